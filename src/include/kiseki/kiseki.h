@@ -2,6 +2,7 @@
 #ifndef KISEKI_KISEKI_H
 #define KISEKI_KISEKI_H
 
+#include <kiseki/camera.h>
 #include <kiseki/context.h>
 #include <kiseki/core.h>
 #include <kiseki/gears.h>
