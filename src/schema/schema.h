@@ -22,12 +22,12 @@ typedef enum ks_option_type {
 typedef struct ks_option {
     const char *name; /* of the struct's field, and of the key in a scene file */
     size_t offset;
+    bool api_only; /* means nothing in a scene file */
     ks_option_type type;
     double initial[4];
     double min, max;
     const char *const *choices; /* ends with null */
     const char *help;
-    bool api_only; /* means nothing in a scene file */
 } ks_option;
 
 /* Describes a struct that starts with its size. Fields with no option start as zero. */
