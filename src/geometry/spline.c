@@ -34,14 +34,26 @@ static ks_cubic make_span(const ks_spline *spline, uint32_t span) {
                            distinct_neighbour(spline, next, 1));
 }
 
+/* Quadrature needs a smooth speed, and at a hairpin the speed has a corner. So halve the interval
+ * until the velocity changes little across it. */
+static double arc_length(const ks_cubic *span, double from, double to) {
+    const double middle = (from + to) / 2;
+    const vec3 velocity = ks_cubic_velocity(span, middle);
+    const double change = fmax(vec3_distance(ks_cubic_velocity(span, from), velocity),
+                               vec3_distance(ks_cubic_velocity(span, to), velocity));
+    if (change <= vec3_length(velocity) / 4 || to - from < 1e-6)
+        return ks_cubic_length(span, from, to);
+    return arc_length(span, from, middle) + arc_length(span, middle, to);
+}
+
 static void measure(ks_spline *spline) {
     double *distance = spline->distances;
     for (uint32_t span = 0; span < spline->span_count; span++) {
         spline->spans[span] = make_span(spline, span);
         for (int step = 0; step < KS_SPLINE_STEPS; step++, distance++)
             distance[1] =
-                distance[0] + ks_cubic_length(&spline->spans[span], (double)step / KS_SPLINE_STEPS,
-                                              (double)(step + 1) / KS_SPLINE_STEPS);
+                distance[0] + arc_length(&spline->spans[span], (double)step / KS_SPLINE_STEPS,
+                                         (double)(step + 1) / KS_SPLINE_STEPS);
     }
 }
 
@@ -141,7 +153,7 @@ static double invert_length(const ks_cubic *span, double from, double to, double
     double low = from, high = to;
     double s = from + (to - from) * length / step_length;
     for (int i = 0; i < 40; i++) {
-        const double excess = ks_cubic_length(span, from, s) - length;
+        const double excess = arc_length(span, from, s) - length;
         if (fabs(excess) <= 1e-11 * step_length)
             break;
         *(excess > 0 ? &high : &low) = s;
