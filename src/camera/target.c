@@ -2,9 +2,9 @@
 #include "camera/rig.h"
 #include "schema/camera_options.h"
 
-/* How many moments of the target's past a follower averages. */
 enum {
-    TAPS = 64
+    TAPS = 64,      /* moments of the target's past that a follower averages */
+    DOUBLINGS = 28, /* from an eighth of a second, these reach half a year */
 };
 
 void ks_target_init(ks_target *target, size_t struct_size) {
@@ -30,7 +30,7 @@ static ks_result read_quarry(const ks_env *env, const ks_target *given, quarry *
 static ks_result locate(const ks_env *env, const quarry *q, double time, vec3 *position) {
     double found[3] = {0};
     if (q->target.locate)
-        KS_TRY(q->target.locate(q->target.user, fmax(time, -KS_HUGE), found));
+        KS_TRY(q->target.locate(q->target.user, ks_clamp(time, -KS_HUGE, KS_HUGE), found));
     if (!vec3_in_range(vec3_load(found)))
         return KS_INVALID(env, "a camera's target is at (%g, %g, %g); it must be within %g",
                           found[0], found[1], found[2], KS_HUGE);
@@ -49,10 +49,44 @@ ks_result ks_rig_track(ks_rig *rig) {
     return KS_OK;
 }
 
-/* The direction of the level part of `travel`. Below `slow`, it gives way gradually to `rest`. */
-static vec3 level_heading(vec3 travel, vec3 up, double slow, vec3 rest) {
-    const vec3 level = vec3_add_scaled(travel, up, -vec3_dot(travel, up));
-    return vec3_unit_or(vec3_add_scaled(level, rest, fmax(slow - vec3_length(level), 0)), rest);
+static vec3 level_part(const ks_rig *rig, vec3 v) {
+    return vec3_add_scaled(v, rig->world_up, -vec3_dot(v, rig->world_up));
+}
+
+/* The level direction in which the target gets `reach` away from `origin`, or zero if it never
+ * does. Searches from the present in doubling steps of either sign, then by halving. */
+static ks_result find_way_out(const ks_rig *rig, const quarry *q, vec3 origin, double reach,
+                              double step, vec3 *way) {
+    double inside = 0, outside = 0;
+    *way = (vec3){0};
+    for (int i = 0; i < (outside == 0 ? DOUBLINGS : 3 * DOUBLINGS); i++) {
+        const double delay = outside == 0 ? ldexp(step, i) : (inside + outside) / 2;
+        vec3 then;
+        KS_TRY(locate(rig->env, q, rig->time + delay, &then));
+        const vec3 offset = level_part(rig, vec3_sub(then, origin));
+        if (vec3_length(offset) < reach) {
+            inside = delay;
+        } else {
+            outside = delay;
+            *way = vec3_unit(offset);
+        }
+    }
+    return KS_OK;
+}
+
+/* A target at rest faces the way that it came, or else the way that it will go, so that the eye
+ * does not swing round when it stops or starts. */
+static ks_result resting_heading(const ks_rig *rig, const quarry *q, vec3 now, double reach,
+                                 double step, vec3 *heading) {
+    vec3 came_from, will_go = {0}, origin;
+    KS_TRY(find_way_out(rig, q, now, reach, -step, &came_from));
+    if (vec3_length(came_from) == 0) {
+        KS_TRY(locate(rig->env, q, rig->time - ldexp(step, DOUBLINGS - 1), &origin));
+        KS_TRY(find_way_out(rig, q, origin, reach, step, &will_go));
+    }
+    *heading =
+        vec3_unit_or(vec3_sub(will_go, came_from), vec3_cross(rig->world_up, rig->basis.right));
+    return KS_OK;
 }
 
 ks_result ks_rig_follow(ks_rig *rig) {
@@ -75,10 +109,17 @@ ks_result ks_rig_follow(ks_rig *rig) {
         travel = vec3_add_scaled(travel, offset, KS_TAU * sin(KS_TAU * age) / TAPS);
     }
 
-    const vec3 up = rig->world_up;
+    /* As the target slows below this much travel in a window, its resting heading takes over. */
+    const double slow = follow.distance / 20;
+    vec3 rest = {0};
+    travel = level_part(rig, travel);
+    if (vec3_length(travel) < slow)
+        KS_TRY(resting_heading(rig, &q, now, slow, follow.damping / 8, &rest));
     const vec3 heading =
-        level_heading(travel, up, follow.distance / 20, vec3_cross(up, rig->basis.right));
-    const vec3 station = vec3_add_scaled(vec3_scale(up, follow.height), heading, -follow.distance);
+        vec3_unit_or(vec3_add_scaled(travel, rest, slow - vec3_length(travel)), rest);
+
+    const vec3 station =
+        vec3_add_scaled(vec3_scale(rig->world_up, follow.height), heading, -follow.distance);
     rig->eye = vec3_add(now, vec3_add(lag, station));
     ks_rig_look_at(rig, now);
     return KS_OK;

@@ -28,8 +28,8 @@ typedef struct ks_path {
     ks_easing easing;
 } ks_path;
 
-/* Says where something is at any time, past times included. Anything but KS_OK stops the call that
- * asked, and is its result. */
+/* Says where something is at any time, or its nearest known place. Anything but KS_OK stops the
+ * call that asked, and is its result. */
 typedef ks_result (*ks_position_callback)(void *user, double time, double position[3]);
 
 /* Something to look at or to follow: the sum of whichever of these three it has. */
@@ -42,7 +42,7 @@ typedef struct ks_target {
 } ks_target;
 
 /* A third-person view: behind the target's recent level heading, and above its recent position.
- * A target at rest is seen from the side that the camera's `eye` is on. */
+ * At rest, a target faces the way that it came or will go, or else away from the camera's `eye`. */
 typedef struct ks_follow {
     size_t struct_size;
     const ks_target *target;
