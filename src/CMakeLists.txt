@@ -10,3 +10,7 @@ kiseki_compile(kiseki)
 target_compile_definitions(kiseki PRIVATE KS_VERSION="${PROJECT_VERSION}")
 target_include_directories(kiseki PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(kiseki PUBLIC $<$<BOOL:${UNIX}>:m>)
+
+if(KISEKI_BUILD_IO)
+  add_subdirectory(io)
+endif()

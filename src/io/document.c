@@ -1,0 +1,191 @@
+/* A scene file's way from text to scene: parse, override, check, load. */
+#include "io/document.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <string.h>
+
+#include "base/vec.h"
+#include "io/json.h"
+#include "io/values.h"
+
+void ks_document_desc_init(ks_document_desc *desc, size_t struct_size) {
+    ks_struct_init(desc, struct_size, NULL);
+}
+
+void ks_document_info_init(ks_document_info *info, size_t struct_size) {
+    ks_struct_init(info, struct_size, NULL);
+}
+
+/* Gives this thread a full stop for its decimal point, until leave_c_locale. */
+static ks_result enter_c_locale(const ks_env *env, locale_t *previous) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return KS_FAIL(env, KS_ERROR_OUT_OF_MEMORY, "out of memory for a locale");
+    *previous = uselocale(plain);
+    return KS_OK;
+}
+
+static void leave_c_locale(locale_t previous) {
+    freelocale(uselocale(previous));
+}
+
+/* Comes before any other check: a newer file's new keys are not the news. */
+static ks_result check_version(const ks_node *root) {
+    const ks_node version = ks_node_key(root, "version");
+    if (json_number_value(version.json) <= KS_FORMAT_VERSION)
+        return KS_OK;
+    return KS_REJECT(&version, "the file is version %g, but Kiseki %s reads up to version %d",
+                     json_number_value(version.json), ks_version(), KS_FORMAT_VERSION);
+}
+
+static ks_result load_each(ks_document *document, const ks_node *root, const char *key,
+                           ks_result (*load)(ks_document *, const ks_node *)) {
+    const ks_node list = ks_node_key(root, key);
+    for (size_t i = 0; i < ks_node_count(&list); i++) {
+        const ks_node entry = ks_node_item(&list, i);
+        KS_TRY(load(document, &entry));
+    }
+    return KS_OK;
+}
+
+/* By the end of the given paths, there is something to see. */
+static ks_result choose_still_time(ks_document *document) {
+    ks_scene_info info;
+    ks_scene_info_init(&info, sizeof info);
+    KS_TRY(ks_scene_get_info(document->scene, &info));
+    const double end = fmax(document->last_arrival, info.samples ? info.time_range[1] : -HUGE_VAL);
+    document->settings.still_time = isinf(end) ? 0 : fmin(end, KS_HUGE);
+    return KS_OK;
+}
+
+static ks_result load_scene(ks_document *document, const ks_node *root) {
+    KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
+    KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
+    KS_TRY(ks_scene_create(&ks_blame(root)->host, &document->scene));
+    KS_TRY(load_each(document, root, "trails", ks_load_trails));
+    KS_TRY(load_each(document, root, "spirals", ks_load_spiral));
+    KS_TRY(load_each(document, root, "gears", ks_load_gear));
+    KS_TRY(load_each(document, root, "gear_fields", ks_load_gear_field));
+
+    /* There is always a first camera, and a dump should show it. */
+    if (!ks_node_has(root, "camera") && json_object_set_new(root->json, "camera", json_object()))
+        return KS_FAIL(ks_blame(root), KS_ERROR_OUT_OF_MEMORY, "out of memory");
+    const ks_node camera = ks_node_key(root, "camera");
+    KS_TRY(ks_load_camera(document, &camera));
+    KS_TRY(load_each(document, root, "cameras", ks_load_camera));
+    return ks_node_has(root, "still_time") ? KS_OK : choose_still_time(document);
+}
+
+static ks_result load(ks_document *document, const ks_document_desc *desc) {
+    KS_TRY(ks_json_parse(&document->reader, &document->json));
+    const ks_node root = {.json = document->json, .reader = &document->reader};
+    for (size_t i = 0; i < desc->override_count; i++)
+        KS_TRY(ks_json_override(&root, desc->overrides[i]));
+    KS_TRY(check_version(&root));
+    KS_TRY(ks_section_check(&ks_scene_section, &root));
+    return load_scene(document, &root);
+}
+
+static ks_result build(ks_document *document, const ks_document_desc *given) {
+    ks_env *env = &document->env;
+    ks_document_desc desc = {.struct_size = sizeof desc};
+    KS_TRY(ks_struct_read(env, "ks_document_desc", given, &desc));
+    if (!desc.path && !desc.text)
+        return KS_INVALID(env, "ks_document_desc: give a path or text");
+    for (size_t i = 0; i < desc.override_count; i++)
+        if (!desc.overrides || !desc.overrides[i])
+            return KS_INVALID(env, "ks_document_desc: override %zu is null", i);
+
+    locale_t previous;
+    KS_TRY(enter_c_locale(env, &previous));
+    document->pool.env = env;
+    document->last_arrival = -HUGE_VAL;
+    ks_reader_init(&document->reader, env, &desc);
+    const ks_result result = load(document, &desc);
+    document->reader.desc = NULL;
+    leave_c_locale(previous);
+    return result;
+}
+
+ks_result ks_document_create(const ks_host *host, const ks_document_desc *desc,
+                             ks_document **document) {
+    void *made;
+    KS_TRY(ks_object_create(host, sizeof(ks_document), &made));
+    const ks_result result =
+        document ? build(made, desc) : KS_INVALID(made, "ks_document_create: document is null");
+    if (result == KS_OK)
+        *document = made;
+    else
+        ks_document_destroy(made);
+    return result;
+}
+
+void ks_document_destroy(ks_document *document) {
+    if (!document)
+        return;
+    ks_scene_destroy(document->scene);
+    for (size_t i = 0; i < document->splines.count; i++)
+        ks_spline_destroy(document->splines.items[i]);
+    ks_free(&document->env, document->splines.items);
+    ks_free(&document->env, document->trails.items);
+    ks_free(&document->env, document->gears.items);
+    ks_free(&document->env, document->cameras.items);
+    ks_pool_free(&document->pool);
+    json_decref(document->json);
+    ks_object_destroy(document);
+}
+
+ks_scene *ks_document_scene(ks_document *document) {
+    return document ? document->scene : NULL;
+}
+
+const ks_look *ks_document_look(const ks_document *document) {
+    return document ? &document->look : NULL;
+}
+
+ks_result ks_document_get_info(const ks_document *document, ks_document_info *info) {
+    KS_REQUIRE(NULL, document);
+    const char *description = json_string_value(json_object_get(document->json, "description"));
+    const ks_document_info own = {
+        .struct_size = sizeof own,
+        .description = description ? description : "",
+        .playback = document->settings.playback,
+        .still_time = document->settings.still_time,
+        .camera_count = (uint32_t)document->cameras.count,
+    };
+    return ks_struct_write(&document->env, "ks_document_info", info, &own);
+}
+
+ks_result ks_document_get_pose(const ks_document *document, uint32_t camera, double time,
+                               double aspect, ks_pose *pose) {
+    KS_REQUIRE(NULL, document);
+    if (camera >= document->cameras.count)
+        return KS_INVALID(&document->env,
+                          "there is no camera %u: the scene's are numbered 0 to %zu", camera,
+                          document->cameras.count - 1);
+    return ks_camera_get_pose(&document->env.host, &document->cameras.items[camera], time, aspect,
+                              pose);
+}
+
+static ks_result dump(const ks_document *document, FILE *stream) {
+    json_t *whole = ks_section_complete(&ks_scene_section, document->json);
+    if (!whole)
+        return KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory for a dump");
+    ks_json_write(whole, stream);
+    json_decref(whole);
+    if (fflush(stream) != 0 || ferror(stream))
+        return KS_FAIL(&document->env, KS_ERROR_FILE, "cannot write the scene: %s",
+                       strerror(errno));
+    return KS_OK;
+}
+
+ks_result ks_document_dump(const ks_document *document, FILE *stream) {
+    KS_REQUIRE(NULL, document);
+    KS_REQUIRE(&document->env, stream);
+    locale_t previous;
+    KS_TRY(enter_c_locale(&document->env, &previous));
+    const ks_result result = dump(document, stream);
+    leave_c_locale(previous);
+    return result;
+}

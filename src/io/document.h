@@ -1,0 +1,47 @@
+/* A document, and the loaders that fill it from checked JSON. */
+#ifndef KS_IO_DOCUMENT_H
+#define KS_IO_DOCUMENT_H
+
+#include <kiseki/gears.h>
+#include <kiseki/trails.h>
+
+#include "io/format.h"
+#include "io/pool.h"
+
+struct ks_document {
+    ks_env env;
+    ks_reader reader;
+    json_t *json;
+    ks_settings settings;
+    ks_look look;
+    ks_scene *scene;
+    double last_arrival; /* when the last trail on a spline ends its pass; -infinity if none */
+
+    /* One for each entry of the file. */
+    KS_ARRAY(ks_trails) trails;
+    KS_ARRAY(ks_gear) gears;
+    KS_ARRAY(ks_camera) cameras;
+
+    /* What the cameras point to. */
+    ks_pool pool;
+    KS_ARRAY(ks_spline *) splines;
+};
+
+/* Each adds one entry of a list. Cameras come last, since they refer to the rest. */
+ks_result ks_load_trails(ks_document *document, const ks_node *entry);
+ks_result ks_load_spiral(ks_document *document, const ks_node *entry);
+ks_result ks_load_gear(ks_document *document, const ks_node *entry);
+ks_result ks_load_gear_field(ks_document *document, const ks_node *entry);
+ks_result ks_load_camera(ks_document *document, const ks_node *entry);
+
+/* The parts that entries are made of. A spline lasts as long as the document. */
+ks_result ks_load_spline(ks_document *document, const ks_node *object, const ks_spline **spline);
+ks_result ks_load_rows(ks_pool *pool, const ks_node *list, size_t width, const double **rows);
+
+/* An index below `count`, the number of `things` that it can choose from. */
+ks_result ks_load_index(const ks_node *node, size_t count, const char *things, uint32_t *index);
+
+/* Finds the file that a node names, and rewrites the node as its absolute path, for dumps. */
+ks_result ks_load_file_name(const ks_node *node, const char **path);
+
+#endif

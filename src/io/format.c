@@ -1,0 +1,93 @@
+/* The tables of the scene format. */
+#include "io/format.h"
+
+#include "base/vec.h"
+#include "schema/camera_options.h"
+
+#define PART(key, kind, ...) \
+    { .name = #key, .type = KS_PART_##kind, .help = __VA_ARGS__ }
+#define OBJECT(key, of, ...) PART(key, OBJECT, __VA_ARGS__, .section = &(of))
+#define OBJECTS(key, of, ...) PART(key, OBJECTS, __VA_ARGS__, .section = &(of))
+#define ROWS(key, numbers, ...) PART(key, ROWS, __VA_ARGS__, .width = (numbers))
+#define PARTS(table) .parts = (table), .part_count = KS_COUNT(table)
+
+#define KS_OWNER ks_settings
+static const ks_option settings[] = {
+    KS_INTEGER(version, KS_FORMAT_VERSION, 1, KS_FORMAT_VERSION, "The version of the format."),
+    KS_NUMBER(playback, 1, KS_TINY, KS_HUGE, "Seconds of scene time in one second of viewing."),
+    KS_NUMBER(still_time, 0, -KS_HUGE, KS_HUGE,
+              "The time of a single picture: if absent, the end of the keys and splines, or 0."),
+};
+#undef KS_OWNER
+const ks_schema ks_settings_schema = KS_SCHEMA(ks_settings, settings);
+
+static const ks_part spline_parts[] = {
+    ROWS(points, 3, "Rows of x, y, z. For bezier: knot, handle, handle, knot, and so on.",
+         .required = true),
+};
+static const ks_section path = {"path", {&ks_spline_schema, &ks_path_schema}, PARTS(spline_parts)};
+
+static const ks_part target_parts[] = {
+    PART(trails, INDEX, "The head of a trail in this entry of the scene's trails."),
+    PART(index, INDEX, "Which trail of that entry; the first if absent."),
+    PART(gear, INDEX, "The position of this entry of the scene's gears."),
+    OBJECT(path, path, "A point that travels a path of its own."),
+};
+static const ks_section target = {"target", {&ks_target_schema}, PARTS(target_parts)};
+
+static const ks_part follow_parts[] = {
+    OBJECT(target, target, "What to follow.", .required = true),
+};
+static const ks_section follow = {"follow", {&ks_follow_schema}, PARTS(follow_parts)};
+static const ks_section framing = {"framing", .schemas = {&ks_framing_schema}};
+static const ks_section orbit = {"orbit", .schemas = {&ks_orbit_schema}};
+static const ks_section shake = {"shake", .schemas = {&ks_shake_schema}};
+
+static const ks_part camera_parts[] = {
+    ROWS(zoom, 2, "Rows of time and zoom, to ease between."),
+    OBJECT(framing, framing, "How a camera with no eye frames the scene."),
+    OBJECT(path, path, "Moves the eye along a spline."),
+    PART(orientations, ROTATIONS, "Evenly spaced along the path. Unturned is along -Z."),
+    OBJECT(follow, follow, "Trails behind something that moves."),
+    OBJECT(track, target, "Keeps looking at something."),
+    OBJECT(orbit, orbit, "Circles what it looks at."),
+    OBJECTS(shakes, shake, "Offsets of the eye, which add up."),
+};
+static const ks_section camera = {
+    "camera", {&ks_camera_schema}, PARTS(camera_parts), .unset = {"eye", "target"}};
+
+static const ks_section wander = {"wander", .schemas = {&ks_wander_schema}};
+static const ks_section spline = {
+    "spline", {&ks_spline_schema, &ks_route_schema}, PARTS(spline_parts)};
+
+static const ks_part trails_parts[] = {
+    PART(texture, FILE, "A PNG whose width runs along the trail, from the tail."),
+    OBJECT(wander, wander, "Endless paths made from a seed."),
+    OBJECT(spline, spline, "One trail that runs along a spline at constant speed."),
+    ROWS(keys, 4, "One trail through rows of time, x, y, z."),
+    PART(colors, TINTS, "For each key: multiplies colour and alpha."),
+    ROWS(widths, 1, "For each key: multiplies the width."),
+    ROWS(sides, 3, "For each key: the side vector, with fixed facing."),
+};
+static const ks_section trails = {"trails", {&ks_trails_schema}, PARTS(trails_parts)};
+
+static const ks_section spiral = {"spiral", .schemas = {&ks_spiral_schema}};
+
+static const ks_part gear_parts[] = {
+    PART(mesh, INDEX, "An earlier gear whose teeth drive this one."),
+    PART(axle, INDEX, "An earlier gear whose axle this one shares."),
+};
+static const ks_section gear = {"gear", {&ks_gear_schema}, PARTS(gear_parts)};
+static const ks_section gear_field = {"gear_field", .schemas = {&ks_gear_field_schema}};
+
+static const ks_part scene_parts[] = {
+    PART(description, LINE, "What the scene shows."),
+    OBJECT(camera, camera, "If absent, the scene is framed automatically."),
+    OBJECTS(cameras, camera, "More cameras, to switch between."),
+    OBJECTS(trails, trails, "Sets of ribbons."),
+    OBJECTS(spirals, spiral, "Point clouds."),
+    OBJECTS(gears, gear, "Single gears."),
+    OBJECTS(gear_fields, gear_field, "Trains of gears laid out from a seed."),
+};
+const ks_section ks_scene_section = {
+    "scene", {&ks_settings_schema, &ks_look_schema}, PARTS(scene_parts), .unset = {"still_time"}};

@@ -1,0 +1,120 @@
+#include "io/json.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+/* Reads no further than the mark, so that the file may be a pipe. */
+static void skip_byte_order_mark(FILE *stream) {
+    for (const char *mark = byte_order_mark; *mark; mark++) {
+        const int byte = getc(stream);
+        if (byte != (unsigned char)*mark) {
+            ungetc(byte, stream);
+            return;
+        }
+    }
+}
+
+static ks_result parse_file(const ks_env *env, const char *path, json_t **json,
+                            json_error_t *error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
+    skip_byte_order_mark(stream);
+    *json = json_loadf(stream, KS_JSON_FLAGS, error);
+    const ks_result result =
+        ferror(stream) ? KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", path, strerror(errno))
+                       : KS_OK;
+    fclose(stream);
+    return result;
+}
+
+ks_result ks_json_parse(const ks_reader *reader, json_t **json) {
+    const char *text = reader->desc->text;
+    const size_t mark = strlen(byte_order_mark);
+    json_error_t error;
+    if (text)
+        *json = json_loads(strncmp(text, byte_order_mark, mark) == 0 ? text + mark : text,
+                           KS_JSON_FLAGS, &error);
+    else
+        KS_TRY(parse_file(reader->outer, reader->desc->path, json, &error));
+    if (*json)
+        return KS_OK;
+    return KS_INVALID(reader->outer, "%s:%d:%d: %s", ks_reader_name(reader), error.line,
+                      error.column, error.text);
+}
+
+static void write_number(double number, FILE *stream) {
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) { /* %g drops trailing zeros. */
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    fputs(text, stream);
+}
+
+static bool fits_one_line(const json_t *list) {
+    const size_t count = json_array_size(list);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(list, i);
+        if (json_is_object(item) || (json_is_array(item) && count > 3))
+            return false;
+    }
+    return true;
+}
+
+static void start_line(int depth, FILE *stream) {
+    fprintf(stream, "\n%*s", 2 * depth, "");
+}
+
+static void write_value(json_t *json, int depth, FILE *stream);
+
+static void write_list(const json_t *list, int depth, FILE *stream) {
+    const bool one_line = fits_one_line(list);
+    fputc('[', stream);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (i > 0)
+            fputs(one_line ? ", " : ",", stream);
+        if (!one_line)
+            start_line(depth + 1, stream);
+        write_value(json_array_get(list, i), depth + 1, stream);
+    }
+    if (!one_line)
+        start_line(depth, stream);
+    fputc(']', stream);
+}
+
+/* Keys are the format's own, and need no escapes. */
+static void write_object(json_t *object, int depth, FILE *stream) {
+    const char *separator = "", *key;
+    json_t *value;
+    fputc('{', stream);
+    json_object_foreach(object, key, value) {
+        fputs(separator, stream);
+        start_line(depth + 1, stream);
+        fprintf(stream, "\"%s\": ", key);
+        write_value(value, depth + 1, stream);
+        separator = ",";
+    }
+    start_line(depth, stream);
+    fputc('}', stream);
+}
+
+static void write_value(json_t *json, int depth, FILE *stream) {
+    if (json_is_object(json))
+        write_object(json, depth, stream);
+    else if (json_is_array(json))
+        write_list(json, depth, stream);
+    else if (json_is_number(json))
+        write_number(json_number_value(json), stream);
+    else
+        json_dumpf(json, stream, JSON_ENCODE_ANY);
+}
+
+void ks_json_write(json_t *json, FILE *stream) {
+    write_value(json, 0, stream);
+    fputc('\n', stream);
+}
