@@ -1,7 +1,7 @@
 /* The public functions that belong to no module. */
-#include <kiseki/core.h>
+#include <kiseki/view.h>
 
-#include "base/env.h"
+#include "schema/schema.h"
 
 const char *ks_version(void) {
     return KS_VERSION;
@@ -25,4 +25,28 @@ const char *ks_result_name(ks_result result) {
 
 void ks_host_init(ks_host *host, size_t struct_size) {
     ks_struct_init(host, struct_size, NULL);
+}
+
+void ks_look_init(ks_look *look, size_t struct_size) {
+    ks_schema_init(&ks_look_schema, look, struct_size);
+}
+
+void ks_view_init(ks_view *view, size_t struct_size) {
+    const ks_view defaults = {
+        .struct_size = sizeof defaults,
+        .view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
+        .pre_exposure = 1,
+        .lod = true,
+    };
+    ks_struct_init(view, struct_size, &defaults);
+}
+
+void ks_stats_init(ks_stats *stats, size_t struct_size) {
+    ks_struct_init(stats, struct_size, NULL);
+}
+
+const char *ks_pass_name(ks_pass pass) {
+    static const char *const names[] = {"upload",  "gears", "trails",
+                                        "spirals", "bloom", "composite"};
+    return (size_t)pass < KS_COUNT(names) ? names[pass] : NULL;
 }

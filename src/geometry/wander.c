@@ -1,0 +1,99 @@
+#include "geometry/wander.h"
+
+#include "base/hash.h"
+
+/* In radii. A span strays from its chord by at most 3/4 of a handle, and so stays within 1. */
+#define KNOT_REACH 0.7
+#define HANDLE 0.4
+
+/* The mean length of a span, in radii, for handles of full length and of none. */
+#define ROUND_SPAN 1.21
+#define SHARP_SPAN 1.02
+
+static uint64_t trail_seed(const ks_wander *wander, uint32_t trail) {
+    return ks_hash_with(ks_hash(wander->seed), trail);
+}
+
+static vec3 random_direction(uint64_t *state) {
+    for (;;) {
+        vec3 v;
+        v.x = ks_random_between(state, -1, 1);
+        v.y = ks_random_between(state, -1, 1);
+        v.z = ks_random_between(state, -1, 1);
+        const double square = vec3_dot(v, v);
+        if (square <= 1 && square > 1e-4)
+            return vec3_scale(v, 1 / sqrt(square));
+    }
+}
+
+static vec3 free_stop(uint64_t seed, int64_t k) {
+    uint64_t state = ks_hash_with(seed, (uint64_t)k);
+    const vec3 direction = random_direction(&state);
+    return vec3_scale(direction, KNOT_REACH * ks_random_between(&state, 0.55, 1));
+}
+
+/* A stop between two free ones: the corner of a random equilateral triangle that is most nearly
+ * one radius from both. Each can crowd only one corner, so no chord is ever short. */
+static vec3 chosen_stop(uint64_t seed, int64_t k, vec3 before, vec3 after) {
+    uint64_t state = ks_hash_with(seed, (uint64_t)k);
+    const vec3 x = random_direction(&state);
+    const vec3 y = vec3_unit_or(vec3_cross(x, random_direction(&state)), vec3_perpendicular(x));
+    const double sine = sqrt(0.75);
+    const double corners[3][2] = {{1, 0}, {-0.5, sine}, {-0.5, -sine}};
+    vec3 best = x;
+    double least_error = HUGE_VAL;
+    for (int i = 0; i < 3; i++) {
+        const vec3 stop = vec3_add_scaled(vec3_scale(x, KNOT_REACH * corners[i][0]), y,
+                                          KNOT_REACH * corners[i][1]);
+        const double error =
+            fmax(fabs(vec3_distance(stop, before) - 1), fabs(vec3_distance(stop, after) - 1));
+        if (error < least_error) {
+            least_error = error;
+            best = stop;
+        }
+    }
+    return best;
+}
+
+/* The stops k - 1, k and k + 1, in the unit ball. Even ones are free. */
+static void stops_around(uint64_t seed, int64_t k, vec3 stops[3]) {
+    if (k % 2 == 0) {
+        stops[1] = free_stop(seed, k);
+        stops[0] = chosen_stop(seed, k - 1, free_stop(seed, k - 2), stops[1]);
+        stops[2] = chosen_stop(seed, k + 1, stops[1], free_stop(seed, k + 2));
+    } else {
+        stops[0] = free_stop(seed, k - 1);
+        stops[2] = free_stop(seed, k + 1);
+        stops[1] = chosen_stop(seed, k, stops[0], stops[2]);
+    }
+}
+
+double ks_wander_interval(const ks_wander *wander) {
+    const double span = ROUND_SPAN + (SHARP_SPAN - ROUND_SPAN) * wander->sharpness;
+    return fmin(span * wander->radius / wander->speed, KS_HUGE);
+}
+
+double ks_wander_phase(uint32_t trail) {
+    return (uint32_t)(trail * 0x9e3779b9u) * 0x1p-32;
+}
+
+vec3 ks_wander_home(const ks_wander *wander, uint32_t trail) {
+    uint64_t state = trail_seed(wander, trail) ^ 1;
+    double home[3];
+    for (int i = 0; i < 3; i++)
+        home[i] = wander->center[i] + wander->spread[i] * ks_random_between(&state, -1, 1);
+    return vec3_load(home);
+}
+
+ks_knot ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+    vec3 stops[3];
+    stops_around(trail_seed(wander, trail), k, stops);
+
+    /* Bisecting the chords turns even a reversal into a round loop. */
+    const vec3 in = vec3_unit(vec3_sub(stops[1], stops[0]));
+    const vec3 out = vec3_unit(vec3_sub(stops[2], stops[1]));
+    const vec3 tangent = vec3_unit_or(vec3_add(in, out), vec3_perpendicular(in));
+    const vec3 scale = vec3_scale(vec3_load(wander->scale), wander->radius);
+    const double handle = HANDLE * (1 - 0.95 * wander->sharpness);
+    return (ks_knot){vec3_mul(stops[1], scale), vec3_mul(vec3_scale(tangent, handle), scale)};
+}

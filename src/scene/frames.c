@@ -1,0 +1,95 @@
+/* A ribbon's frame and its texture's phase depend on the whole path so far. They are anchored here
+ * at each knot, once, so that the GPU can evaluate any span alone. */
+#include "geometry/frame.h"
+#include "scene/track.h"
+
+/* The tangent at a joint of a linear path: the bisector, unless the path folds back there. */
+static vec3 joint_tangent(vec3 own, vec3 other_chord) {
+    const vec3 other = vec3_unit_or(other_chord, own);
+    return vec3_dot(own, other) < KS_MITRE_COSINE ? own : vec3_unit(vec3_add(own, other));
+}
+
+/* The tangents at the start, the middle and the end. */
+static void span_tangents(const ks_span *span, ks_curve curve, vec3 tangents[3]) {
+    for (int i = 0; i < 3; i++)
+        tangents[i] = ks_cubic_tangent(&span->curve, i / 2.0);
+    if (curve == KS_CURVE_LINEAR) {
+        tangents[0] = joint_tangent(tangents[1], vec3_sub(span->curve.p[0], span->before));
+        tangents[2] = joint_tangent(tangents[1], vec3_sub(span->after, span->curve.p[3]));
+    }
+}
+
+/* Tangent x axis. A path that starts along the axis borrows from where it goes next. */
+static vec3 first_side(const ks_span *span, vec3 tangent, vec3 axis) {
+    vec3 side = vec3_cross(tangent, axis);
+    if (vec3_length(side) < 1e-3)
+        side = vec3_cross(vec3_unit(vec3_sub(span->after, span->curve.p[0])), axis);
+    return ks_side_nearest(side, tangent);
+}
+
+/* Tangent x axis spins ever faster as the tangent nears the axis, and flips as it passes. So steer
+ * towards it, or its opposite, but no faster than the path's own turning and length allow. */
+static vec3 steer(vec3 side, const vec3 tangents[3], vec3 axis, double length_in_widths) {
+    vec3 goal = vec3_cross(tangents[2], axis);
+    if (vec3_length(goal) < 1e-3)
+        return side;
+    goal = vec3_scale(vec3_unit(goal), vec3_dot(goal, side) < 0 ? -1 : 1);
+    const double turn =
+        vec3_distance(tangents[0], tangents[1]) + vec3_distance(tangents[1], tangents[2]);
+    const double limit = 2 * turn + length_in_widths / 2;
+    return ks_side_turn(side, tangents[2],
+                        ks_clamp(ks_side_angle(side, goal, tangents[2]), -limit, limit));
+}
+
+static void carry_across(const ks_track *track, uint32_t knot) {
+    const ks_trails_desc *desc = &track->set->desc;
+    ks_store *shapes = &track->page->shapes;
+    const uint32_t slot = ks_track_slot(track, knot);
+    const ks_cell *start = &shapes->cells[slot];
+    ks_cell *end = ks_store_edit(shapes, ks_track_slot(track, knot + 1));
+
+    const bool broken = ks_knot_is_broken(ks_track_knot(track, knot + 1));
+    const ks_span span = ks_track_span(track, knot);
+    const double length = ks_tiling_length(&span.curve);
+    end->u[1] = broken ? 0 : start->u[1];
+    end->f[3] = broken ? 0 : start->f[3];
+    if (broken || length == 0)
+        return;
+    if (desc->texture_length > 0)
+        end->f[3] = (float)ks_fract(start->f[3] + length / desc->texture_length);
+
+    vec3 tangents[3];
+    span_tangents(&span, ks_trail_set_curve(track->set), tangents);
+    const vec3 axis = vec3_unit(vec3_load(desc->axis));
+    if (!start->u[1])
+        ks_store_edit(shapes, slot)->u[1] = ks_side_pack(first_side(&span, tangents[0], axis));
+    vec3 side = ks_side_nearest(ks_side_unpack(start->u[1]), tangents[0]);
+    side = ks_side_transport(side, tangents[0], tangents[1]);
+    side = ks_side_transport(side, tangents[1], tangents[2]);
+    if (desc->facing == KS_FACING_TWIST)
+        side = steer(side, tangents, axis, length / fmax(desc->width, 1e-30));
+    end->u[1] = ks_side_pack(side);
+}
+
+void ks_track_carry_frames(const ks_track *track, uint32_t knot) {
+    for (; knot < ks_track_last(track); knot++)
+        carry_across(track, knot);
+}
+
+void ks_trail_set_make_frames(const ks_trail_set *set) {
+    ks_cell last = {0}; /* the shape at which the previous track ended */
+    for (size_t p = 0; p < set->pages.count; p++) {
+        ks_page *page = &set->pages.items[p];
+        for (uint32_t i = 0; i < page->track_count; i++) {
+            const ks_track track = ks_track_load(set, page, i);
+            if (track.count == 0)
+                continue;
+            const uint32_t first = ks_track_first(&track);
+            ks_cell *shape = ks_store_edit(&page->shapes, ks_track_slot(&track, first));
+            shape->u[1] = first ? last.u[1] : 0;
+            shape->f[3] = first ? last.f[3] : 0;
+            ks_track_carry_frames(&track, first);
+            last = page->shapes.cells[ks_track_slot(&track, ks_track_last(&track))];
+        }
+    }
+}

@@ -1,0 +1,52 @@
+/* The scene, as its own files and the renderer see it. */
+#ifndef KS_SCENE_SCENE_H
+#define KS_SCENE_SCENE_H
+
+#include <kiseki/scene.h>
+
+#include "base/slots.h"
+#include "base/vec.h"
+#include "scene/store.h"
+
+typedef struct ks_gear_page {
+    ks_store store;
+    uint32_t used;   /* slots that have ever held a gear */
+    uint32_t teeth;  /* of all its gears, which bounds what drawing them takes */
+    uint32_t marked; /* gears with markers */
+} ks_gear_page;
+
+struct ks_scene {
+    ks_env env;
+    uint64_t serial;
+    double time;
+    ks_slots trail_sets; /* ks_trail_set */
+    ks_slots textures;   /* ks_texture_data */
+    ks_slots gears;      /* private to scene/gears.c */
+    ks_slots spirals;    /* ks_spiral_desc */
+    KS_ARRAY(ks_gear_page) gear_pages;
+};
+
+/* Finds an item by id, or logs that `what` is stale and returns null. */
+void *ks_scene_find(const ks_scene *scene, const ks_slots *pool, uint64_t id, const char *what);
+
+/* Declares `name` as the item with `id` in one of the scene's pools, or fails the function. */
+#define KS_FIND(type, name, scene, pool, id, what)                                           \
+    KS_REQUIRE(NULL, scene);                                                                 \
+    type *name = ks_scene_find(scene, &(scene)->pool, id, what); /* NOLINT(*-parentheses) */ \
+    if (!(name))                                                                             \
+    return KS_ERROR_STALE_ID
+
+/* What ks_scene_get_info gathers from each kind of thing. */
+typedef struct ks_survey {
+    ks_scene_info *info;
+    box3 bounds;
+    double first_time, last_time;
+} ks_survey;
+
+void ks_trails_survey(const ks_scene *scene, ks_survey *survey);
+void ks_gears_survey(const ks_scene *scene, ks_survey *survey);
+void ks_spirals_survey(const ks_scene *scene, ks_survey *survey);
+
+extern const size_t ks_gear_item_size;
+
+#endif

@@ -1,0 +1,188 @@
+/* Creating, restyling and asking about sets of trails, whatever their source. */
+#include <string.h>
+
+#include "scene/track.h"
+#include "schema/schema.h"
+
+void ks_trails_desc_init(ks_trails_desc *desc, size_t struct_size) {
+    ks_schema_init(&ks_trails_schema, desc, struct_size);
+}
+
+static int path_count(const ks_trails_desc *desc) {
+    return (desc->wander != NULL) + (desc->keys != NULL) + (desc->route != NULL);
+}
+
+static ks_result read_desc(const ks_scene *scene, const ks_trails_desc *given, ks_trails_desc *desc,
+                           ks_texture held) {
+    KS_TRY(ks_schema_read(&ks_trails_schema, &scene->env, given, desc));
+    if (path_count(desc) > 1)
+        return KS_INVALID(&scene->env, "ks_trails_desc: give at most one kind of path");
+    if (desc->texture.id && desc->texture.id != held.id &&
+        !ks_scene_find(scene, &scene->textures, desc->texture.id, "texture"))
+        return KS_ERROR_STALE_ID;
+    return KS_OK;
+}
+
+static ks_result fill(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc) {
+    ks_env *env = &scene->env;
+    KS_TRY(desc->wander  ? ks_generated_build(set, env, desc->wander)
+           : desc->keys  ? ks_keyed_build(set, env, desc->keys)
+           : desc->route ? ks_route_build(set, env, desc->route)
+                         : ks_pushed_build(set, env));
+    KS_TRY(ks_trail_set_add_attributes(set, env, false, ks_style_needs_frames(desc)));
+    if (set->source == KS_SOURCE_GENERATED)
+        ks_generated_advance(set, scene->time);
+    else if (ks_style_needs_frames(desc))
+        ks_trail_set_make_frames(set);
+    return KS_OK;
+}
+
+static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc) {
+    *set = (ks_trail_set){
+        .desc = *desc,
+        .widest = 1,
+        .bounds = box3_empty(),
+        .first_time = HUGE_VAL,
+        .last_time = -HUGE_VAL,
+    };
+    set->desc.wander = NULL;
+    set->desc.keys = NULL;
+    set->desc.route = NULL;
+    const ks_result result = fill(set, scene, desc);
+    if (result != KS_OK)
+        ks_trail_set_free(set, &scene->env);
+    return result;
+}
+
+ks_result ks_trails_create(ks_scene *scene, const ks_trails_desc *desc, ks_trails *trails) {
+    KS_REQUIRE(NULL, scene);
+    KS_REQUIRE(&scene->env, trails);
+    ks_trails_desc own;
+    KS_TRY(read_desc(scene, desc, &own, (ks_texture){0}));
+    KS_TRY(ks_slots_reserve(&scene->trail_sets, &scene->env, 1));
+    ks_trail_set set;
+    KS_TRY(build(&set, scene, &own));
+    *(ks_trail_set *)ks_slots_add(&scene->trail_sets, &trails->id) = set;
+    return KS_OK;
+}
+
+ks_result ks_trails_destroy(ks_scene *scene, ks_trails trails) {
+    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    ks_trail_set_free(set, &scene->env);
+    ks_slots_remove(&scene->trail_sets, trails.id);
+    return KS_OK;
+}
+
+ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_desc *desc) {
+    KS_FIND(const ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    return ks_struct_write(&scene->env, "ks_trails_desc", desc, &set->desc);
+}
+
+static bool needs_new_frames(const ks_trails_desc *old, const ks_trails_desc *new) {
+    return ks_style_needs_frames(new) &&
+           (!ks_style_needs_frames(old) || old->facing != new->facing || old->curve != new->curve ||
+            old->texture_length != new->texture_length ||
+            (new->facing == KS_FACING_TWIST && old->width != new->width) ||
+            memcmp(old->axis, new->axis, sizeof old->axis) != 0);
+}
+
+ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_desc *desc) {
+    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    ks_trails_desc own;
+    KS_TRY(read_desc(scene, desc, &own, set->desc.texture));
+    const bool new_frames = needs_new_frames(&set->desc, &own);
+    if (path_count(&own) == 0 && set->source == KS_SOURCE_GENERATED &&
+        (new_frames || own.lifetime != set->desc.lifetime))
+        own.wander = &set->wander;
+
+    if (path_count(&own)) {
+        ks_trail_set rebuilt;
+        KS_TRY(build(&rebuilt, scene, &own));
+        ks_trail_set_free(set, &scene->env);
+        *set = rebuilt;
+        return KS_OK;
+    }
+    if (set->source == KS_SOURCE_PUSHED &&
+        (own.count != set->trail_count || own.capacity != set->ring))
+        return KS_INVALID(&scene->env, "a pushed set keeps its count, %u, and its capacity, %u",
+                          set->trail_count, set->ring);
+    KS_TRY(ks_trail_set_add_attributes(set, &scene->env, false, new_frames));
+    set->desc = own;
+    if (new_frames)
+        ks_trail_set_make_frames(set);
+    return KS_OK;
+}
+
+/* The track at a place in the order of all pages. */
+static ks_track track_at(const ks_trail_set *set, size_t place) {
+    ks_page *page = set->pages.items;
+    for (; place >= page->track_count; page++)
+        place -= page->track_count;
+    return ks_track_load(set, page, (uint32_t)place);
+}
+
+/* Tracks are in order of trail, then time. Finds the trail's last that has begun, or its first. */
+static bool find_track(const ks_trail_set *set, uint32_t trail, double time, ks_track *found) {
+    size_t low = 0, high = 0;
+    for (size_t i = 0; i < set->pages.count; i++)
+        high += set->pages.items[i].track_count;
+    bool any = false, begun = false;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const ks_track track = track_at(set, middle);
+        const uint32_t owner = track.flags & KS_TRACK_TRAIL_MASK;
+        const bool own = owner == trail && track.count > 0;
+        const bool started =
+            own &&
+            track.time + ks_knot_time(*ks_track_knot(&track, ks_track_first(&track))) <= time;
+        if (started || (own && !begun))
+            *found = track;
+        any |= own;
+        begun |= started;
+        if (owner < trail || started)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return any;
+}
+
+ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t index, double time,
+                             double position[3]) {
+    KS_FIND(const ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    KS_REQUIRE(&scene->env, position);
+    if (index >= set->trail_count)
+        return KS_INVALID(&scene->env, "a set of %u trails has no trail %u", set->trail_count,
+                          index);
+    if (!isfinite(time))
+        return KS_INVALID(&scene->env, "ks_trails_position: the time is %g", time);
+    if (set->source == KS_SOURCE_GENERATED) {
+        vec3_store(ks_generated_position(set, index, time), position);
+        return KS_OK;
+    }
+    time = ks_trail_set_clock(set, time);
+    ks_track track;
+    if (!find_track(set, index, time, &track))
+        return KS_FAIL(&scene->env, KS_ERROR_NOT_FOUND, "trail %u has no samples", index);
+    vec3_store(ks_track_position(&track, time), position);
+    return KS_OK;
+}
+
+void ks_trails_survey(const ks_scene *scene, ks_survey *survey) {
+    for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
+        const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
+        if (!set)
+            continue;
+        survey->info->trails += set->trail_count;
+        if (set->desc.width_units == KS_UNITS_WORLD)
+            survey->info->margin = fmax(survey->info->margin, ks_trail_set_widest(set) / 2);
+        if (set->source == KS_SOURCE_PUSHED) {
+            ks_pushed_survey(set, survey);
+        } else {
+            survey->info->samples += set->samples;
+            survey->bounds = box3_union(survey->bounds, set->bounds);
+            survey->first_time = fmin(survey->first_time, set->first_time);
+            survey->last_time = fmax(survey->last_time, set->last_time);
+        }
+    }
+}
