@@ -173,6 +173,7 @@ static ks_result dump(const ks_document *document, FILE *stream) {
     if (!whole)
         return KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory for a dump");
     ks_json_write(whole, stream);
+    fputc('\n', stream);
     json_decref(whole);
     if (fflush(stream) != 0 || ferror(stream))
         return KS_FAIL(&document->env, KS_ERROR_FILE, "cannot write the scene: %s",

@@ -81,7 +81,8 @@ static const ks_section gear = {"gear", {&ks_gear_schema}, PARTS(gear_parts)};
 static const ks_section gear_field = {"gear_field", .schemas = {&ks_gear_field_schema}};
 
 static const ks_part scene_parts[] = {
-    PART(description, LINE, "What the scene shows."),
+    {.name = "$schema", .type = KS_PART_LINE, .help = "Where an editor finds the JSON Schema."},
+    PART(description, LINE, "What the scene shows, in one line."),
     OBJECT(camera, camera, "If absent, the scene is framed automatically."),
     OBJECTS(cameras, camera, "More cameras, to switch between."),
     OBJECTS(trails, trails, "Sets of ribbons."),

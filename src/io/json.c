@@ -116,5 +116,4 @@ static void write_value(json_t *json, int depth, FILE *stream) {
 
 void ks_json_write(json_t *json, FILE *stream) {
     write_value(json, 0, stream);
-    fputc('\n', stream);
 }
