@@ -32,5 +32,7 @@ find_program(LOCALEDEF localedef)
 if(TARGET io.document AND LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
   add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ./de_DE)
   target_sources(io.document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC)
-  set_tests_properties(io.document PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(io.table_dialect io.document)
+  set_tests_properties(io.document io.table_dialect PROPERTIES
+    ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()

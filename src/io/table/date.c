@@ -1,0 +1,196 @@
+#include "io/table/date.h"
+
+#include <stdlib.h>
+
+#define BILLION INT64_C(1000000000)
+
+/* One of the three parts of a date. */
+typedef struct part {
+    int value;
+    int digits; /* 0 for the name of a month */
+} part;
+
+static part take_digits(ks_text *text, int most) {
+    part taken = {0, 0};
+    for (; taken.digits < most && ks_is_digit(ks_text_peek(*text)); taken.digits++)
+        taken.value = taken.value * 10 + (*text->at++ - '0');
+    return taken;
+}
+
+static ks_text take_letters(ks_text *text) {
+    const char *start = text->at;
+    while (ks_is_letter(ks_text_peek(*text)))
+        text->at++;
+    return (ks_text){start, text->at};
+}
+
+static void skip_spaces(ks_text *text) {
+    while (ks_text_skip(text, ' ') || ks_text_skip(text, '\t'))
+        continue;
+}
+
+/* Its value is 0 if it is neither digits nor a month. */
+static part take_part(ks_text *text) {
+    if (ks_is_digit(ks_text_peek(*text)))
+        return take_digits(text, 4);
+    const int place = ks_text_find(take_letters(text),
+                                   "jan feb mar apr may jun jul aug sep oct nov dec january "
+                                   "february march april may june july august september october "
+                                   "november december");
+    return (part){place < 0 ? 0 : place % 12 + 1, 0};
+}
+
+/* Days since 1970 began, or false if the calendar has no such day. */
+static bool count_days(int year, int month, int day, int64_t *days) {
+    static const int before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if (year < 1 || month < 1 || month > 12 || day < 1 ||
+        day > before[month] - before[month - 1] + (leap && month == 2))
+        return false;
+    const int64_t past = year - 1, year_1_to_1970 = 719162;
+    *days = past * 365 + past / 4 - past / 100 + past / 400 - year_1_to_1970 + before[month - 1] +
+            (leap && month > 2) + day - 1;
+    return true;
+}
+
+/* The order that a date's own form settles, or else the one given. */
+static ks_date_order order_of(const part parts[3], char mark, ks_date_order given) {
+    if (parts[0].digits == 4)
+        return KS_ORDER_YMD;
+    if (parts[0].digits == 0)
+        return KS_ORDER_MDY;
+    if (parts[2].digits == 4 && (parts[1].digits == 0 || (mark == '.' && !given)))
+        return KS_ORDER_DMY;
+    return given;
+}
+
+static ks_parsed take_date(ks_text *text, ks_date_order given, int64_t *days) {
+    part parts[3] = {take_part(text)};
+    const char mark = ks_text_peek(*text);
+    if (parts[0].digits == 4 && ks_is_digit(mark)) {
+        parts[1] = take_digits(text, 2);
+        parts[2] = take_digits(text, 2);
+        if (parts[2].digits != 2)
+            return KS_MALFORMED;
+    } else {
+        for (int i = 1; i < 3; i++) {
+            ks_text_skip(text, ',');
+            if (!mark || !strchr("-/.: ", mark) || !ks_text_skip(text, mark))
+                return KS_MALFORMED;
+            parts[i] = take_part(text);
+        }
+    }
+
+    static const struct {
+        int year, month, day;
+    } places[] = {
+        [KS_ORDER_DMY] = {2, 1, 0}, [KS_ORDER_MDY] = {2, 0, 1}, [KS_ORDER_YMD] = {0, 1, 2}};
+    const ks_date_order order = order_of(parts, mark, given);
+    if (order == KS_ORDER_UNKNOWN)
+        return parts[1].value && parts[2].digits ? KS_AMBIGUOUS : KS_MALFORMED;
+    part year = parts[places[order].year];
+    const part month = parts[places[order].month], day = parts[places[order].day];
+    if (year.digits == 2)
+        year.value += year.value < 69 ? 2000 : 1900; /* as POSIX has it */
+    const bool exists = (year.digits == 2 || year.digits == 4) && day.digits &&
+                        count_days(year.value, month.value, day.value, days);
+    return exists ? KS_PARSED : KS_MALFORMED;
+}
+
+static bool take_fraction(ks_text *text, int64_t *nanoseconds) {
+    if (!ks_text_skip(text, '.') && !ks_text_skip(text, ','))
+        return false;
+    for (int64_t scale = BILLION / 10; ks_is_digit(ks_text_peek(*text)); scale /= 10)
+        *nanoseconds += (*text->at++ - '0') * scale;
+    return true;
+}
+
+/* Adds a time of day to the moment. With no date it may be a stopwatch's, and pass 24 hours. */
+static bool take_clock(ks_text *text, ks_moment *moment) {
+    ks_text ahead = *text;
+    take_digits(&ahead, 3);
+    const bool colons = ks_text_peek(ahead) == ':';
+    part hour = take_digits(text, colons ? 3 : 2);
+    ks_text_skip(text, ':');
+    part minute = take_digits(text, 2), second = {0, 2};
+    const bool has_seconds = colons ? ks_text_skip(text, ':') : ks_is_digit(ks_text_peek(*text));
+    if (has_seconds)
+        second = take_digits(text, 2);
+    if (!hour.digits || !minute.digits || !second.digits || minute.value > 59 || second.value > 60)
+        return false;
+
+    if (take_fraction(text, &moment->nanoseconds) && !has_seconds) { /* "12:34.5" is minutes */
+        moment->seconds += hour.value * 60 + minute.value;
+        return !moment->has_date;
+    }
+    skip_spaces(text);
+    ahead = *text;
+    const int half =
+        ks_is_letter(ks_text_peek(ahead)) ? ks_text_find(take_letters(&ahead), "am pm") : -1;
+    if (half >= 0 && hour.value <= 12) {
+        hour.value = hour.value % 12 + 12 * half;
+        *text = ahead;
+    }
+    moment->seconds += (hour.value * 60 + minute.value) * 60 + second.value;
+    return hour.value <= 24 || (colons && !moment->has_date);
+}
+
+/* "Z", "UTC", "+01:00", "-0500", "GMT+2", or nothing. */
+static bool parse_zone(ks_text text, ks_moment *moment) {
+    skip_spaces(&text);
+    if (ks_is_letter(ks_text_peek(text)) && !ks_text_in(take_letters(&text), "z utc gmt"))
+        return false;
+    if (ks_text_is_empty(text))
+        return true;
+    const bool west = ks_text_skip(&text, '-');
+    if (!west && !ks_text_skip(&text, '+'))
+        return false;
+    const part hours = take_digits(&text, 2);
+    ks_text_skip(&text, ':');
+    const part minutes = take_digits(&text, 2);
+    moment->seconds += (int64_t)(west ? 60 : -60) * (hours.value * 60 + minutes.value);
+    return hours.digits && hours.value < 24 && minutes.value < 60 && ks_text_is_empty(text);
+}
+
+static ks_parsed parse_clock(ks_text text, ks_moment *moment) {
+    return take_clock(&text, moment) && parse_zone(text, moment) ? KS_PARSED : KS_MALFORMED;
+}
+
+ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) {
+    *moment = (ks_moment){0};
+    if (!ks_is_digit(ks_text_peek(text)) && ks_is_missing(text))
+        return KS_MISSING;
+    ks_text ahead = text;
+    if (take_digits(&ahead, 3).digits && ks_text_peek(ahead) == ':')
+        return parse_clock(text, moment);
+
+    int64_t days = 0;
+    const ks_parsed date = take_date(&text, order, &days);
+    *moment = (ks_moment){.seconds = days * KS_DAY_SECONDS, .has_date = true};
+    if (date != KS_PARSED || ks_text_is_empty(text))
+        return date;
+    if (strchr("Tt_,", *text.at))
+        text.at++;
+    skip_spaces(&text);
+    return parse_clock(text, moment);
+}
+
+ks_parsed ks_moment_parse_hhmmss(ks_text text, ks_moment *moment) {
+    *moment = (ks_moment){0};
+    if (!ks_is_digit(ks_text_peek(text)))
+        return ks_is_missing(text) ? KS_MISSING : KS_MALFORMED;
+    const int clock = take_digits(&text, 6).value; /* a spreadsheet drops its leading zeros */
+    const int hour = clock / 10000, minute = clock / 100 % 100, second = clock % 100;
+    take_fraction(&text, &moment->nanoseconds);
+    moment->seconds = (hour * 60 + minute) * 60 + second;
+    const bool exists = hour < 24 && minute < 60 && second <= 60 && ks_text_is_empty(text);
+    return exists ? KS_PARSED : KS_MALFORMED;
+}
+
+double ks_moment_seconds(ks_moment moment) {
+    if (!moment.nanoseconds || llabs(moment.seconds) >= INT64_MAX / BILLION - 1)
+        return (double)moment.seconds + (double)moment.nanoseconds / BILLION;
+    const int64_t total = moment.seconds * BILLION + moment.nanoseconds;
+    return ks_number_value(
+        &(ks_number){.digits = (uint64_t)llabs(total), .exponent = -9, .negative = total < 0});
+}

@@ -1,0 +1,34 @@
+/* Dates and times of day. A time with no zone is UTC, whatever the machine's own zone is. */
+#ifndef KS_IO_TABLE_DATE_H
+#define KS_IO_TABLE_DATE_H
+
+#include "io/table/number.h"
+
+enum {
+    KS_DAY_SECONDS = 86400
+};
+
+/* Needed only for a date that has two readings, such as 01/02/2024 or 24-02-01. */
+typedef enum ks_date_order {
+    KS_ORDER_UNKNOWN,
+    KS_ORDER_DMY,
+    KS_ORDER_MDY,
+    KS_ORDER_YMD,
+} ks_date_order;
+
+typedef struct ks_moment {
+    int64_t seconds; /* since 1970 began, or since midnight if it has no date */
+    int64_t nanoseconds;
+    bool has_date;
+} ks_moment;
+
+/* A date, a time of day, or the one and then the other. */
+ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment);
+
+/* A time of day with no colons, as GPS receivers write it: "104935.25". */
+ks_parsed ks_moment_parse_hhmmss(ks_text text, ks_moment *moment);
+
+/* The same double that the moment gives when it is written as a decimal number of seconds. */
+double ks_moment_seconds(ks_moment moment);
+
+#endif

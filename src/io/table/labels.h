@@ -1,0 +1,29 @@
+/* Numbers the distinct texts in a column. */
+#ifndef KS_IO_TABLE_LABELS_H
+#define KS_IO_TABLE_LABELS_H
+
+#include "io/table/text.h"
+
+/* Starts as zeros. */
+typedef struct ks_labels {
+    KS_ARRAY(char) letters; /* of every label, end to end */
+    KS_ARRAY(size_t) ends;  /* for each label, where its letters end */
+    uint32_t *slots;        /* a hash table of label numbers plus one, at most half full */
+    size_t slot_count;
+    uint32_t last;     /* the number given most recently */
+    uint32_t alike[2]; /* two labels that differ only in case or a full stop; else equal */
+} ks_labels;
+
+/* The number of a label: how many different ones came before it first did. */
+ks_result ks_labels_add(ks_env *env, ks_labels *labels, ks_text text, uint32_t *number);
+
+ks_text ks_labels_text(const ks_labels *labels, uint32_t number);
+
+/* Gives each label's place in an order that the order of the rows has no say in: by letters, with
+ * runs of digits by length first, so that "drone9" precedes "drone10". The caller frees `places`.
+ */
+ks_result ks_labels_rank(ks_env *env, const ks_labels *labels, uint32_t **places);
+
+void ks_labels_free(ks_env *env, ks_labels *labels);
+
+#endif

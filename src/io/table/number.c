@@ -1,0 +1,148 @@
+#include "io/table/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Every power of ten that a double holds exactly. */
+static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+#define FULL_DIGITS UINT64_C(1000000000000000000)
+
+bool ks_is_missing(ks_text cell) {
+    return ks_text_is_empty(cell) ||
+           ks_text_in(cell, "NA N/A NaN -NaN NaT <NA> null None nil missing - -- ? . \\N "
+                            "#N/A #VALUE! #DIV/0! #REF! #NUM! #NAME?");
+}
+
+/* Returns how many digits there were. */
+static inline size_t take_digits(ks_text *text, bool fraction, ks_number *number) {
+    const char *start = text->at, *at = start;
+    uint64_t digits = number->digits;
+    int dropped = 0;
+    for (; at < text->end && ks_is_digit(*at); at++) {
+        if (digits < FULL_DIGITS)
+            digits = digits * 10 + (uint64_t)(*at - '0');
+        else
+            dropped++;
+    }
+    number->digits = digits;
+    number->exponent += dropped - (fraction ? (int)(at - start) : 0);
+    text->at = at;
+    return (size_t)(at - start);
+}
+
+static inline bool take_minus(ks_text *text) {
+    if (ks_text_length(*text) > 3 && memcmp(text->at, "\xe2\x88\x92", 3) == 0) { /* U+2212 */
+        text->at += 3;
+        return true;
+    }
+    return !ks_text_skip(text, '+') && ks_text_skip(text, '-');
+}
+
+/* Fortran writes D for E. */
+static ks_parsed parse_exponent(ks_text text, ks_number *number) {
+    const char letter = ks_lower(*text.at++);
+    const bool negative = take_minus(&text);
+    ks_number power = {0};
+    if ((letter != 'e' && letter != 'd') || !take_digits(&text, false, &power))
+        return KS_MALFORMED;
+    number->exponent += (negative ? -1 : 1) * (int)KS_MIN(power.digits, 9999);
+    return ks_text_is_empty(text) ? KS_PARSED : KS_MALFORMED;
+}
+
+/* Digits with at most one mark among them, and an exponent. */
+static ks_parsed parse_plain(ks_text text, ks_marks marks, ks_number *number) {
+    const bool leading_zero = ks_text_peek(text) == '0';
+    const size_t whole = take_digits(&text, false, number);
+    const char mark = ks_text_peek(text);
+    size_t places = 0;
+    if (mark == '.' || mark == ',') {
+        text.at++;
+        places = take_digits(&text, true, number);
+        number->decimal_mark = places ? mark : '\0';
+    }
+    if (whole + places == 0 || (mark == ',' && places == 0))
+        return KS_MALFORMED;
+    if (!ks_text_is_empty(text))
+        return parse_exponent(text, number);
+
+    const ks_mark meaning = mark == '.' ? marks.point : marks.comma;
+    if (meaning == KS_MARK_DECIMAL || places != 3 || whole < 1 || whole > 3 || leading_zero)
+        return KS_PARSED;
+    number->exponent = 0;
+    return meaning == KS_MARK_THOUSANDS ? KS_PARSED : KS_AMBIGUOUS;
+}
+
+/* The mark between the groups of a number that starts like "1,234", or an empty text. */
+static ks_text find_group_mark(ks_text text) {
+    /* The last three are the no-break, narrow no-break and thin spaces. */
+    static const char *const group_marks[] = {
+        ",", ".", " ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89"};
+    for (size_t i = 0; i < KS_COUNT(group_marks); i++)
+        if (ks_text_take(&text, ks_text_of(group_marks[i])))
+            return ks_text_of(group_marks[i]);
+    return ks_text_of("");
+}
+
+/* Digits in groups of three: "1,234.5", "1.234.567", "1 234,5". */
+static ks_parsed parse_grouped(ks_text text, ks_number *number) {
+    const bool leading_zero = ks_text_peek(text) == '0';
+    const size_t first = take_digits(&text, false, number);
+    const ks_text group_mark = find_group_mark(text);
+    if (leading_zero || first < 1 || first > 3 || ks_text_is_empty(group_mark))
+        return KS_MALFORMED;
+    while (ks_text_take(&text, group_mark))
+        if (take_digits(&text, false, number) != 3)
+            return KS_MALFORMED;
+    const char mark = ks_text_peek(text);
+    if (ks_text_skip(&text, '.') || ks_text_skip(&text, ',')) {
+        number->decimal_mark = mark;
+        take_digits(&text, true, number);
+    }
+    return ks_text_is_empty(text) ? KS_PARSED : KS_MALFORMED;
+}
+
+ks_parsed ks_number_parse(ks_text text, ks_marks marks, ks_number *number) {
+    ks_text magnitude = text;
+    const bool negative = take_minus(&magnitude);
+    *number = (ks_number){.negative = negative};
+    const ks_parsed plain = parse_plain(magnitude, marks, number);
+    if (plain != KS_MALFORMED)
+        return plain;
+    *number = (ks_number){.negative = negative};
+    return ks_is_missing(text) ? KS_MISSING : parse_grouped(magnitude, number);
+}
+
+/* Divides in twice the precision of a double, which settles the rounding of all but near-ties. */
+static bool divide_long(uint64_t digits, double power, double *quotient) {
+    const double low = (double)(digits & 0x7ff), high = (double)(digits & ~UINT64_C(0x7ff));
+    const double rough = high / power;
+    const double rest = (fma(-rough, power, high) + low) / power;
+    const double slack = rough * 0x1p-90;
+    *quotient = rough + (rest + slack);
+    return *quotient == rough + (rest - slack);
+}
+
+static double magnitude_of(uint64_t digits, int exponent) {
+    double quotient;
+    if ((size_t)abs(exponent) < KS_COUNT(powers)) {
+        /* One operation on exact operands rounds correctly (Clinger, 1990). */
+        if (digits <= UINT64_C(1) << 53)
+            return exponent < 0 ? (double)digits / powers[-exponent]
+                                : (double)digits * powers[exponent];
+        if (exponent <= 0 && divide_long(digits, powers[-exponent], &quotient))
+            return quotient;
+    }
+    char text[40]; /* has no decimal mark, so the locale cannot change how it is read */
+    snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, exponent);
+    return strtod(text, NULL);
+}
+
+double ks_number_shifted(const ks_number *number, int shift) {
+    const double magnitude = magnitude_of(number->digits, number->exponent + shift);
+    return number->negative && number->digits ? -magnitude : magnitude;
+}

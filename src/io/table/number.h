@@ -1,0 +1,48 @@
+/* Decimal numbers as people and programs write them, read the same in every locale. */
+#ifndef KS_IO_TABLE_NUMBER_H
+#define KS_IO_TABLE_NUMBER_H
+
+#include "io/table/text.h"
+
+typedef enum ks_parsed {
+    KS_PARSED,
+    KS_MISSING, /* empty, NA, NaN, null and the like */
+    KS_MALFORMED,
+    KS_AMBIGUOUS, /* it has two readings, and nothing chooses between them */
+} ks_parsed;
+
+typedef enum ks_mark {
+    KS_MARK_UNKNOWN,
+    KS_MARK_DECIMAL,
+    KS_MARK_THOUSANDS,
+} ks_mark;
+
+/* What the mark means in "1.234" and in "1,234". Every other form of number speaks for itself. */
+typedef struct ks_marks {
+    ks_mark point, comma;
+} ks_marks;
+
+#define KS_NO_THOUSANDS ((ks_marks){KS_MARK_DECIMAL, KS_MARK_DECIMAL})
+
+/* digits * 10^exponent. A change of unit is exact in this form, so that 1500 ms and 1.5 s round to
+ * the same double. */
+typedef struct ks_number {
+    uint64_t digits; /* the first 19 significant ones */
+    int exponent;
+    bool negative;
+    char decimal_mark; /* that the text has, or 0 */
+} ks_number;
+
+ks_parsed ks_number_parse(ks_text text, ks_marks marks, ks_number *number);
+
+/* The double nearest to the number times 10^`shift`. */
+double ks_number_shifted(const ks_number *number, int shift);
+
+static inline double ks_number_value(const ks_number *number) {
+    return ks_number_shifted(number, 0);
+}
+
+/* Whether a cell says that it has no value. */
+bool ks_is_missing(ks_text cell);
+
+#endif

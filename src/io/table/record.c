@@ -1,0 +1,117 @@
+#include "io/table/record.h"
+
+#include "io/table/number.h"
+
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline void skip_blanks(ks_text *text, char separator) {
+    while (text->at < text->end && is_blank(*text->at) && (separator != '\t' || *text->at == ' '))
+        text->at++;
+}
+
+static inline void skip_to(ks_text *text, char separator) {
+    const char *at = text->at;
+    for (; at < text->end && *at != separator; at++)
+        if (*at <= '\r' && (is_line_end(*at) || (*at == '\t' && separator == ' ')))
+            break;
+    text->at = at;
+}
+
+/* A spreadsheet's errors look like comments, but are cells. */
+static inline bool is_comment(ks_text text, char separator) {
+    const char *start = text.at, first = ks_text_peek(text);
+    if (first != '#')
+        return first == '%' || (ks_text_skip(&text, '/') && ks_text_peek(text) == '/');
+    skip_to(&text, separator);
+    return !ks_is_missing((ks_text){start, text.at});
+}
+
+/* Returns the end of the quoted text that starts `text`, and counts the lines that it ends. */
+static const char *find_closing_quote(ks_text text, uint64_t *lines) {
+    for (text.at++; text.at < text.end;) {
+        const char c = *text.at++;
+        if (c == '"' && !ks_text_skip(&text, '"'))
+            break;
+        *lines += c == '\n' || (c == '\r' && ks_text_peek(text) != '\n');
+    }
+    return text.at;
+}
+
+static ks_text unwrap(ks_text cell) {
+    cell = ks_text_trim(cell);
+    const bool quoted = ks_text_length(cell) >= 2 && cell.at[0] == '"' && cell.end[-1] == '"';
+    return quoted ? ks_text_trim((ks_text){cell.at + 1, cell.end - 1}) : cell;
+}
+
+static inline ks_text take_cell(ks_text *text, char separator, uint64_t *lines) {
+    const char *start = text->at;
+    if (ks_text_peek(*text) == '"')
+        text->at = find_closing_quote(*text, lines);
+    skip_to(text, separator);
+    const ks_text cell = {start, text->at};
+    const bool is_bare = cell.at == cell.end || (cell.at[0] > '"' && cell.end[-1] > '"');
+    return is_bare ? cell : unwrap(cell);
+}
+
+static bool is_clock(ks_text cell) {
+    return ks_is_digit(ks_text_peek(cell)) && memchr(cell.at, ':', KS_MIN(ks_text_length(cell), 3));
+}
+
+static inline void add_cell(ks_record *record, ks_dialect dialect, ks_text cell) {
+    if (dialect.joins_clock && record->count && is_clock(cell))
+        record->cells[record->count - 1].end = cell.end;
+    else if (record->count < KS_MAX_CELLS)
+        record->cells[record->count++] = cell;
+    if (!ks_text_is_empty(cell))
+        record->filled = record->count;
+}
+
+/* Returns where the cells end: at a line end, at a comment, or with the text. */
+static const char *take_cells(ks_text text, ks_dialect dialect, ks_record *record,
+                              uint64_t *lines) {
+    if (dialect.separator == ' ') {
+        while (text.at < text.end && !is_line_end(*text.at) && !is_comment(text, ' ')) {
+            add_cell(record, dialect, take_cell(&text, ' ', lines));
+            skip_blanks(&text, ' ');
+        }
+        return text.at;
+    }
+    do {
+        skip_blanks(&text, dialect.separator);
+        add_cell(record, dialect, take_cell(&text, dialect.separator, lines));
+    } while (ks_text_skip(&text, dialect.separator));
+    return text.at;
+}
+
+bool ks_record_next(ks_cursor *cursor, ks_dialect dialect, ks_record *record) {
+    ks_text text = cursor->rest;
+    uint64_t lines = 1;
+    record->line = cursor->line;
+    record->count = record->filled = 0;
+
+    skip_blanks(&text, dialect.separator);
+    const char *start = text.at;
+    if (is_comment(text, dialect.separator)) {
+        for (const char mark = *start; start < text.end && *start == mark;)
+            start++;
+    } else {
+        text.at = take_cells(text, dialect, record, &lines);
+    }
+    skip_to(&text, '\n');
+
+    /* A carriage return at the very end may yet be followed by its line feed. */
+    ks_text_skip(&text, '\r');
+    if (ks_text_is_empty(text))
+        return false;
+    ks_text_skip(&text, '\n');
+    record->comment = (ks_text){start, record->count ? start : text.at};
+    cursor->rest.at = text.at;
+    cursor->line += lines;
+    return true;
+}

@@ -1,0 +1,121 @@
+/* From rows in any order to trails. */
+#include "io/tables.h"
+
+enum {
+    ROWS = 30000
+};
+
+/* Row k belongs to trail k % trails, at time k / trails. */
+static void read_shuffled(size_t trails) {
+    static size_t order[ROWS];
+    static char text[32 * ROWS];
+    uint64_t seed = trails;
+    for (size_t i = 0; i < ROWS; i++) {
+        const size_t other = (size_t)(ks_random(&seed) * (double)(i + 1));
+        order[i] = order[other];
+        order[other] = i;
+    }
+    char *end = text + sprintf(text, "id,t,x,y,z\n");
+    for (size_t i = 0; i < ROWS; i++)
+        end += sprintf(end, "n%zu,%zu,%zu,-%zu,.%zu\n", order[i] % trails, order[i] / trails,
+                       order[i], order[i], order[i] % 10);
+    assert_ok(read_bytes(text, strlen(text), (ks_table_reading){.value_column = "x"}));
+}
+
+TEST(shuffled_rows_come_out_by_id_and_time) {
+    for (size_t trails = 1; trails <= 10000; trails *= 100) {
+        read_shuffled(trails);
+        assert_int_equal(table.trail_count, trails);
+        const size_t length = ROWS / trails;
+        for (size_t i = 0; i < ROWS; i++) {
+            const size_t trail = i / length, time = i % length, k = time * trails + trail;
+            const ks_row row = table.rows[i];
+            assert_int_equal(table.trail_ends[trail], (trail + 1) * length);
+            assert_true(row.time == (double)time && row.x == (double)k && row.y == -row.x &&
+                        row.z == (double)(k % 10) / 10 && table.values[i] == row.x);
+        }
+    }
+}
+
+TEST(with_no_time_each_trail_counts_its_own_rows) {
+    assert_ok(read_text("id,x,y\nb,1,0\na,2,0\nb,3,0\na,4,0\n"));
+    assert_rows({0, 2, 0, 0}, {1, 4, 0, 0}, {0, 1, 0, 0}, {1, 3, 0, 0});
+}
+
+TEST(rows_of_one_time_keep_their_order_and_are_reported) {
+    assert_ok(read_text("t,x,y\n1,3,0\n0,2,0\n0,1,0\n"));
+    assert_rows({0, 2, 0, 0}, {0, 1, 0, 0}, {1, 3, 0, 0});
+    assert_logged("1 row at the same time as another of the same trail");
+}
+
+TEST(a_missing_position_breaks_its_own_trail_at_its_own_time) {
+    assert_ok(read_text("x,y,z,id,t\n3,0,0,a,3\n#N/A,0,0,c,0\n1,0,0,a,1\n5,0,0,b,1\n0,0,,a,2\n"
+                        "6,0,0,b,3\nNaN,NaN,NaN,b,0\n4,0,0,a,4\n"));
+    assert_rows({1, 1, 0, 0}, {3, 3, 0, 0}, {4, 4, 0, 0}, {1, 5, 0, 0}, {3, 6, 0, 0});
+    assert_memory_equal(table.breaks, ((uint8_t[]){0, 1, 0, 0, 0}), 5);
+    assert_true(table.trail_count == 2 && table.trail_ends[0] == 3);
+    assert_logged("3 rows with a missing position (from line 3)");
+}
+
+TEST(a_row_with_no_time_is_left_out) {
+    assert_ok(read_text("t,x,y\n0,1,2\nNA,3,4\n"));
+    assert_rows({0, 1, 2, 0});
+    assert_logged("1 row with no time (line 3)");
+}
+
+TEST(ids_are_text) {
+    assert_ok(read_with("id=1", "icao24,x,y\n4e1000,0,0\n40e999,0,0\n007,0,0\n7,0,0\n1.1,0,0\n"
+                                "1.10,0,0\nGull,0,0\ngull,0,0\n"));
+    assert_int_equal(table.trail_count, 8);
+    assert_logged("the ids \"Gull\" and \"gull\" are two trails");
+}
+
+TEST(an_id_that_numbers_the_rows_is_none) {
+    assert_ok(read_text("id,x,y\n1,0,0\n2,1,0\n3,2,0\n"));
+    assert_int_equal(table.trail_count, 1);
+    assert_logged("\"id\" differs in every row");
+}
+
+static size_t allocations_left;
+
+static void *allocate_some(void *user, size_t bytes) {
+    (void)user;
+    return allocations_left-- ? malloc(bytes) : NULL;
+}
+
+static void release(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+TEST(running_out_of_memory_anywhere_leaks_nothing) {
+    FILE *file = tmpfile();
+    fputs("id,t,x,y,kind\nb,1,0,0,p\na,1,,0,q\nb,0,1,0,p\n", file);
+    ks_result result = KS_ERROR_OUT_OF_MEMORY;
+    for (size_t allowed = 0; result == KS_ERROR_OUT_OF_MEMORY; allowed++) {
+        ks_env scarce = {.host = {.allocate = allocate_some, .release = release}};
+        ks_table read;
+        allocations_left = allowed;
+        rewind(file);
+        result = ks_table_read(&scarce, file, "test.csv",
+                               &(ks_table_reading){.value_column = "kind"}, &read);
+        ks_table_free(&scarce, &read);
+        assert_int_equal(scarce.bytes, 0);
+    }
+    fclose(file);
+    assert_int_equal(result, KS_OK);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shuffled_rows_come_out_by_id_and_time),
+        cmocka_unit_test(with_no_time_each_trail_counts_its_own_rows),
+        cmocka_unit_test(rows_of_one_time_keep_their_order_and_are_reported),
+        cmocka_unit_test(a_missing_position_breaks_its_own_trail_at_its_own_time),
+        cmocka_unit_test(a_row_with_no_time_is_left_out),
+        cmocka_unit_test(ids_are_text),
+        cmocka_unit_test(an_id_that_numbers_the_rows_is_none),
+        cmocka_unit_test(running_out_of_memory_anywhere_leaks_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

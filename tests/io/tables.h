@@ -1,0 +1,54 @@
+/* One table at a time, read from text that the test gives. */
+#ifndef TESTS_IO_TABLES_H
+#define TESTS_IO_TABLES_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/table/table.h"
+#include "support/check.h"
+
+static ks_env env;
+static ks_table table;
+
+/* Replaces `table`, and checks that reading the last one leaked nothing. */
+static inline ks_result read_bytes(const void *bytes, size_t size, ks_table_reading reading) {
+    ks_table_free(&env, &table);
+    assert_int_equal(env.bytes, 0);
+    assert_ok(ks_env_init(&env, &test_host));
+    FILE *file = tmpfile();
+    assert_true(file && fwrite(bytes, 1, size, file) == size);
+    rewind(file);
+    test_log_clear();
+    const ks_result result = ks_table_read(&env, file, "test.csv", &reading, &table);
+    fclose(file);
+    return result;
+}
+
+static inline ks_result read_with(const char *columns, const char *text) {
+    return read_bytes(text, strlen(text), (ks_table_reading){.columns = columns});
+}
+
+static inline ks_result read_text(const char *text) {
+    return read_with(NULL, text);
+}
+
+static inline void check_rows(const ks_row *rows, size_t count, const char *file, int line) {
+    check_near((double)table.row_count, (double)count, 0, "the row count", file, line);
+    for (size_t i = 0; i < count; i++) {
+        check_near(table.rows[i].time, rows[i].time, 0, "time", file, line);
+        check_near(table.rows[i].x, rows[i].x, 0, "x", file, line);
+        check_near(table.rows[i].y, rows[i].y, 0, "y", file, line);
+        check_near(table.rows[i].z, rows[i].z, 0, "z", file, line);
+    }
+}
+
+/* The table is exactly these rows of time, x, y, z. */
+#define assert_rows(...) \
+    check_rows((ks_row[]){__VA_ARGS__}, KS_COUNT(((ks_row[]){__VA_ARGS__})), __FILE__, __LINE__)
+
+#define assert_logged(text) check_result(KS_OK, KS_OK, text, "reading", __FILE__, __LINE__)
+
+#endif
