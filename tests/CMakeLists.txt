@@ -36,3 +36,10 @@ if(TARGET io.document AND LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
   set_tests_properties(io.document io.table_dialect PROPERTIES
     ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
+if(KISEKI_BUILD_IO)
+  add_executable(table-bench io/table_bench.c)
+  kiseki_compile(table-bench)
+  target_compile_definitions(table-bench PRIVATE _XOPEN_SOURCE=700)
+  target_link_libraries(table-bench PRIVATE kiseki-io)
+endif()

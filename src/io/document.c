@@ -60,13 +60,15 @@ static ks_result choose_still_time(ks_document *document) {
 }
 
 static ks_result load_scene(ks_document *document, const ks_node *root) {
-    KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
-    KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
     KS_TRY(ks_scene_create(&ks_blame(root)->host, &document->scene));
     KS_TRY(load_each(document, root, "trails", ks_load_trails));
     KS_TRY(load_each(document, root, "spirals", ks_load_spiral));
     KS_TRY(load_each(document, root, "gears", ks_load_gear));
     KS_TRY(load_each(document, root, "gear_fields", ks_load_gear_field));
+
+    /* After the trails, since a table fills in what these leave out. */
+    KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
+    KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
 
     /* There is always a first camera, and a dump should show it. */
     if (!ks_node_has(root, "camera") && json_object_set_new(root->json, "camera", json_object()))
@@ -77,14 +79,38 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     return ks_node_has(root, "still_time") ? KS_OK : choose_still_time(document);
 }
 
-static ks_result load(ks_document *document, const ks_document_desc *desc) {
-    KS_TRY(ks_json_parse(&document->reader, &document->json));
+/* A table stands for a scene of one entry, which names it. */
+static ks_result parse(ks_document *document, FILE *stream) {
+    const char *path = document->reader.desc->path;
+    if (!stream || ks_json_detect(path, stream))
+        return ks_json_parse(&document->reader, stream, &document->json);
+    document->table_stream = stream;
+    document->json = json_pack("{s[{so}]}", "trails", "file", json_string_nocheck(path));
+    return document->json ? KS_OK
+                          : KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory");
+}
+
+static ks_result load(ks_document *document, const ks_document_desc *desc, FILE *stream) {
+    KS_TRY(parse(document, stream));
     const ks_node root = {.json = document->json, .reader = &document->reader};
     for (size_t i = 0; i < desc->override_count; i++)
         KS_TRY(ks_json_override(&root, desc->overrides[i]));
     KS_TRY(check_version(&root));
     KS_TRY(ks_section_check(&ks_scene_section, &root));
     return load_scene(document, &root);
+}
+
+static ks_result open_and_load(ks_document *document, const ks_document_desc *desc) {
+    if (desc->text)
+        return load(document, desc, NULL);
+    FILE *stream = fopen(desc->path, "rb");
+    if (!stream)
+        return KS_FAIL(&document->env, KS_ERROR_FILE, "cannot read %s: %s", desc->path,
+                       strerror(errno));
+    const ks_result result = load(document, desc, stream);
+    document->table_stream = NULL;
+    fclose(stream);
+    return result;
 }
 
 static ks_result build(ks_document *document, const ks_document_desc *given) {
@@ -102,7 +128,7 @@ static ks_result build(ks_document *document, const ks_document_desc *given) {
     document->pool.env = env;
     document->last_arrival = -HUGE_VAL;
     ks_reader_init(&document->reader, env, &desc);
-    const ks_result result = load(document, &desc);
+    const ks_result result = open_and_load(document, &desc);
     document->reader.desc = NULL;
     leave_c_locale(previous);
     return result;

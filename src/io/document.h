@@ -7,11 +7,13 @@
 
 #include "io/format.h"
 #include "io/pool.h"
+#include "io/table/table.h"
 
 struct ks_document {
     ks_env env;
     ks_reader reader;
     json_t *json;
+    FILE *table_stream; /* while loading: the file, if it is a table and not a scene */
     ks_settings settings;
     ks_look look;
     ks_scene *scene;
@@ -34,6 +36,11 @@ ks_result ks_load_gear(ks_document *document, const ks_node *entry);
 ks_result ks_load_gear_field(ks_document *document, const ks_node *entry);
 ks_result ks_load_camera(ks_document *document, const ks_node *entry);
 
+/* Reads the table that an entry's `file` names. `desc` holds the entry's options, and gets what the
+ * data suggests for the rest; so does the JSON of the entry and of the scene. */
+ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *table,
+                        ks_trails_desc *desc);
+
 /* The parts that entries are made of. A spline lasts as long as the document. */
 ks_result ks_load_spline(ks_document *document, const ks_node *object, const ks_spline **spline);
 ks_result ks_load_rows(ks_pool *pool, const ks_node *list, size_t width, const double **rows);
@@ -43,5 +50,8 @@ ks_result ks_load_index(const ks_node *node, size_t count, const char *things, u
 
 /* Finds the file that a node names, and rewrites the node as its absolute path, for dumps. */
 ks_result ks_load_file_name(const ks_node *node, const char **path);
+
+/* The same for a file that is known to be at `found`. */
+ks_result ks_load_absolute_name(const ks_node *node, const char *found, const char **path);
 
 #endif

@@ -21,6 +21,18 @@ static const ks_option settings[] = {
 #undef KS_OWNER
 const ks_schema ks_settings_schema = KS_SCHEMA(ks_settings, settings);
 
+static const char *const decimals[] = {"auto", "point", "comma", NULL};
+static const char *const axes[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
+
+#define KS_OWNER ks_table_options
+static const ks_option table[] = {
+    KS_CHOICE(decimal, KS_DECIMAL_AUTO, decimals, "With a file: its decimal mark, if in doubt."),
+    KS_CHOICE(up, 2, axes, "With a file: its upward axis. If absent, z; -y for KITTI poses."),
+    KS_FLAG(whole, false, "With a file: keep whole paths, in place of lifetime and fade."),
+};
+#undef KS_OWNER
+const ks_schema ks_table_schema = KS_SCHEMA(ks_table_options, table);
+
 static const ks_part spline_parts[] = {
     ROWS(points, 3, "Rows of x, y, z. For bezier: knot, handle, handle, knot, and so on.",
          .required = true),
@@ -68,8 +80,15 @@ static const ks_part trails_parts[] = {
     PART(colors, TINTS, "For each key: multiplies colour and alpha."),
     ROWS(widths, 1, "For each key: multiplies the width."),
     ROWS(sides, 3, "For each key: the side vector, with fixed facing."),
+    PART(file, FILE, "A table of positions over time. Its data changes some defaults."),
+    PART(columns, LINE, "With a file: which column is what, as in id=bird,time=stamp:ms,x=3,y=4."),
+    PART(color_by, LINE, "With a file: id, speed, time, height, none, or any column."),
+    ROWS(color_range, 1, "With a file: the two values at the ends of the palette."),
 };
-static const ks_section trails = {"trails", {&ks_trails_schema}, PARTS(trails_parts)};
+static const ks_section trails = {"trails",
+                                  {&ks_trails_schema, &ks_table_schema},
+                                  PARTS(trails_parts),
+                                  .unset = {"decimal", "up", "whole"}};
 
 static const ks_section spiral = {"spiral", .schemas = {&ks_spiral_schema}};
 

@@ -20,6 +20,22 @@ typedef struct ks_settings {
 
 extern const ks_schema ks_settings_schema;
 
+typedef enum ks_decimal {
+    KS_DECIMAL_AUTO,
+    KS_DECIMAL_POINT,
+    KS_DECIMAL_COMMA,
+} ks_decimal;
+
+/* The options of an entry of trails that names a table. */
+typedef struct ks_table_options {
+    size_t struct_size;
+    ks_decimal decimal;
+    uint32_t up; /* x, y, z, -x, -y, -z */
+    bool whole;
+} ks_table_options;
+
+extern const ks_schema ks_table_schema;
+
 typedef enum ks_part_type {
     KS_PART_OBJECT,    /* of `section` */
     KS_PART_OBJECTS,   /* a list of those */
@@ -47,7 +63,7 @@ typedef struct ks_section {
     const ks_schema *schemas[2]; /* the second may be null */
     const ks_part *parts;
     size_t part_count;
-    const char *unset[2]; /* options whose absence means something, and so have no default */
+    const char *unset[3]; /* options whose absence means something, and so have no default */
 } ks_section;
 
 extern const ks_section ks_scene_section;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -17,29 +18,38 @@ static void skip_byte_order_mark(FILE *stream) {
     }
 }
 
-static ks_result parse_file(const ks_env *env, const char *path, json_t **json,
-                            json_error_t *error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
+bool ks_json_detect(const char *path, FILE *stream) {
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".json") == 0)
+        return true;
+    if (ftell(stream) < 0) /* a pipe takes back one byte */
+        return ungetc(getc(stream), stream) == '{';
     skip_byte_order_mark(stream);
-    *json = json_loadf(stream, KS_JSON_FLAGS, error);
-    const ks_result result =
-        ferror(stream) ? KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", path, strerror(errno))
-                       : KS_OK;
-    fclose(stream);
-    return result;
+    char first = 0;
+    const bool found = fscanf(stream, " %c", &first) == 1;
+    rewind(stream);
+    return found && first == '{';
 }
 
-ks_result ks_json_parse(const ks_reader *reader, json_t **json) {
+static ks_result parse_file(const ks_reader *reader, FILE *stream, json_t **json,
+                            json_error_t *error) {
+    skip_byte_order_mark(stream);
+    *json = json_loadf(stream, KS_JSON_FLAGS, error);
+    if (ferror(stream))
+        return KS_FAIL(reader->outer, KS_ERROR_FILE, "cannot read %s: %s", reader->desc->path,
+                       strerror(errno));
+    return KS_OK;
+}
+
+ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json) {
     const char *text = reader->desc->text;
     const size_t mark = strlen(byte_order_mark);
     json_error_t error;
-    if (text)
+    if (!stream)
         *json = json_loads(strncmp(text, byte_order_mark, mark) == 0 ? text + mark : text,
                            KS_JSON_FLAGS, &error);
     else
-        KS_TRY(parse_file(reader->outer, reader->desc->path, json, &error));
+        KS_TRY(parse_file(reader, stream, json, &error));
     if (*json)
         return KS_OK;
     return KS_INVALID(reader->outer, "%s:%d:%d: %s", ks_reader_name(reader), error.line,

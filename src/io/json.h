@@ -6,8 +6,11 @@
 
 #define KS_JSON_FLAGS (JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY)
 
-/* Parses the reader's text or file. */
-ks_result ks_json_parse(const ks_reader *reader, json_t **json);
+/* Whether a file is named .json or opens with a brace. Leaves the stream at its start. */
+bool ks_json_detect(const char *path, FILE *stream);
+
+/* Parses the stream, or the reader's text if that is null. */
+ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json);
 
 /* Makes the change that a PATH=VALUE override asks for. */
 ks_result ks_json_override(const ks_node *root, const char *override);

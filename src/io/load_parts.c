@@ -62,10 +62,14 @@ ks_result ks_load_file_name(const ks_node *node, const char **path) {
     char joined[KS_MAX_PATH];
     if (!join_to_folder(node->reader->desc, json_string_value(node->json), joined))
         return KS_REJECT(node, "the path is too long");
-    char *absolute = realpath(joined, NULL);
+    return ks_load_absolute_name(node, joined, path);
+}
+
+ks_result ks_load_absolute_name(const ks_node *node, const char *found, const char **path) {
+    char *absolute = realpath(found, NULL);
     if (!absolute) {
         const char *reason = strerror(errno);
-        return KS_FAIL(ks_blame(node), KS_ERROR_FILE, "cannot read %s: %s", joined, reason);
+        return KS_FAIL(ks_blame(node), KS_ERROR_FILE, "cannot read %s: %s", found, reason);
     }
     const int failed = json_string_set_nocheck(node->json, absolute);
     free(absolute);

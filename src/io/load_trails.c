@@ -5,11 +5,12 @@
 #include "io/document.h"
 #include "io/values.h"
 
-/* A set being described. What its description points to lives in `scratch`. */
+/* A set being described. What its description points to lives in `scratch` and `table`. */
 typedef struct draft {
     ks_document *document;
     const ks_node *entry;
     ks_pool scratch;
+    ks_table table;
     ks_trails_desc desc;
 } draft;
 
@@ -65,6 +66,22 @@ static ks_result load_keys(draft *d, const ks_node *node) {
     return load_floats(d, "sides", 3, &keys->sides);
 }
 
+static ks_result load_file(draft *d, const ks_node *node) {
+    KS_POOL_NEW(&d->scratch, ks_keys, keys, 1);
+    KS_TRY(ks_load_table(d->document, node, &d->table, &d->desc));
+    d->desc.keys = keys;
+    *keys = (ks_keys){
+        .struct_size = sizeof *keys,
+        .rows = (const double *)d->table.rows,
+        .row_count = d->table.row_count,
+        .trail_ends = d->table.trail_ends,
+        .trail_count = d->table.trail_count,
+        .colors = d->table.colors,
+        .breaks = d->table.breaks,
+    };
+    return KS_OK;
+}
+
 /* Each is also a part of the trails section, in format.c. */
 static const struct source {
     const char *key;
@@ -73,6 +90,7 @@ static const struct source {
     {"keys", load_keys},
     {"wander", load_wander},
     {"spline", load_route},
+    {"file", load_file},
 };
 
 static ks_result load_source(draft *d) {
@@ -108,6 +126,17 @@ static ks_result check_lists_beside_keys(const ks_node *entry) {
     return KS_OK;
 }
 
+static ks_result check_keys_beside_file(const ks_node *entry) {
+    static const char *const names[] = {"columns", "color_by", "color_range",
+                                        "decimal", "up",       "whole"};
+    for (size_t i = 0; i < KS_COUNT(names); i++) {
+        const ks_node node = ks_node_key(entry, names[i]);
+        if (node.json && !ks_node_has(entry, "file"))
+            return KS_REJECT(&node, "goes only with \"file\"");
+    }
+    return KS_OK;
+}
+
 static ks_result make_texture(void *user, const ks_image *image) {
     draft *d = user;
     return ks_texture_create(d->document->scene, image->width, image->height, image->pixels,
@@ -126,6 +155,7 @@ static ks_result load_texture(draft *d) {
 static ks_result create_set(draft *d, ks_trails *trails) {
     KS_TRY(ks_read_options(d->entry, &ks_trails_schema, &d->desc));
     KS_TRY(check_lists_beside_keys(d->entry));
+    KS_TRY(check_keys_beside_file(d->entry));
     KS_TRY(load_source(d));
     KS_TRY(load_texture(d));
     ks_blame(d->entry);
@@ -137,5 +167,6 @@ ks_result ks_load_trails(ks_document *document, const ks_node *entry) {
     draft d = {.document = document, .entry = entry, .scratch.env = &document->env};
     const ks_result result = create_set(&d, &document->trails.items[document->trails.count++]);
     ks_pool_free(&d.scratch);
+    ks_table_free(&document->env, &d.table);
     return result;
 }

@@ -1,6 +1,10 @@
 #include "io/palettes.h"
 
-/* All but the last two run from light to deep, so that as a gradient the head is the brightest.
+#include <string.h>
+
+#include "io/srgb.h"
+
+/* All but the last three run from light to deep, so that as a gradient the head is the brightest.
  * Neighbours are near in hue, so that overlapping trails add up to a colour and not to grey. */
 const ks_named_palette ks_palettes[] = {
     {"ocean", {0xb8f4ff, 0x52d3ff, 0x2b9bff, 0x2f62f5, 0x4a3fd6}, "Pale cyan to ultramarine."},
@@ -12,9 +16,25 @@ const ks_named_palette ks_palettes[] = {
     {"frost", {0xffffff, 0xdcefff, 0xaed2ff, 0x93a8f5, 0x8a7fdb}, "White to lavender."},
     {"gold", {0xfff5d9, 0xffdf94, 0xf5bb54, 0xd98f36, 0xad6129}, "Champagne to bronze."},
     {"neon", {0x24f0ff, 0x3d8bff, 0x9a4dff, 0xff3dd8, 0xff4d79}, "Electric cyan to hot pink."},
+    {"thermal",
+     {0x3b5bff, 0x8a4dff, 0xe040c8, 0xff5c6e, 0xff9a3d, 0xffe36b},
+     "Blue through rose to yellow, for low values to high."},
     {"categorical",
      {0x4aa8ff, 0xff9a3d, 0x4fdb7f, 0xff5c73, 0xb78aff, 0xf5e04f, 0x3de0d9, 0xff8fd8, 0xb0e356,
       0xd9ae8c},
      "Ten distinct hues, for telling data apart."},
     {0},
 };
+
+bool ks_palette_find(const char *name, ks_palette *palette) {
+    const ks_named_palette *named = ks_palettes;
+    while (named->name && strcmp(named->name, name) != 0)
+        named++;
+    uint32_t count = 0;
+    for (; count < KS_MAX_STOPS && named->colors[count]; count++)
+        for (int k = 0; k < 3; k++)
+            palette->colors[count][k] =
+                (float)ks_srgb_decode((uint8_t)(named->colors[count] >> (16 - 8 * k)));
+    palette->count = count;
+    return named->name != NULL;
+}

@@ -13,4 +13,7 @@ typedef struct ks_named_palette {
 /* Ends with a null name. */
 extern const ks_named_palette ks_palettes[];
 
+/* In linear light. False, with no colours, if there is none of that name. */
+bool ks_palette_find(const char *name, ks_palette *palette);
+
 #endif

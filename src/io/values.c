@@ -184,21 +184,12 @@ static ks_result read_ramp(const ks_node *node, const ks_option *option, ks_ramp
 }
 
 static ks_result read_named_palette(const ks_node *node, ks_palette *palette) {
+    if (ks_palette_find(json_string_value(node->json), palette))
+        return KS_OK;
     name_list known = {0};
-    const ks_named_palette *named = ks_palettes;
-    for (; named->name && strcmp(named->name, json_string_value(node->json)) != 0; named++)
+    for (const ks_named_palette *named = ks_palettes; named->name; named++)
         add_name(&known, named->name);
-    if (!named->name)
-        return KS_REJECT(node, "\"%s\" is not one of %s", json_string_value(node->json),
-                         known.text);
-    uint32_t count = 0;
-    for (; count < KS_MAX_STOPS && named->colors[count]; count++) {
-        double color[3];
-        decode_color(named->colors[count], color);
-        vec3_store_floats(vec3_load(color), palette->colors[count]);
-    }
-    palette->count = count;
-    return KS_OK;
+    return KS_REJECT(node, "\"%s\" is not one of %s", json_string_value(node->json), known.text);
 }
 
 static ks_result read_palette(const ks_node *node, ks_palette *palette) {

@@ -1,6 +1,7 @@
-/* Scene files and images: the kiseki-io library. See core.h for the common rules, and
- * docs/scenes.md for the format. Calls that touch a file may also return KS_ERROR_FILE. The JSON
- * and PNG codecs allocate with malloc, whatever the host lends. The locale changes nothing. */
+/* Scene files, tables and images: the kiseki-io library. See core.h for the common rules, and
+ * docs/scenes.md and docs/tables.md for the formats. Calls that touch a file may also return
+ * KS_ERROR_FILE. The JSON and PNG codecs allocate with malloc, whatever the host lends. The locale
+ * changes nothing. */
 #ifndef KISEKI_IO_H
 #define KISEKI_IO_H
 
@@ -18,7 +19,7 @@ typedef struct ks_document ks_document;
 
 typedef struct ks_document_desc {
     size_t struct_size;
-    const char *path;   /* the file to read; with `text`, only a name for messages */
+    const char *path;   /* a scene file or a table; with `text`, only a name for messages */
     const char *text;   /* null, or JSON that ends with a zero byte */
     const char *folder; /* where the files that it names are; null is the folder of `path` */
     /* Changes such as "trails.0.width=2", made in order. A value is JSON, or else a bare string;
@@ -29,8 +30,9 @@ typedef struct ks_document_desc {
 
 KS_API void ks_document_desc_init(ks_document_desc *desc, size_t struct_size);
 
-/* A fault in the text is an invalid argument. Its message names the file, the line or the key path,
- * and any override involved. */
+/* A file is a table unless it is named .json or opens with a brace; how its columns were read goes
+ * to the log as KS_LOG_INFO. A fault in the text is an invalid argument. Its message names the
+ * file, the line or the key path, and any override involved. */
 KS_API ks_result ks_document_create(const ks_host *host, const ks_document_desc *desc,
                                     ks_document **document);
 KS_API void ks_document_destroy(ks_document *document);

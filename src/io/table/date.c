@@ -10,7 +10,7 @@ typedef struct part {
     int digits; /* 0 for the name of a month */
 } part;
 
-static part take_digits(ks_text *text, int most) {
+static inline part take_digits(ks_text *text, int most) {
     part taken = {0, 0};
     for (; taken.digits < most && ks_is_digit(ks_text_peek(*text)); taken.digits++)
         taken.value = taken.value * 10 + (*text->at++ - '0');
@@ -30,7 +30,7 @@ static void skip_spaces(ks_text *text) {
 }
 
 /* Its value is 0 if it is neither digits nor a month. */
-static part take_part(ks_text *text) {
+static inline part take_part(ks_text *text) {
     if (ks_is_digit(ks_text_peek(*text)))
         return take_digits(text, 4);
     const int place = ks_text_find(take_letters(text),
@@ -73,9 +73,11 @@ static ks_parsed take_date(ks_text *text, ks_date_order given, int64_t *days) {
         if (parts[2].digits != 2)
             return KS_MALFORMED;
     } else {
+        if (mark != '-' && mark != '/' && mark != '.' && mark != ':' && mark != ' ')
+            return KS_MALFORMED;
         for (int i = 1; i < 3; i++) {
             ks_text_skip(text, ',');
-            if (!mark || !strchr("-/.: ", mark) || !ks_text_skip(text, mark))
+            if (!ks_text_skip(text, mark))
                 return KS_MALFORMED;
             parts[i] = take_part(text);
         }
@@ -125,8 +127,8 @@ static bool take_clock(ks_text *text, ks_moment *moment) {
     }
     skip_spaces(text);
     ahead = *text;
-    const int half =
-        ks_is_letter(ks_text_peek(ahead)) ? ks_text_find(take_letters(&ahead), "am pm") : -1;
+    const ks_text letters = take_letters(&ahead);
+    const int half = ks_text_length(letters) == 2 ? ks_text_find(letters, "am pm") : -1;
     if (half >= 0 && hour.value <= 12) {
         hour.value = hour.value % 12 + 12 * half;
         *text = ahead;
@@ -138,7 +140,8 @@ static bool take_clock(ks_text *text, ks_moment *moment) {
 /* "Z", "UTC", "+01:00", "-0500", "GMT+2", or nothing. */
 static bool parse_zone(ks_text text, ks_moment *moment) {
     skip_spaces(&text);
-    if (ks_is_letter(ks_text_peek(text)) && !ks_text_in(take_letters(&text), "z utc gmt"))
+    if (!ks_text_skip(&text, 'Z') && ks_is_letter(ks_text_peek(text)) &&
+        !ks_text_in(take_letters(&text), "z utc gmt"))
         return false;
     if (ks_text_is_empty(text))
         return true;
@@ -169,7 +172,7 @@ ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) 
     *moment = (ks_moment){.seconds = days * KS_DAY_SECONDS, .has_date = true};
     if (date != KS_PARSED || ks_text_is_empty(text))
         return date;
-    if (strchr("Tt_,", *text.at))
+    if (ks_lower(*text.at) == 't' || *text.at == '_' || *text.at == ',')
         text.at++;
     skip_spaces(&text);
     return parse_clock(text, moment);

@@ -55,9 +55,13 @@ static ks_result append(ks_env *env, ks_labels *labels, ks_text text) {
 
 ks_result ks_labels_add(ks_env *env, ks_labels *labels, ks_text text, uint32_t *number) {
     const uint32_t count = (uint32_t)labels->ends.count;
-    *number = labels->last;
-    if (count && ks_text_equal(text, ks_labels_text(labels, labels->last)))
-        return KS_OK;
+    /* Rows come trail by trail, or else take the trails in turn. */
+    for (*number = labels->last; *number < KS_MIN(count, labels->last + 2); ++*number) {
+        if (ks_text_equal(text, ks_labels_text(labels, *number))) {
+            labels->last = *number;
+            return KS_OK;
+        }
+    }
     if (count >= labels->slot_count / 2)
         KS_TRY(grow_slots(env, labels));
 

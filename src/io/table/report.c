@@ -88,7 +88,7 @@ static ks_count count_clashes(const ks_table *table) {
         for (const ks_row *row = table->rows + start + 1; row < table->rows + table->trail_ends[i];
              row++)
             clashes.rows += row->time == row[-1].time &&
-                            (row->x != row[-1].x || row->y != row[-1].y || row->z != row[-1].z);
+                            !vec3_equal(ks_row_position(row), ks_row_position(row - 1));
     return clashes;
 }
 

@@ -141,7 +141,8 @@ static ks_result read_position(const reader *r, ks_row *row) {
         KS_TRY(read_number(r, KS_ROLE_X, &r->axes[0], &row->x));
         KS_TRY(read_number(r, KS_ROLE_Y, &r->axes[1], &row->y));
     }
-    const bool on_ground = r->layout->geodetic && ks_text_in(cell_of(r, KS_ROLE_Z), "ground");
+    const ks_text height = cell_of(r, KS_ROLE_Z);
+    const bool on_ground = ks_is_letter(ks_text_peek(height)) && ks_text_in(height, "ground");
     if (ks_layout_has(r->layout, KS_ROLE_Z) && !on_ground)
         KS_TRY(read_number(r, KS_ROLE_Z, &r->axes[2], &row->z));
 

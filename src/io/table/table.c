@@ -151,5 +151,6 @@ void ks_table_free(ks_env *env, ks_table *table) {
     ks_free(env, table->trail_ends);
     ks_free(env, table->breaks);
     ks_free(env, table->values);
+    ks_free(env, table->colors);
     *table = (ks_table){0};
 }

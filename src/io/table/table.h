@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/env.h"
+#include "base/vec.h"
 
 /* As a row of ks_keys. */
 typedef struct ks_row {
@@ -13,6 +14,10 @@ typedef struct ks_row {
 } ks_row;
 
 _Static_assert(sizeof(ks_row) == 4 * sizeof(double), "ks_keys takes the rows as they are");
+
+static inline vec3 ks_row_position(const ks_row *row) {
+    return (vec3){row->x, row->y, row->z};
+}
 
 typedef struct ks_table_reading {
     const char *columns;      /* such as "id=bird,time=stamp:ms"; null or empty for none */
@@ -29,6 +34,7 @@ typedef struct ks_table {
     uint8_t *breaks;         /* null if no position was missing */
     double *values;          /* of the value column, NaN where missing; or null */
     uint32_t category_count; /* if not 0, the column held text, and the values number its texts */
+    float *colors;           /* null until it is painted */
     bool y_is_down;          /* the format is known to use a camera's axes */
 } ks_table;
 

@@ -38,7 +38,12 @@ static inline bool ks_text_is_empty(ks_text text) {
 }
 
 static inline bool ks_text_equal(ks_text a, ks_text b) {
-    return ks_text_length(a) == ks_text_length(b) && memcmp(a.at, b.at, ks_text_length(a)) == 0;
+    if (ks_text_length(a) != ks_text_length(b))
+        return false;
+    while (a.at < a.end) /* backward, since ids differ at their ends */
+        if (*--a.end != *--b.end)
+            return false;
+    return true;
 }
 
 /* The first character, or zero if there is none. */

@@ -1,0 +1,211 @@
+/* Entries of `trails` that name a table. What the data suggests is written into the JSON wherever
+ * a key is absent, so that a dump shows it and a given key always wins. */
+#include <errno.h>
+#include <string.h>
+
+#include "io/document.h"
+#include "io/palettes.h"
+#include "io/table/colors.h"
+#include "io/table/styling.h"
+#include "io/table/text.h"
+#include "io/values.h"
+
+enum {
+    MOST_PAINTED_ROWS = 1000000, /* unless asked for: colours add half again to a table's memory */
+    MOST_GLOWING_HEADS = 200,
+};
+
+typedef struct loader {
+    ks_document *document;
+    const ks_node *entry, *root;
+    ks_env *env;      /* whose messages say where the table was named, if anywhere */
+    const char *name; /* of the table, for messages */
+    bool is_scene;    /* the table was given in place of a scene file */
+    ks_table_options options;
+    vec3 up;
+    ks_table *table;
+    ks_outline outline;
+} loader;
+
+static const char *text_of(const loader *l, const char *key) {
+    return json_string_value(json_object_get(l->entry->json, key));
+}
+
+/* Gives `object` those keys of `defaults` that it lacks, and takes the reference to `defaults`. */
+static ks_result suggest(const loader *l, json_t *object, json_t *defaults) {
+    const int failed = json_object_update_missing(object, defaults);
+    json_decref(defaults);
+    return failed ? KS_FAIL(l->env, KS_ERROR_OUT_OF_MEMORY, "out of memory") : KS_OK;
+}
+
+/* The same for one number of the entry, which `value` then holds whichever way it came. */
+static ks_result suggest_number(const loader *l, const char *key, double suggestion,
+                                double *value) {
+    if (ks_node_has(l->entry, key))
+        return KS_OK;
+    *value = suggestion;
+    return suggest(l, l->entry->json, json_pack("{sf}", key, suggestion));
+}
+
+static json_t *json_of(vec3 v) {
+    return json_pack("[fff]", v.x + 0.0, v.y + 0.0, v.z + 0.0); /* adding 0 turns -0 into 0 */
+}
+
+/* Reading ------------------------------------------------------------------------------------- */
+
+static const char measures[] = "speed time height"; /* as ks_measure numbers them */
+
+static ks_result read_stream(loader *l, FILE *stream) {
+    static const char marks[] = {[KS_DECIMAL_POINT] = '.', [KS_DECIMAL_COMMA] = ','};
+    ks_table_reading reading = {text_of(l, "columns"), text_of(l, "color_by"),
+                                marks[l->options.decimal]};
+    if (reading.value_column && (ks_text_in(ks_text_of(reading.value_column), "id none") ||
+                                 ks_text_in(ks_text_of(reading.value_column), measures)))
+        reading.value_column = NULL;
+    return ks_table_read(l->env, stream, l->name, &reading, l->table);
+}
+
+static ks_result read_file(loader *l, const ks_node *file) {
+    ks_document *document = l->document;
+    const char *given = json_string_value(file->json), *path;
+    l->is_scene = document->table_stream && strcmp(given, document->reader.desc->path) == 0;
+    if (l->is_scene) {
+        FILE *stream = document->table_stream;
+        l->env = &document->env;
+        l->name = document->reader.desc->path;
+        if (ftell(stream) >= 0) { /* a pipe has no lasting name, and can be read only once */
+            rewind(stream);
+            KS_TRY(ks_load_absolute_name(file, l->name, &path));
+        }
+        return read_stream(l, stream);
+    }
+    KS_TRY(ks_load_file_name(file, &l->name));
+    l->env = &document->reader.env;
+    ks_blame(l->entry);
+    FILE *stream = fopen(l->name, "rb");
+    if (!stream)
+        return KS_FAIL(l->env, KS_ERROR_FILE, "cannot read %s: %s", l->name, strerror(errno));
+    const ks_result result = read_stream(l, stream);
+    fclose(stream);
+    return result;
+}
+
+static ks_result choose_up(loader *l) {
+    static const vec3 axes[] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
+                                {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+    KS_TRY(suggest(l, l->entry->json, json_pack("{ss}", "up", l->table->y_is_down ? "-y" : "z")));
+    KS_TRY(ks_read_options(l->entry, &ks_table_schema, &l->options));
+    l->up = axes[l->options.up];
+    return KS_OK;
+}
+
+/* Colour -------------------------------------------------------------------------------------- */
+
+static const char *usual_coloring(const loader *l, const ks_trails_desc *desc) {
+    if (ks_node_has(l->entry, "color") || desc->gradient.count)
+        return desc->palette.count ? "id" : "none";
+    const bool is_one_path = l->table->trail_count == 1;
+    return is_one_path && l->table->row_count <= MOST_PAINTED_ROWS ? "speed" : "id";
+}
+
+static ks_result choose_range(const loader *l, double range[2]) {
+    const ks_node given = ks_node_key(l->entry, "color_range");
+    if (given.json)
+        return ks_read_numbers(&given, 2, range);
+    ks_table_value_range(l->table, range);
+    if (!l->table->category_count)
+        ks_log(l->env, KS_LOG_INFO, "%s: coloured by %s, from %.*g to %.*g", l->name,
+               text_of(l, "color_by"), range[0] < 1e4 ? 4 : 12, range[0], range[1] < 1e4 ? 4 : 12,
+               range[1]);
+    return KS_OK;
+}
+
+static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
+    KS_TRY(suggest(l, l->entry->json, json_pack("{ss}", "color_by", usual_coloring(l, desc))));
+    const ks_text by = ks_text_of(text_of(l, "color_by"));
+    if (ks_text_in(by, "none"))
+        return KS_OK;
+    const bool by_id = ks_text_in(by, "id");
+    if (!desc->palette.count)
+        ks_palette_find(by_id || l->table->category_count ? "categorical" : "thermal",
+                        &desc->palette);
+    if (by_id)
+        return KS_OK;
+
+    double range[2];
+    if (!l->table->values)
+        KS_TRY(ks_table_measure(l->env, l->table, (ks_measure)ks_text_find(by, measures), l->up));
+    KS_TRY(choose_range(l, range));
+    KS_TRY(ks_table_paint(l->env, l->table, &desc->palette, range));
+    desc->palette.count = 0;
+    return KS_OK;
+}
+
+/* Style and scene ----------------------------------------------------------------------------- */
+
+/* With no scene file to say how things should look, they get some polish. */
+static ks_result suggest_look(const loader *l) {
+    const bool has_few_heads = l->table->trail_count <= MOST_GLOWING_HEADS;
+    KS_TRY(suggest(l, l->entry->json,
+                   json_pack("{sf sf sf sf ss s[ff]}", "fade", l->table->trail_count == 1 ? 0.5 : 1,
+                             "softness", 0.4, "head_glow", has_few_heads ? 2.0 : 0.0, "head_size",
+                             5.0, "cap", "round", "width_curve", 1.0, 0.5)));
+    return suggest(l, l->root->json, json_pack("{ss sf}", "background", "#070a12", "bloom", 0.6));
+}
+
+static ks_result suggest_style(const loader *l, ks_trails_desc *desc) {
+    const ks_outline *outline = &l->outline;
+    KS_TRY(suggest_number(l, "lifetime", ks_suggest_lifetime(outline), &desc->lifetime));
+    if (l->options.whole) {
+        desc->lifetime = KS_HUGE;
+        desc->fade = 0;
+    }
+    const double width = ks_suggest_width(outline, desc->lifetime);
+    const bool in_pixels = desc->width_units == KS_UNITS_PIXELS;
+    KS_TRY(suggest_number(l, "width", in_pixels ? 2 : width, &desc->width));
+    return suggest_number(l, "opacity", ks_suggest_opacity(outline, desc->lifetime, width),
+                          &desc->opacity);
+}
+
+static ks_result suggest_camera(const loader *l, json_t *camera) {
+    if (json_object_get(camera, "up"))
+        return KS_OK;
+    KS_TRY(suggest(l, camera, json_pack("{so}", "up", json_of(l->up))));
+    if (json_object_get(camera, "eye") || json_object_get(camera, "path") ||
+        json_object_get(camera, "follow"))
+        return KS_OK;
+    KS_TRY(suggest(l, camera, json_pack("{s{}}", "framing")));
+    return suggest(
+        l, json_object_get(camera, "framing"),
+        json_pack("{so}", "direction", json_of(ks_suggest_direction(&l->outline, l->up))));
+}
+
+/* The first table of a scene decides these, since a later one finds them given. */
+static ks_result suggest_scene(const loader *l, double lifetime) {
+    json_t *root = l->root->json;
+    KS_TRY(
+        suggest(l, root,
+                json_pack("{sf sf s{}}", "playback", ks_suggest_playback(&l->outline), "still_time",
+                          ks_suggest_still_time(&l->outline, lifetime), "camera")));
+    const json_t *more = json_object_get(root, "cameras");
+    for (size_t i = 0; i < json_array_size(more); i++)
+        KS_TRY(suggest_camera(l, json_array_get(more, i)));
+    return suggest_camera(l, json_object_get(root, "camera"));
+}
+
+ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *table,
+                        ks_trails_desc *desc) {
+    const ks_node *entry = file->parent;
+    loader l = {document, entry, .root = entry->parent->parent, .table = table};
+    KS_TRY(ks_read_options(entry, &ks_table_schema, &l.options));
+    KS_TRY(read_file(&l, file));
+    KS_TRY(choose_up(&l));
+    if (l.is_scene) {
+        KS_TRY(suggest_look(&l));
+        KS_TRY(ks_read_options(entry, &ks_trails_schema, desc));
+    }
+    ks_table_outline(table, &l.outline);
+    KS_TRY(suggest_style(&l, desc));
+    KS_TRY(suggest_scene(&l, desc->lifetime));
+    return apply_colors(&l, desc);
+}

@@ -1,0 +1,212 @@
+/* Tables as scenes and in scenes: their keys, and the defaults that their data gives. */
+#include <sys/stat.h>
+
+#include "io/document.h"
+#include "io/documents.h"
+#include "io/table/colors.h"
+#include "io/table/styling.h"
+
+static const char two_birds[] = "bird,t,x,y,z,fuel\n"
+                                "a,1000,0,0,0,9\nb,1000,0,40,10,8\n"
+                                "a,1600,100,0,20,3\nb,1300,,,,\nb,1600,100,40,30,2\n";
+
+static ks_result try_open(const char *path, const char *const *overrides, ks_document **document) {
+    DEFAULTS(ks_document_desc, desc);
+    desc.path = path;
+    desc.overrides = overrides;
+    while (overrides && overrides[desc.override_count])
+        desc.override_count++;
+    test_log_clear();
+    return ks_document_create(&test_host, &desc, document);
+}
+
+/* What the tests look at in a loaded file. */
+typedef struct loaded {
+    ks_scene_info scene;
+    ks_document_info info;
+    ks_trails_desc style;
+    ks_look look;
+    ks_pose pose;
+} loaded;
+
+static loaded open_file(const char *path, const char *const *overrides) {
+    ks_document *document;
+    assert_ok(try_open(path, overrides, &document));
+    loaded l = {.look = *ks_document_look(document), .pose = pose_of(document, 0, 0)};
+    ks_scene_info_init(&l.scene, sizeof l.scene);
+    ks_document_info_init(&l.info, sizeof l.info);
+    ks_trails_desc_init(&l.style, sizeof l.style);
+    assert_ok(ks_scene_get_info(document->scene, &l.scene));
+    assert_ok(ks_document_get_info(document, &l.info));
+    assert_ok(ks_trails_get_desc(document->scene, document->trails.items[0], &l.style));
+    ks_document_destroy(document);
+    return l;
+}
+
+static loaded open_table(const char *text, const char *const *overrides) {
+    write_text("t.csv", text);
+    const loaded l = open_file("t.csv", overrides);
+    remove("t.csv");
+    return l;
+}
+
+TEST(a_table_is_a_scene_on_its_own_clock_with_z_up) {
+    const loaded l = open_table(two_birds, NULL);
+    assert_non_null(strstr(test_log(), "t.csv: 4 rows in 2 trails: id = \"bird\""));
+    assert_true(l.scene.trails == 2 && l.scene.samples == 4);
+    assert_true(l.scene.time_range[0] == 1000 && l.scene.time_range[1] == 1600);
+    assert_near_vec3(vec3_load(l.scene.bounds[1]), ((vec3){100, 40, 30}), 0);
+    assert_true(l.pose.up[2] > 0.5 && l.pose.eye[2] > 30);
+    assert_near(l.info.still_time, 1600, 0);
+    assert_near(l.info.playback, 20, 0);
+    assert_near(l.style.lifetime, 600, 0);
+    assert_between(l.style.width, 0.1, 1);
+    assert_true(l.style.palette.count > 1 && l.look.bloom > 0);
+}
+
+TEST(a_flat_table_is_seen_as_a_map) {
+    const loaded l = open_table("lat,lon\n50,8\n50.1,8.01\n", NULL);
+    assert_near_vec3(vec3_load(l.pose.forward), ((vec3){0, 0, -1}), 1e-12);
+    assert_near_vec3(vec3_load(l.pose.up), ((vec3){0, 1, 0}), 1e-12);
+}
+
+TEST(the_up_axis_is_the_users_or_the_formats) {
+    assert_true(open_table(two_birds, OVERRIDES("trails.0.up=y")).pose.up[1] > 0.5);
+    assert_true(open_table(two_birds, OVERRIDES("camera.up=[-1,0,0]")).pose.up[0] < -0.5);
+    assert_true(open_table(two_birds, OVERRIDES("camera.eye=[9,0,0]")).pose.up[2] > 0.5);
+    assert_true(open_table("1 0 0 0 0 1 0 0 0 0 1 0\n1 0 0 4 0 1 0 5 0 0 1 6\n", NULL).pose.up[1] <
+                -0.5);
+}
+
+TEST(given_keys_win) {
+    const loaded l =
+        open_table(two_birds, OVERRIDES("trails.0.width=7", "trails.0.lifetime=5", "bloom=0",
+                                        "trails.0.color=#ff0000", "playback=2", "still_time=1",
+                                        "trails.0.fade=3", "trails.0.columns=id=none,z=fuel"));
+    assert_true(l.style.width == 7 && l.style.lifetime == 5 && l.style.fade == 3);
+    assert_true(l.look.bloom == 0 && l.info.playback == 2 && l.info.still_time == 1);
+    assert_true(l.style.palette.count == 0 && l.scene.trails == 1 && l.scene.bounds[1][2] == 9);
+}
+
+TEST(whole_paths_never_fade) {
+    const loaded l = open_table(two_birds, OVERRIDES("trails.0.whole=true", "trails.0.lifetime=1"));
+    assert_true(l.style.lifetime > 1e6 && l.style.fade == 0 && l.info.still_time == 1600);
+}
+
+TEST(tables_with_no_extent_still_load) {
+    assert_int_equal(open_table("x,y\n1,2\n", NULL).scene.samples, 1);
+    assert_int_equal(open_table("t,x,y\n5,1,2\n5,1,2\n", NULL).scene.samples, 2);
+    assert_int_equal(open_table("t,x,y\n-1e9,-1e12,0\n5e8,1e12,1e-300\n", NULL).scene.samples, 2);
+}
+
+TEST(a_scene_finds_its_table_beside_it) {
+    assert_int_equal(mkdir("data", 0700), 0);
+    write_text("data/t.csv", two_birds);
+    write_text("data/scene", "\xef\xbb\xbf\r\n {\"trails\": [{\"file\": \"t.csv\"}]}\r\n");
+    const loaded l = open_file("data/scene", NULL);
+    assert_true(l.scene.trails == 2 && l.style.lifetime == 600 && l.pose.up[2] > 0.5);
+    assert_true(l.look.bloom == 0 && l.style.head_glow == 0);
+
+    ks_document *document;
+    assert_invalid(try_open("data/scene", OVERRIDES("trails.0.color_by=mass"), &document),
+                   "no column \"mass\" for color");
+    assert_fails(try_open("data/scene", OVERRIDES("trails.0.file=u.csv"), &document), KS_ERROR_FILE,
+                 "cannot read data/u.csv");
+    assert_fails(try_open("data", NULL, &document), KS_ERROR_FILE, "cannot read data");
+    assert_invalid(try_load("{'trails': [{'wander': {}, 'whole': true}]}", NULL, &document),
+                   "trails[0].whole: goes only with \"file\"");
+    remove("data/scene");
+    remove("data/t.csv");
+    remove("data");
+}
+
+TEST(a_table_or_a_scene_may_be_a_pipe) {
+    const char *const texts[] = {two_birds, "{\"trails\": [{\"wander\": {\"count\": 2}}]}"};
+    for (size_t i = 0; i < KS_COUNT(texts); i++) {
+        int ends[2];
+        char path[32];
+        assert_true(pipe(ends) == 0 && write(ends[1], texts[i], strlen(texts[i])) > 0);
+        close(ends[1]);
+        snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+        assert_int_equal(open_file(path, NULL).scene.trails, 2);
+        close(ends[0]);
+    }
+}
+
+TEST(a_dump_of_a_table_is_the_same_scene) {
+    const char *const *const cases[] = {NULL, OVERRIDES("trails.0.columns=id=none"),
+                                        OVERRIDES("trails.0.color_by=fuel", "trails.0.whole=true")};
+    write_text("t.csv", two_birds);
+    for (size_t i = 0; i < KS_COUNT(cases); i++) {
+        ks_document *document;
+        assert_ok(try_open("t.csv", cases[i], &document));
+        char *text = dump_of(document);
+        write_text("dump.json", text);
+        const loaded a = open_file("t.csv", cases[i]), b = open_file("dump.json", NULL);
+        assert_memory_equal(&a.style, &b.style, sizeof a.style);
+        assert_memory_equal(&a.look, &b.look, sizeof a.look);
+        assert_memory_equal(&a.pose, &b.pose, sizeof a.pose);
+        assert_true(a.info.playback == b.info.playback && a.info.still_time == b.info.still_time);
+        assert_int_equal(a.scene.host_bytes, b.scene.host_bytes);
+        free(text);
+        ks_document_destroy(document);
+    }
+    remove("t.csv");
+    remove("dump.json");
+}
+
+TEST(colours_run_through_the_palette_by_speed) {
+    ks_env env = {0};
+    ks_row rows[] = {{0, 0, 0, 0}, {1, 0, 1, 0}, {2, 90, 0, 0}, {4, 90, 0, 4},
+                     {0, 0, 0, 0}, {1, 5, 0, 0}, {0, 0, 0, 0}};
+    ks_table table = {rows, 7, (size_t[]){4, 6, 7}, 3, .breaks = (uint8_t[7]){[2] = 1}};
+    assert_ok(ks_table_measure(&env, &table, KS_MEASURE_SPEED, (vec3){0, 0, 1}));
+    double range[2];
+    ks_table_value_range(&table, range);
+    assert_true(range[0] == 1 && range[1] == 5);
+
+    const ks_palette blue_to_red = {2, {{0, 0, 1}, {1, 0, 0}}};
+    const double reds[] = {0, 0, 0.25, 0.25, 1, 1, 0.2};
+    assert_ok(ks_table_paint(&env, &table, &blue_to_red, range));
+    for (size_t i = 0; i < KS_COUNT(reds); i++)
+        assert_near(table.colors[4 * i], reds[i], 1e-7);
+    ks_free(&env, table.colors);
+}
+
+/* A swarm that circles for the first 100 s, and one straggler that rests until 1000 s. */
+TEST(a_crowd_gets_short_trails_and_a_still_while_it_moves) {
+    enum {
+        TRAILS = 50,
+        STEPS = 1000
+    };
+    static ks_row rows[TRAILS * STEPS];
+    size_t ends[TRAILS];
+    for (size_t i = 0; i < KS_COUNT(rows); i++) {
+        const double time = (double)(i % STEPS) / 10;
+        rows[i] = (ks_row){time, cos(time), sin(time), 0};
+        ends[i / STEPS] = i + 1;
+    }
+    rows[KS_COUNT(rows) - 1].time = 1000;
+    ks_outline outline;
+    ks_table_outline(&(ks_table){rows, KS_COUNT(rows), ends, .trail_count = TRAILS}, &outline);
+    const double lifetime = ks_suggest_lifetime(&outline);
+    assert_between(lifetime, 0.3, 3);
+    assert_between(ks_suggest_still_time(&outline, lifetime), lifetime, 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_table_is_a_scene_on_its_own_clock_with_z_up),
+        cmocka_unit_test(a_flat_table_is_seen_as_a_map),
+        cmocka_unit_test(the_up_axis_is_the_users_or_the_formats),
+        cmocka_unit_test(given_keys_win),
+        cmocka_unit_test(whole_paths_never_fade),
+        cmocka_unit_test(tables_with_no_extent_still_load),
+        cmocka_unit_test(a_scene_finds_its_table_beside_it),
+        cmocka_unit_test(a_table_or_a_scene_may_be_a_pipe),
+        cmocka_unit_test(a_dump_of_a_table_is_the_same_scene),
+        cmocka_unit_test(colours_run_through_the_palette_by_speed),
+        cmocka_unit_test(a_crowd_gets_short_trails_and_a_still_while_it_moves),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
