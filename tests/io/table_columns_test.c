@@ -53,6 +53,9 @@ static const struct {
     {"time(millisecond),OSD.latitude,OSD.longitude,OSD.altitude [ft],HOME.latitude,HOME.longitude",
      "(milliseconds), lon = \"OSD.longitude\", lat = \"OSD.latitude\", "
      "alt = \"OSD.altitude [ft]\" (feet)"},
+    {"time,lat,lon,alt,speed,track", "no id"},
+    {"time,lat,lon,track", "id = \"track\""},
+    {"BIRDID,T,X,Y", "id = \"BIRDID\""},
     {"t,north,east,down", "x = \"east\", y = \"north\", z = \"down\" (negated)"},
     {"Easting,Northing,Elevation", "x = \"Easting\", y = \"Northing\", z = \"Elevation\""},
     /* trackpy, and boxes from a detector */

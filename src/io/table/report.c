@@ -97,7 +97,7 @@ void ks_report(const ks_findings *f, const ks_table *table) {
     report_columns(f, table);
     report_count(f, rows->no_position, "with a missing position", "the trail breaks there");
     report_count(f, rows->no_time, "with no time", "left out");
-    report_count(f, rows->no_id, "with no id", "left out");
+    report_count(f, rows->no_id, "with no id", "left out, unless you give --columns id=none");
     report_count(f, rows->totals, "of totals", "left out");
     report_count(f, rows->short_rows, "with too few cells", "the last ones are taken as empty");
     report_count(f, count_clashes(table), "at the same time as another of the same trail",

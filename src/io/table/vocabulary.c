@@ -6,13 +6,13 @@
 
 /* Best first. Trackers number their detections too, so a bare "id" yields to a track's. */
 static const char ids[] =
-    "trackid track trajectoryid trajectory trajid traj trailid trail particleid particle "
-    "individuallocalidentifier individualid individual animalid objectid object objid "
-    "flightid icao24 icao hex hexident mmsi vehicleid agentid robotid droneid uavid "
-    "pedestrianid pedid personid playerid targetid tripid taglocalidentifier tagid deviceid "
-    "trackno tracknumber trackn trackindex trackfid trajectorynumber id ident identity identifier "
-    "uid callsign flight imo vesselname shipname vessel ship aircraft registration vehicle agent "
-    "robot drone uav animal bird fish cell body player person subject entity tag device trip";
+    "trackid trajectoryid trajid trailid particleid individuallocalidentifier individualid "
+    "animalid objectid objid flightid icao24 icao hex hexident mmsi track trajectory traj trail "
+    "particle individual object vehicleid agentid robotid droneid uavid pedestrianid pedid "
+    "personid playerid targetid tripid taglocalidentifier tagid deviceid trackno tracknumber "
+    "trackn trackindex trackfid tid id ident identity identifier uid callsign flight imo "
+    "vesselname shipname vessel ship aircraft registration vehicle agent robot drone uav animal "
+    "bird fish cell atom body player person subject entity tag device trip name label";
 
 /* Words that make an id one of something that does not move. */
 static const char not_movers[] = "frame event row record sample point spot message msg sensor "
@@ -203,6 +203,12 @@ ks_position_match ks_match_position(const ks_name *names, size_t count) {
 
 /* The other roles ---------------------------------------------------------------------------- */
 
+/* What the rest of a header says about a name. */
+typedef struct company {
+    bool have_width; /* a height is then the size of a thing, and not its place */
+    bool navigate;   /* beside a latitude and a speed, a track is a direction */
+} company;
+
 /* The key's place in `list`. In capitals a unit is no word of its own, as in "TIMEUS". */
 static int place_in(ks_key *key, ks_quantity quantity, const char *list) {
     const ks_text whole = ks_text_of(key->text);
@@ -216,11 +222,16 @@ static int place_in(ks_key *key, ks_quantity quantity, const char *list) {
     return place;
 }
 
-static int rank_id(const ks_name *name) {
+static int rank_id(const ks_name *name, const company *others) {
     const ks_key key = ks_name_key(name, KS_QUANTITY_NONE);
-    const int place = ks_text_find(ks_text_of(key.text), ids);
+    ks_text text = ks_text_of(key.text);
+    if (others->navigate && ks_text_in(text, "track"))
+        return RANK_NONE;
+    const int place = ks_text_find(text, ids);
     if (place >= 0)
         return place;
+    if (ks_text_take_last(&text, ks_text_of("id")) && ks_text_in(text, ids))
+        return RANK_LOOSE - 1;
     const bool loose = ends_with_any(ks_text_of(name->words), "id identifier") &&
                        ks_name_has_word(name, "id identifier");
     return loose && !ks_name_has_word(name, not_movers) ? RANK_LOOSE : RANK_NONE;
@@ -246,9 +257,9 @@ static int rank_time(const ks_name *name) {
                                                         : RANK_NONE;
 }
 
-static int rank_height(const ks_name *name, bool geodetic, bool has_boxes) {
+static int rank_height(const ks_name *name, bool geodetic, const company *others) {
     ks_key key = ks_name_key(name, KS_QUANTITY_LENGTH);
-    if (name->is_rate || (has_boxes && ks_text_in(ks_text_of(key.text), "height depth")))
+    if (name->is_rate || (others->have_width && ks_text_in(ks_text_of(key.text), "height depth")))
         return RANK_NONE;
     const int place = place_in(&key, KS_QUANTITY_LENGTH, heights);
     if (place >= 0)
@@ -263,16 +274,16 @@ static int rank_listed(const ks_name *name, const char *list) {
 }
 
 static int rank_role(const ks_name *names, int column, const ks_layout *layout, ks_role role,
-                     bool has_boxes) {
+                     const company *others) {
     const ks_name *name = &names[column];
     const int time = layout->of[KS_ROLE_TIME].index;
     switch (role) {
     case KS_ROLE_ID:
-        return rank_id(name);
+        return rank_id(name, others);
     case KS_ROLE_TIME:
         return rank_time(name);
     case KS_ROLE_Z:
-        return rank_height(name, layout->geodetic, has_boxes);
+        return rank_height(name, layout->geodetic, others);
     case KS_ROLE_DATE:
         return rank_listed(name, "date utcdate dateutc gpsdate gmtdate localdate datum day");
     case KS_ROLE_NANOSECONDS: /* ROS writes a stamp as two columns */
@@ -290,12 +301,15 @@ static int rank_role(const ks_name *names, int column, const ks_layout *layout, 
 }
 
 ks_match ks_match_role(const ks_name *names, size_t count, const ks_layout *layout, ks_role role) {
-    /* Beside a width, a height is the size of a thing and not its place. */
-    const bool has_boxes = ks_name_find(names, count, ks_text_of("width")) >= 0;
+    company others = {false, false};
+    for (size_t i = 0; i < count; i++) {
+        others.have_width |= ks_name_has_word(&names[i], "width");
+        others.navigate |= layout->geodetic && ks_name_has_word(&names[i], "speed groundspeed gs");
+    }
     contest c = NO_CONTEST;
     for (int column = 0; column < (int)count; column++)
         if (!ks_layout_uses(layout, column))
-            enter(&c, names, column, rank_role(names, column, layout, role, has_boxes));
+            enter(&c, names, column, rank_role(names, column, layout, role, &others));
     return c.match;
 }
 
