@@ -11,6 +11,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/Compile.cmake)
+include(cmake/Shaders.cmake)
+include(cmake/Vulkan.cmake)
 
 add_subdirectory(src)
 if(KISEKI_BUILD_TESTS)

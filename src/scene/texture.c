@@ -36,7 +36,7 @@ static void halve(uint8_t *to, const uint8_t *from, size_t width, size_t height,
                 count++;
             }
         for (int c = 0; c < 4; c++)
-            to[c] = c < 3 ? encode(sum[c] / count) : (uint8_t)(sum[c] / count + 0.5);
+            to[c] = (uint8_t)(c < 3 ? encode(sum[c] / count) : sum[c] / count + 0.5);
     }
 }
 

@@ -1,0 +1,106 @@
+// The view, the variant, and small helpers that every shader may use.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+
+#include "common/layout.h"
+
+layout(constant_id = 0) const uint VARIANT = 0u;
+#define HAS(bits) ((VARIANT & (bits)) != 0u)
+
+layout(binding = KS_BIND_FRAME) uniform Frame {
+    ks_frame frame;
+};
+
+const float PI = 3.14159265358979;
+const float TAU = 2.0 * PI;
+
+float cross2(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+vec2 perpendicular(vec2 v) {
+    return vec2(-v.y, v.x);
+}
+
+float largest(vec2 v) {
+    return max(v.x, v.y);
+}
+
+float largest(vec3 v) {
+    return max(max(v.x, v.y), v.z);
+}
+
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+
+// Unlike mix, this gives `a` exactly when the two are equal.
+#define LERP(a, b, t) ((a) + ((b) - (a)) * (t))
+
+vec2 unit_or(vec2 v, vec2 fallback) {
+    float square = dot(v, v);
+    return square > 1e-30 ? v * inversesqrt(square) : fallback;
+}
+
+vec3 unit_or(vec3 v, vec3 fallback) {
+    float square = dot(v, v);
+    return square > 1e-30 ? v * inversesqrt(square) : fallback;
+}
+
+// Clip space here is (x w, y w, view distance), with x and y in pixels.
+vec3 clip_vector(vec3 v) {
+    return vec3(dot(frame.to_clip[0].xyz, v), dot(frame.to_clip[1].xyz, v),
+                dot(frame.to_clip[2].xyz, v));
+}
+
+vec3 clip_point(vec3 p) {
+    return clip_vector(p) + vec3(frame.to_clip[0].w, frame.to_clip[1].w, 0.0);
+}
+
+float clip_w(float view_distance) {
+    return view_distance * frame.perspective + (1.0 - frame.perspective);
+}
+
+vec2 on_screen(vec3 clip) {
+    return clip.xy / clip_w(clip.z);
+}
+
+vec2 screen_size() {
+    return vec2(frame.width, frame.height);
+}
+
+// World units in one pixel, at a view distance that may be behind the eye.
+float pixel_size(float view_distance) {
+    return clip_w(max(view_distance, frame.near_distance)) / frame.focal;
+}
+
+// A world position given in two parts, in eye space. Large coordinates cancel exactly.
+vec3 from_world(vec3 high, vec3 low) {
+    precise vec3 p = (high - frame.eye_high.xyz) + (low - frame.eye_low.xyz);
+    return p;
+}
+
+#define SPHERE_IN_VIEW(planes, center, radius)                     \
+    (min(min(min(dot(planes[0], center), dot(planes[1], center)),  \
+             min(dot(planes[2], center), dot(planes[3], center))), \
+         min(dot(planes[4], center), dot(planes[5], center))) >= -(radius))
+
+// The PCG output permutation (O'Neill, 2014), as a hash.
+uint hash(uint x) {
+    x = x * 747796405u + 2891336453u;
+    x = ((x >> ((x >> 28) + 4u)) ^ x) * 277803737u;
+    return (x >> 22) ^ x;
+}
+
+// The top bits of a word, as a number in [0, 1).
+float fraction_of(uint bits) {
+    return uintBitsToFloat(bits >> 9 | 0x3f800000u) - 1.0;
+}
+
+// Which of `count` jobs an invocation takes. Shuffling rotates them and may reverse them.
+uint shuffled(uint index, uint count) {
+    uint turned = (index + frame.shuffle % max(count, 1u)) % max(count, 1u);
+    return (frame.shuffle & 1u) != 0u ? count - 1u - turned : turned;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// Turns a fragment of translucent light into the whole numbers that its blend mode sums. Both
+// rasterisers use this. The including shader defines LIGHT as its ks_light.
+#ifndef LIGHT_GLSL
+#define LIGHT_GLSL
+
+#include "common/frame.glsl"
+
+const uint BLEND = VARIANT & KS_BLEND_BITS;
+const uint BLEND_SCREEN = 1u, BLEND_WEIGHTED = 2u;
+
+// For each pixel: the view distance of its nearest solid, with the number of quarters that this
+// covers, less one, in the low two bits; and the distance of whatever is in the other quarters.
+layout(binding = KS_BIND_OCCLUDER) uniform usampler2D occluder;
+
+// Weighted blending has two planes of three sums, and the other modes one.
+struct Amounts {
+    uvec3 first, second;
+};
+
+float visibility(ivec2 pixel, float view_distance) {
+    uvec2 solid = texelFetch(occluder, pixel, 0).xy;
+    vec2 ahead = clamp((uintBitsToFloat(solid) - view_distance) * LIGHT.depth_sharpness, 0.0, 1.0);
+    return LERP(ahead.y, ahead.x, float((solid.x & 3u) + 1u) * 0.25);
+}
+
+vec3 optical_depth(vec3 alpha) {
+    return -log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0));
+}
+
+// `color` is premultiplied. `area` is how much of the pixel this piece covers, and `cover` how much
+// its whole trail or point does: the logarithms are taken of the whole, so that pieces sharing a
+// pixel add up with no seam. `source` numbers the trail or point within its set.
+Amounts amounts_of(vec4 color, float area, float cover, float view_distance, ivec2 pixel,
+                   uint source) {
+    if (HAS(KS_OCCLUDED))
+        color *= visibility(pixel, view_distance);
+    if (HAS(KS_FOGGED))
+        color *= exp(-frame.fog.w * max(view_distance, 0.0));
+
+    vec3 first = color.rgb * area, second = vec3(0.0);
+    cover = clamp(cover, 1.0 / 1024.0, 1.0);
+    if (BLEND == BLEND_SCREEN)
+        first = optical_depth(color.rgb * cover) * (area / cover);
+    if (BLEND == BLEND_WEIGHTED) {
+        float weight = clamp(LIGHT.weight_distance / max(view_distance, 1e-20), 1.0 / 16.0, 1.0);
+        first *= weight;
+        second.x = weight * color.a * area;
+        second.y = optical_depth(vec3(color.a * cover)).x * (area / cover);
+    }
+
+    // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.
+    float threshold = fraction_of(uint(pixel.x) * 0xc13fa9a9u + uint(pixel.y) * 0x91e10da5u +
+                                  source * 0x9e3779b9u);
+    return Amounts(uvec3(ivec3(clamp(first * KS_UNITS + threshold, 0.0, float(KS_FULL)))),
+                   uvec3(ivec3(clamp(second * KS_UNITS + threshold, 0.0, float(KS_FULL)))));
+}
+
+// The gradient and the ramp at a position.
+void read_stops(float position, out vec4 tint, out float value) {
+    tint = LIGHT.gradient[0];
+    value = LIGHT.ramp[0].x;
+    for (uint i = 1u; HAS(KS_RAMPED) && i < LIGHT.stop_count; i++) {
+        vec4 stop = LIGHT.stops[i];
+        tint += LIGHT.gradient[i] * saturate((position - stop.x) * stop.y + 1.0);
+        value += LIGHT.ramp[i / 4u][i % 4u] * saturate((position - stop.z) * stop.w + 1.0);
+    }
+    tint = max(tint, 0.0);
+}
+
+#endif

@@ -1,0 +1,33 @@
+#version 450
+#include "gear/corner.glsl"
+#include "gear/surface.glsl"
+
+layout(location = 0) in uint instance;
+layout(location = 0) out Surface surface;
+layout(location = 3) flat out Finish finish;
+
+vec3 to_view(vec3 v) {
+    return vec3(dot(frame.to_view[0].xyz, v), dot(frame.to_view[1].xyz, v),
+                dot(frame.to_view[2].xyz, v));
+}
+
+void main() {
+    uint gear = instance & 0xfffu;
+    vec4 turn = drawn_floats(gear, DRAWN_TURN), place = drawn_floats(gear, DRAWN_PLACE);
+    vec4 paint = drawn_floats(gear, DRAWN_FINISH);
+    uvec4 shape = drawn_cell(gear, DRAWN_SHAPE);
+    vec3 radii = uintBitsToFloat(shape.yzw);
+    Corner corner =
+        corner_of(instance, uint(gl_VertexIndex), unpack_section(shape.x), radii, place.w);
+
+    vec3 position = place.xyz + rotate(turn, corner.position);
+    vec3 outward = vec3(corner.on_face ? corner.position.xy / radii.y : vec2(0.0), 0.0);
+    surface = Surface(to_view(position), to_view(rotate(turn, corner.normal)),
+                      to_view(rotate(turn, outward)));
+    finish = Finish(corner.on_marker ? vec3(0.03) : paint.rgb, paint.a, radii.x / radii.y + 0.16);
+
+    vec3 clip = clip_point(position);
+    float w = clip_w(clip.z);
+    gl_Position =
+        vec4(2.0 * clip.xy / screen_size() - w, clip.z * frame.depth_scale + frame.depth_offset, w);
+}

@@ -1,0 +1,10 @@
+# The library's shaders. "path+NAME" is compiled with NAME defined.
+set(shaders
+  common/scatter.comp common/wipe.comp
+  gear/cull.comp gear/list.comp gear/gear.vert gear/gear.frag gear/gear.frag+BEHIND_HOST
+  trail/cull.comp trail/fuse.comp trail/fuse.comp+PACKED trail/expand.comp
+  trail/sweep.comp trail/sweep.comp+PACKED
+  trail/piece.vert trail/piece.frag trail/piece.frag+TWO_PLANES
+  spiral/sort.comp spiral/draw.comp spiral/draw.comp+PACKED
+  post/screen.vert post/occlude.frag post/depth.frag post/decide.comp
+  post/gather.frag post/blur.frag post/composite.frag)

@@ -1,0 +1,30 @@
+#version 450
+// Resolves a pixel straight into the target, with no image in between.
+#include "post/display.glsl"
+#include "post/resolve.glsl"
+
+layout(binding = KS_BIND_GLOW) uniform sampler2D glow;
+layout(location = 0) out vec4 result;
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - ivec2(frame.host_x, frame.host_y);
+    Layer layer = resolve(pixel);
+    float alpha =
+        HAS(KS_TRANSPARENT) ? 1.0 - (layer.passed.r + layer.passed.g + layer.passed.b) / 3.0 : 1.0;
+    if (HAS(KS_TRANSMIT)) {
+        result = vec4(layer.passed, 1.0 - alpha);
+        return;
+    }
+
+    vec3 color = (layer.light + layer.passed * grade.background.rgb) * grade.exposure;
+    if (HAS(KS_BLOOM))
+        color += grade.bloom *
+                 textureLod(glow, (vec2(pixel) + 0.5) / vec2(4 * textureSize(glow, 0)), 0.0).rgb;
+    if (HAS(KS_TONE_MAP))
+        color = tone_map(color, grade.knee);
+    if (HAS(KS_ENCODE))
+        color = encode_srgb(color) + grade.dither * dither_noise(pixel);
+    if (HAS(KS_DECODE))
+        color = decode_srgb(color);
+    result = vec4(color, alpha);
+}

@@ -1,0 +1,14 @@
+#version 450
+// Only the GPU knows which planes a frame has touched, and reading one that it has not costs as
+// much as reading one that it has. So the resolve is recorded three times, and this enables one:
+// for the compute rasteriser's plane alone, for that and the hardware's, or for the carries too.
+#include "common/tally.glsl"
+
+layout(local_size_x = 1) in;
+
+void main() {
+    bool spilled = (tally.wipe[0].x | tally.wipe[1].x | tally.wipe[2].x) != 0u;
+    tally.resolve[spilled ? 2u : tally.drawn.x] = uvec4(3u, 1u, 0u, 0u);
+    for (int mode = 0; mode < 3; mode++)
+        tally.wipe[mode].yz = uvec2(1u);
+}

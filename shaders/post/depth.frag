@@ -1,0 +1,18 @@
+#version 450
+// Writes the gears' depth in the host's terms, wherever they cover at least half of a pixel.
+#include "common/depth.glsl"
+
+layout(location = 0) out vec4 unwritten;
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - ivec2(frame.host_x, frame.host_y);
+    vec4 d = vec4(gear_distance(pixel, 0), gear_distance(pixel, 1), gear_distance(pixel, 2),
+                  gear_distance(pixel, 3));
+    float second_nearest =
+        min(max(min(d.x, d.y), min(d.z, d.w)), min(max(d.x, d.y), max(d.z, d.w)));
+    if (second_nearest == NOWHERE)
+        discard;
+    gl_FragDepth =
+        saturate((second_nearest * frame.host_scale + frame.host_offset) / clip_w(second_nearest));
+    unwritten = vec4(0.0);
+}

@@ -1,0 +1,31 @@
+// From linear light to what a display is sent.
+#ifndef DISPLAY_GLSL
+#define DISPLAY_GLSL
+
+// Leaves light below the knee alone and bends the rest towards 1. All three channels are scaled
+// alike, which keeps the hue, and the light that is lost pales the colour as a hot core does.
+vec3 tone_map(vec3 light, float knee) {
+    float peak = max(max(light.r, light.g), max(light.b, 1e-9));
+    float excess = max(peak - knee, 0.0), room = 1.0 - knee;
+    float mapped = min(peak, knee) + room * excess / (room + excess + 1e-9);
+    float lost = 0.12 * (peak - mapped);
+    return (light * (mapped / peak) + mapped * lost) / (1.0 + lost);
+}
+
+vec3 encode_srgb(vec3 light) {
+    vec3 curve = 1.055 * pow(max(light, 1e-6), vec3(1.0 / 2.4)) - 0.055;
+    return mix(curve, 12.92 * light, lessThanEqual(light, vec3(0.0031308)));
+}
+
+vec3 decode_srgb(vec3 value) {
+    vec3 curve = pow(max((value + 0.055) / 1.055, 1e-6), vec3(2.4));
+    return mix(curve, value / 12.92, lessThanEqual(value, vec3(0.04045)));
+}
+
+// Evenly spread noise of just under half a step either way, so that black stays black.
+float dither_noise(ivec2 pixel) {
+    uint bits = uint(pixel.x) * 0xc13fa9a9u + uint(pixel.y) * 0x91e10da5u;
+    return 0.9 * (uintBitsToFloat(bits >> 9 | 0x3f800000u) - 1.5);
+}
+
+#endif

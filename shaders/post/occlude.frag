@@ -1,0 +1,25 @@
+#version 450
+// Merges the depth of the gears and of the host into the one texel that light.glsl reads.
+#include "common/depth.glsl"
+
+layout(location = 0) out uvec2 result;
+
+float solid_distance(ivec2 pixel, int quarter) {
+    return min(HAS(KS_GEARS) ? gear_distance(pixel, quarter) : NOWHERE,
+               HAS(KS_HOST_DEPTH) ? host_distance(pixel, quarter) : NOWHERE);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 distances = vec4(solid_distance(pixel, 0));
+    if (HAS(KS_GEAR_SAMPLES | KS_HOST_SAMPLES))
+        distances.yzw =
+            vec3(solid_distance(pixel, 1), solid_distance(pixel, 2), solid_distance(pixel, 3));
+
+    // Sort the quarters into a nearer and a farther group.
+    float nearest = -largest(max(-distances.xy, -distances.zw));
+    float farthest = largest(max(distances.xy, distances.zw));
+    uvec4 nearer = uvec4(lessThanEqual(distances, vec4(0.5 * (nearest + farthest))));
+    uint quarters = clamp(nearer.x + nearer.y + nearer.z + nearer.w, 1u, 4u);
+    result = uvec2(floatBitsToUint(nearest) & ~3u | quarters - 1u, floatBitsToUint(farthest));
+}

@@ -1,0 +1,217 @@
+#version 450
+// Draws one list of cells, a workgroup to a cell. However a point is drawn, its light is its area.
+#include "common/packed.glsl"
+
+#include "spiral/point.glsl"
+
+#include "common/walk.glsl"
+
+layout(local_size_x = KS_GROUP) in;
+
+const uint LIST = VARIANT >> KS_KIND_SHIFT;
+
+// The area of a point in pixels, times the mean of its profile.
+float point_light(float radius) {
+    float s = LIGHT.softness;
+    return PI * radius * radius * (1.0 - s + 0.3 * s * s);
+}
+
+// A merged cell: its points' light, spread evenly over a quad a few pixels across.
+struct Sheet {
+    vec2 a, b, c, d;
+    vec4 color;
+    float density, cover, view_distance;
+};
+
+Amounts sheet_light(Sheet sheet, vec2 pixel, float share, uint id) {
+    float area = quad_area(sheet.a - pixel, sheet.b - pixel, sheet.c - pixel, sheet.d - pixel);
+    return amounts_of(sheet.color, area * sheet.density * share, sheet.cover, sheet.view_distance,
+                      ivec2(pixel), id);
+}
+
+// Edge-on, a quad has no area to hold its light, and becomes a thin rectangle. Returns the area.
+float thicken(inout Sheet sheet, vec2 axis) {
+    const float THINNEST = 1.0 / 16.0;
+    float area = 0.5 * abs(cross2(sheet.c - sheet.a, sheet.d - sheet.b));
+    Box box = box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis);
+    vec2 reach = max(box.reach - 0.5 * (abs(axis.x) + abs(axis.y)), 0.5 * THINNEST);
+    bool convex = cross2(sheet.b - sheet.a, sheet.d - sheet.a) *
+                          cross2(sheet.d - sheet.c, sheet.b - sheet.c) >=
+                      0.0 &&
+                  cross2(sheet.c - sheet.b, sheet.a - sheet.b) *
+                          cross2(sheet.a - sheet.d, sheet.c - sheet.d) >=
+                      0.0;
+    if (convex && area > 0.5 * THINNEST * reach.x)
+        return area;
+    vec2 along = axis * reach.x, across = perpendicular(axis) * reach.y;
+    sheet.a = box.center - along - across;
+    sheet.b = box.center + along - across;
+    sheet.c = box.center + along + across;
+    sheet.d = box.center - along + across;
+    return 4.0 * reach.x * reach.y;
+}
+
+void draw_merged(Cell cell, uint id) {
+    const float SIDE = 6.0, SAG = 0.02; // pixels: of a quad, and between its side and the arc
+    vec2 radii = cell_radii(cell);
+    vec4 color;
+    vec2 heights;
+    style_at(radii.y, color, heights.y);
+    float scale = scale_at(cloud_to_clip(local_point(Polar(radii.y, cell.phase), heights.y)).z);
+    float rim = radii.y * scale, angle = cell_angle(cell);
+    uint columns = uint(clamp(ceil(angle * max(rim / SIDE, sqrt(rim / (8.0 * SAG)))), 1.0,
+                              HAS(KS_RAMPED) ? 8.0 : 16.0));
+    float rise = min((radii.y - radii.x) * cloud.height_slope, cloud.height_range);
+    uint rows = uint(clamp(ceil((radii.y - radii.x + rise) * scale / SIDE),
+                           HAS(KS_RAMPED) ? 8.0 : 1.0, float(KS_GROUP / columns)));
+    uint column = gl_LocalInvocationID.x % columns, row = gl_LocalInvocationID.x / columns;
+    if (row >= rows)
+        return;
+
+    radii = mix(radii.xx, radii.yy, vec2(row, row + 1u) / float(rows));
+    uvec2 phases = cell.phase + (cell.sweep >> 8) * uvec2(column, column + 1u) / columns * 256u;
+    style_at(radii.x, color, heights.x);
+    style_at(radii.y, color, heights.y);
+    vec3 a = cloud_to_clip(local_point(Polar(radii.x, phases.x), heights.x));
+    vec3 b = cloud_to_clip(local_point(Polar(radii.y, phases.x), heights.y));
+    vec3 c = cloud_to_clip(local_point(Polar(radii.y, phases.y), heights.y));
+    vec3 d = cloud_to_clip(local_point(Polar(radii.x, phases.y), heights.x));
+    float mean_radius = 2.0 / 3.0 * (radii.x + radii.y - radii.x * radii.y / (radii.x + radii.y));
+    style_at(mean_radius, color, heights.x);
+
+    Sheet sheet = Sheet(on_screen(a), on_screen(b), on_screen(c), on_screen(d), color, 0.0, 0.0,
+                        0.25 * (a.z + b.z + c.z + d.z));
+    vec2 outward = sheet.b - sheet.a + sheet.c - sheet.d,
+         onward = sheet.d - sheet.a + sheet.c - sheet.b;
+    vec2 axis =
+        unit_or(dot(outward, outward) > dot(onward, onward) ? outward : onward, vec2(1.0, 0.0));
+    float points = 0.5 * (radii.y - radii.x) * (radii.y + radii.x) * angle / float(columns);
+    sheet.cover = point_light(cloud.point_radius * scale_at(sheet.view_distance));
+    sheet.density = points * sheet.cover / thicken(sheet, axis);
+    Walk walk = walk_begin(box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis), 0u, 1u);
+    FILL(walk, sheet_light(sheet, pixel, inside, id * KS_GROUP + gl_LocalInvocationID.x))
+}
+
+// The points of one coil in a patch. They span so little radius that one colour serves them all.
+struct Run {
+    uint first, end;
+    vec4 color;
+    float coil, height, slope;
+};
+
+Run run_of(Cell cell) {
+    uint coil = cell.coil + gl_LocalInvocationID.x, last_phase = cell.phase + cell.sweep;
+    Run run;
+    run.first = index_at(coil, cell.phase);
+    run.end = index_at(last_phase == 0u ? coil + 1u : coil, last_phase);
+    run.coil = polar_of(run.first).radius;
+    float last_radius = polar_of(max(run.end, run.first + 1u) - 1u).radius, last_height;
+    style_at(last_radius, run.color, last_height);
+    style_at(run.coil, run.color, run.height);
+    run.slope = (last_height - run.height) / max(last_radius - run.coil, 1e-6);
+    return run;
+}
+
+vec3 run_point(Run run, uint index) {
+    Polar polar = polar_of(index);
+    float height = HAS(KS_RAMPED) ? run.height + run.slope * (polar.radius - run.coil) : run.height;
+    return cloud_to_clip(local_point(polar, height));
+}
+
+bool is_clipped(vec3 point) {
+    return point.z < frame.near_distance || point.z > frame.far_distance;
+}
+
+// Each point goes whole to the pixel that it is in, and those that follow one another there are
+// added as one.
+void draw_dust(Run run) {
+    float unit_light = point_light(cloud.point_radius * cloud.spacing * frame.focal);
+    vec2 held = vec2(0.0, float(band_top));
+    float light = 0.0, one = 0.0, view_distance = 0.0;
+    uint index = run.first;
+    while (index <= run.end) {
+        Spill spill;
+        do {
+            vec3 point = run_point(run, index);
+            float inverse_w = 1.0 / clip_w(point.z);
+            vec2 pixel = floor(point.xy * inverse_w);
+            bool counts = index < run.end && !is_clipped(point) && pixel.x >= 0.0 &&
+                          pixel.x < frame.width && pixel.y >= float(band_top) &&
+                          pixel.y < float(band_bottom);
+            bool stays = counts && pixel == held;
+            spill = deposit(ivec2(held), amounts_of(run.color, stays ? 0.0 : light, one,
+                                                    view_distance, ivec2(held), run.first));
+            one = counts ? unit_light * inverse_w * inverse_w : 0.0;
+            light = stays ? light + one : one;
+            held = counts ? pixel : held;
+            view_distance = point.z;
+            index++;
+        } while (index <= run.end && !spill.pending);
+        settle(spill);
+    }
+}
+
+struct Disc {
+    vec2 center;
+    float radius, view_distance;
+    vec4 color;
+    uint index;
+};
+
+// Too few pixels sample a small disc for its sum to be steady. It becomes a square of the same
+// light, at least a pixel wide, whose coverage is exact.
+bool is_square(Disc disc) {
+    return disc.radius < 1.5 + LIGHT.softness;
+}
+
+float square_side(Disc disc) {
+    return max(sqrt(point_light(disc.radius)), 1.0);
+}
+
+Amounts disc_light(Disc disc, vec2 pixel, float share) {
+    vec2 offset = abs(pixel + 0.5 - disc.center);
+    float side = square_side(disc), r = disc.radius;
+    vec2 overlap = clamp(0.5 * (side + 1.0) - offset, 0.0, 1.0);
+    float edge = r - length(offset);
+    // A ramp one pixel wide adds pi / 12 to a disc's area, so it is moved in by as much.
+    float disc_cover = saturate(edge + 0.5 - 1.0 / (24.0 * r));
+    if (HAS(KS_SOFT)) {
+        float soft = LIGHT.softness * r, ramp = max(soft, 1.5);
+        disc_cover = smoothstep(0.0, 1.0, (edge - 0.5 * soft) / ramp + 0.5);
+    }
+    float cover =
+        is_square(disc) ? overlap.x * overlap.y * point_light(r) / (side * side) : disc_cover;
+    return amounts_of(disc.color, cover * share, cover, disc.view_distance, ivec2(pixel),
+                      disc.index);
+}
+
+// Workgroups along z share the points of each run, and past that the columns of each point.
+void draw_discs(Run run) {
+    uint stride = min(gl_NumWorkGroups.z, KS_GROUP);
+    for (uint index = run.first + gl_WorkGroupID.z % stride; index < run.end; index += stride) {
+        vec3 point = run_point(run, index);
+        Disc disc = Disc(on_screen(point), cloud.point_radius * scale_at(point.z), point.z,
+                         run.color, index);
+        float reach = is_square(disc) ? 0.5 * (square_side(disc) + 1.0) : disc.radius + 0.75;
+        Box box = Box(disc.center, vec2(1.0, 0.0), vec2(is_clipped(point) ? 0.0 : reach));
+        Walk walk = walk_begin(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
+        FILL(walk, disc_light(disc, pixel, inside))
+    }
+}
+
+void main() {
+    uint count = lists[LIST].w;
+    if (group_item() >= count)
+        return;
+    uint id = cell_ids[LIST * cloud.list_size + shuffled(group_item(), count)];
+    if (LIST == KS_LIST_MERGED) {
+        draw_merged(cell_of(id), id);
+        return;
+    }
+    Run run = run_of(cell_of(id));
+    count_up(KS_COUNT_POINTS, band_top == 0u && gl_WorkGroupID.z == 0u ? run.end - run.first : 0u);
+    if (LIST == KS_LIST_DUST)
+        draw_dust(run);
+    else
+        draw_discs(run);
+}

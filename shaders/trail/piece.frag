@@ -1,0 +1,18 @@
+#version 450
+// Whole numbers add exactly in a float attachment until they pass KS_FULL, where the resolve
+// clamps.
+#include "trail/piece.glsl"
+
+layout(location = 0) flat in Piece piece;
+layout(location = 0) out vec4 first;
+#ifdef TWO_PLANES
+layout(location = 1) out vec4 second;
+#endif
+
+void main() {
+    Amounts amounts = piece_light(piece, floor(gl_FragCoord.xy), 1.0);
+    first = vec4(ivec3(amounts.first), 0.0);
+#ifdef TWO_PLANES
+    second = vec4(ivec3(amounts.second), 0.0);
+#endif
+}

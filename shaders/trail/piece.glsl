@@ -1,0 +1,175 @@
+// A piece of ribbon on the screen, between two ribs, and the light that it gives each pixel. The
+// two rasterisers differ only in how they visit pixels, so there is no seam between them.
+#ifndef PIECE_GLSL
+#define PIECE_GLSL
+
+#include "trail/batch.glsl"
+
+#include "common/coverage.glsl"
+#include "common/light.glsl"
+
+layout(binding = KS_BIND_TEXTURE) uniform sampler2D pattern;
+
+// A stroke faces the eye. It is the pixels near a segment that lie between two cuts; neighbours
+// share their cuts, so they fill a bend with no gap and no overlap, and round its outside.
+// A sheet lies in the world. It is a quad, whose sides cross where the ribbon turns edge-on.
+struct Piece {
+    //             stroke                                    sheet
+    vec4 line; //  start, unit direction                     start, chord
+    vec4 ribs; //  normals of the cuts, largest component 1  from the middle to the edge, each end
+    vec4 more; //  cut distance to length, each end; the     unit normals of the ribs
+               //  range along the line that is not rounded
+    vec3 size; //  length, radius at each end                length, rise in distance of each rib
+    uint bits;
+    vec4 color0, color1;
+    vec4 depth; // view distance at each end, then u at each end
+};
+
+// Above the trail's index: the ribbon ends at a rib, and a stroke is not cut there but rounded.
+const uint END0 = 1u << 24, END1 = 1u << 25, ROUND0 = 1u << 26, ROUND1 = 1u << 27;
+
+// Where a pixel is on a piece.
+struct Hit {
+    float area, cover;
+    float along;  // 0 to 1 on the screen
+    float across; // -1 to 1
+    float radius; // pixels from the middle to the edge
+};
+
+// The integral, from the middle to `x`, of a profile that is 1 inside and falls as a smoothstep
+// over the outer `softness` of the radius.
+float profile_integral(float x, float radius, float softness) {
+    float inside = min(abs(x), radius);
+    if (softness > 0.0) {
+        float soft = softness * radius;
+        float t = saturate((inside - radius) / max(soft, 1e-20) + 1.0);
+        inside -= soft * t * t * t * (1.0 - 0.5 * t);
+    }
+    return x < 0.0 ? -inside : inside;
+}
+
+// The mean of the profile over a window that is `reach` to either side of `x`.
+float profile_mean(float x, float reach, float radius, float softness) {
+    float sum = softness > 0.0 ? profile_integral(x + reach, radius, softness) -
+                                     profile_integral(x - reach, radius, softness)
+                               : min(x + reach, radius) - max(x - reach, -radius);
+    return max(sum, 0.0) * (0.5 / reach);
+}
+
+float softness() {
+    return HAS(KS_SOFT) ? max(LIGHT.softness, 1e-6) : 0.0;
+}
+
+// Filtering over one pixel of the minor axis makes each column's sum exactly the stroke's width.
+float filter_reach(vec2 direction) {
+    return 0.5 * largest(abs(direction));
+}
+
+Hit hit_stroke(Piece piece, vec2 pixel) {
+    vec2 offset = pixel + 0.5 - piece.line.xy, direction = piece.line.zw;
+    float past0 = dot(offset, piece.ribs.xy);
+    float past1 = dot(offset, piece.ribs.zw) - piece.size.x * dot(direction, piece.ribs.zw);
+    float after0 = saturate(past0 + ((piece.bits & ROUND0) != 0u ? 1e30 : 0.5));
+    float after1 = saturate(past1 + ((piece.bits & ROUND1) != 0u ? -1e30 : 0.5));
+    float from0 = max(past0 * piece.more.x, 0.0), from1 = max(-past1 * piece.more.y, 1e-9);
+
+    Hit hit;
+    hit.along = from0 / (from0 + from1);
+    hit.radius = LERP(piece.size.y, piece.size.z, hit.along);
+    float x = dot(offset, direction), y = cross2(direction, offset);
+    float beyond = x - clamp(x, piece.more.z, piece.more.w);
+    float across =
+        profile_mean(length(vec2(beyond, y)), filter_reach(direction), hit.radius, softness());
+    hit.area = across * max(after0 - after1, 0.0);
+    hit.cover = across * (((piece.bits & END0) != 0u ? after0 : 1.0) -
+                          ((piece.bits & END1) != 0u ? after1 : 0.0));
+    hit.across = y / max(hit.radius, 1e-9);
+    return hit;
+}
+
+Box box_stroke(Piece piece) {
+    vec2 direction = piece.line.zw;
+    float radius = max(piece.size.y, piece.size.z) + filter_reach(direction);
+    float cut0 = (0.5 + radius * abs(cross2(direction, piece.ribs.xy))) /
+                 max(dot(direction, piece.ribs.xy), 1e-9);
+    float cut1 = (0.5 + radius * abs(cross2(direction, piece.ribs.zw))) /
+                 max(dot(direction, piece.ribs.zw), 1e-9);
+    float low = max((piece.bits & ROUND0) != 0u ? -1e30 : -cut0, piece.more.z - radius);
+    float high =
+        min((piece.bits & ROUND1) != 0u ? 1e30 : piece.size.x + cut1, piece.more.w + radius);
+    return Box(piece.line.xy + direction * (0.5 * (low + high)), direction,
+               vec2(0.5 * (high - low), radius));
+}
+
+Hit hit_sheet(Piece piece, vec2 pixel) {
+    vec2 start = piece.line.xy - pixel, chord = piece.line.zw, end = start + chord;
+    float area = quad_area(start - piece.ribs.xy, start + piece.ribs.xy, end + piece.ribs.zw,
+                           end - piece.ribs.zw);
+
+    // The distances from the two ribs place the pixel, except edge-on, where the chord takes over.
+    vec2 offset = 0.5 - start;
+    float past0 = dot(offset, piece.more.xy), past1 = dot(offset - chord, piece.more.zw);
+    float gap = past0 - past1;
+    float doubt = 0.25 / (dot(piece.ribs, piece.ribs) + 0.01);
+    Hit hit;
+    hit.along = saturate((past0 * gap + doubt * dot(offset, chord)) /
+                         (gap * gap + doubt * dot(chord, chord) + 1e-20));
+
+    vec2 rib = LERP(piece.ribs.xy, piece.ribs.zw, hit.along);
+    hit.across = clamp(dot(offset - chord * hit.along, rib) / max(dot(rib, rib), 1e-20), -1.0, 1.0);
+    hit.radius = max(abs(cross2(chord, rib)) / max(piece.size.x, 1e-9), 1e-3);
+    float x = abs(hit.across) * hit.radius;
+    float outside = abs(cross2(chord, offset)) / max(piece.size.x, 1e-9);
+    float cover = profile_mean(outside, 0.5, hit.radius, 0.0);
+    cover *= (piece.bits & END0) != 0u ? saturate(0.5 + past0 * sign(gap)) : 1.0;
+    cover *= (piece.bits & END1) != 0u ? saturate(0.5 - past1 * sign(gap)) : 1.0;
+    float soften = HAS(KS_SOFT) ? profile_mean(x, 0.5, hit.radius, softness()) /
+                                      profile_mean(x, 0.5, hit.radius, 0.0)
+                                : 1.0;
+    hit.area = area * soften;
+    hit.cover = max(cover, area) * soften;
+    return hit;
+}
+
+Box box_sheet(Piece piece) {
+    vec2 start = piece.line.xy, end = start + piece.line.zw;
+    vec2 a = start - piece.ribs.xy, b = start + piece.ribs.xy;
+    vec2 c = end + piece.ribs.zw, d = end - piece.ribs.zw;
+    Box along = box_around(a, b, c, d, unit_or(piece.line.zw, vec2(1.0, 0.0)));
+    Box across = box_around(a, b, c, d, unit_or(piece.ribs.xy + piece.ribs.zw, vec2(1.0, 0.0)));
+    return along.reach.x * along.reach.y < across.reach.x * across.reach.y ? along : across;
+}
+
+// A piece that gives no light has an empty box.
+Box piece_box(Piece piece) {
+    Box box = HAS(KS_SHEET) ? box_sheet(piece) : box_stroke(piece);
+    if (piece.color0.a + piece.color1.a <= 0.0)
+        box.reach = vec2(0.0);
+    return box;
+}
+
+// `pixel` is the pixel's corner, and `share` scales its light.
+Amounts piece_light(Piece piece, vec2 pixel, float share) {
+    Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, pixel) : hit_stroke(piece, pixel);
+    float w0 = clip_w(piece.depth.x), w1 = clip_w(piece.depth.y);
+    float t = hit.along * w0 / LERP(w1, w0, hit.along);
+    float view_distance = LERP(piece.depth.x, piece.depth.y, t);
+    if (HAS(KS_SHEET)) {
+        float rise = LERP(piece.size.y, piece.size.z, t);
+        float lean = rise * frame.perspective / clip_w(view_distance);
+        hit.across = (hit.across - lean) / max(1.0 - hit.across * lean, 1e-9);
+        view_distance += hit.across * rise;
+    }
+    vec4 color = LERP(piece.color0, piece.color1, t);
+    if (HAS(KS_TEXTURED)) {
+        vec2 texels = vec2(textureSize(pattern, 0)) *
+                      vec2(abs(piece.depth.w - piece.depth.z) / max(piece.size.x, 1e-3),
+                           0.5 / max(hit.radius, 1e-3));
+        vec2 place = vec2(LERP(piece.depth.z, piece.depth.w, t), 0.5 + 0.5 * hit.across);
+        color *= textureLod(pattern, place, log2(largest(texels)));
+    }
+    return amounts_of(color, hit.area * share, hit.cover, view_distance, ivec2(pixel),
+                      piece.bits & KS_TRACK_TRAIL_MASK);
+}
+
+#endif

@@ -1,0 +1,131 @@
+#include "gpu/commands.h"
+
+#include <string.h>
+
+enum {
+    POOL_SETS = 64
+};
+
+ks_range ks_cmd_stage(ks_cmd *cmd, const void *data, VkDeviceSize size) {
+    ks_range range = {0};
+    if (KS_STEP(cmd, ks_gpu_stage(cmd->gpu, size, &range)) && data)
+        memcpy(range.data, data, size);
+    return range;
+}
+
+/* Each pool can hold POOL_SETS of the largest set, so none ever runs out. */
+static ks_result add_pool(ks_gpu *gpu, ks_frame_slot *slot) {
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, POOL_SETS * KS_MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, POOL_SETS * KS_MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, POOL_SETS * KS_MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, POOL_SETS * KS_MAX_BINDINGS},
+    };
+    const VkDescriptorPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = POOL_SETS,
+        .poolSizeCount = KS_COUNT(sizes),
+        .pPoolSizes = sizes,
+    };
+    KS_TRY(KS_RESERVE(gpu->env, slot->pools, slot->pools.count + 1));
+    KS_TRY(KS_VK_CREATE(gpu, DescriptorPool, &info, &slot->pools.items[slot->pools.count]));
+    slot->pools.count++;
+    return KS_OK;
+}
+
+static ks_result allocate_set(ks_gpu *gpu, VkDescriptorSetLayout layout, VkDescriptorSet *set) {
+    ks_frame_slot *slot = &gpu->slots[ks_gpu_slot(gpu)];
+    const size_t pool = slot->sets_used / POOL_SETS;
+    if (pool == slot->pools.count)
+        KS_TRY(add_pool(gpu, slot));
+    const VkDescriptorSetAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = slot->pools.items[pool],
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout,
+    };
+    slot->sets_used++;
+    return KS_VK(gpu, AllocateDescriptorSets, gpu->device, &info, set);
+}
+
+static void write_set(const ks_gpu *gpu, VkDescriptorSet set, const ks_binding *bindings,
+                      uint32_t count) {
+    VkWriteDescriptorSet writes[KS_MAX_BINDINGS];
+    VkDescriptorImageInfo images[KS_MAX_BINDINGS];
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ks_binding *binding = &bindings[i];
+        images[i] = (VkDescriptorImageInfo){gpu->samplers[binding->sampler], binding->image,
+                                            binding->layout};
+        if (binding->type)
+            writes[used++] = (VkWriteDescriptorSet){
+                .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                .dstSet = set,
+                .dstBinding = i,
+                .descriptorCount = 1,
+                .descriptorType = binding->type,
+                .pImageInfo = &images[i],
+                .pBufferInfo = &binding->buffer,
+                .pTexelBufferView = &binding->texels,
+            };
+    }
+    gpu->vk.UpdateDescriptorSets(gpu->device, used, writes, 0, NULL);
+}
+
+ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count) {
+    uint64_t signature = 0;
+    for (uint32_t i = 0; i < count; i++)
+        signature |= (uint64_t)bindings[i].type << 4 * i;
+    ks_layout layout;
+    ks_set set = {0};
+    if (!KS_STEP(cmd, ks_layout_get(cmd->gpu, signature, &layout)))
+        return set;
+    set.layout = layout.pipeline;
+    if (cmd->handle && KS_STEP(cmd, allocate_set(cmd->gpu, layout.set, &set.handle)))
+        write_set(cmd->gpu, set.handle, bindings, count);
+    return set;
+}
+
+void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set) {
+    const VkPipelineBindPoint point =
+        program->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    VkPipeline pipeline;
+    if (!KS_STEP(cmd, ks_pipeline_get(cmd->gpu, program, set->layout, &cmd->surface, &pipeline)))
+        return;
+    KS_CMD(cmd, BindPipeline, point, pipeline);
+    KS_CMD(cmd, BindDescriptorSets, point, set->layout, 0, 1, &set->handle, 0, NULL);
+    KS_CMD(cmd, PushConstants, set->layout, KS_SHADER_STAGES, 0, sizeof set->push, set->push);
+}
+
+void ks_cmd_dispatch(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+                     uint32_t groups_x, uint32_t groups_y) {
+    ks_cmd_use(cmd, &(ks_program){.compute = shader, .variant = variant}, set);
+    KS_CMD(cmd, Dispatch, groups_x, groups_y, 1);
+}
+
+void ks_cmd_dispatch_indirect(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+                              const ks_buffer *arguments, VkDeviceSize offset) {
+    ks_cmd_use(cmd, &(ks_program){.compute = shader, .variant = variant}, set);
+    KS_CMD(cmd, DispatchIndirect, arguments->handle, offset);
+}
+
+void ks_cmd_zero(ks_cmd *cmd, ks_range range) {
+    KS_CMD(cmd, FillBuffer, range.buffer, range.offset, range.size, 0);
+}
+
+void ks_cmd_copy(ks_cmd *cmd, ks_range from, const ks_buffer *to, VkDeviceSize offset) {
+    const VkBufferCopy region = {from.offset, offset, from.size};
+    KS_CMD(cmd, CopyBuffer, from.buffer, to->handle, 1, &region);
+}
+
+void ks_cmd_begin_label(const ks_cmd *cmd, const char *name) {
+    const VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                        .pLabelName = name};
+    if (cmd->handle && cmd->gpu->vk.CmdBeginDebugUtilsLabelEXT)
+        cmd->gpu->vk.CmdBeginDebugUtilsLabelEXT(cmd->handle, &label);
+}
+
+void ks_cmd_end_label(const ks_cmd *cmd) {
+    if (cmd->handle && cmd->gpu->vk.CmdEndDebugUtilsLabelEXT)
+        cmd->gpu->vk.CmdEndDebugUtilsLabelEXT(cmd->handle);
+}

@@ -1,0 +1,133 @@
+/* Recording commands. The first failure sticks and turns the later calls into nothing, so a pass
+ * reads as a plain list of steps and is checked once, at its end. */
+#ifndef KS_GPU_COMMANDS_H
+#define KS_GPU_COMMANDS_H
+
+#include "gpu/pipeline.h"
+#include "gpu/resources.h"
+
+typedef struct ks_cmd {
+    ks_gpu *gpu;
+    VkCommandBuffer handle; /* null for a rehearsal, which makes pipelines and records nothing */
+    ks_result result;
+    ks_surface surface; /* of the pass that is open */
+} ks_cmd;
+
+/* Keeps `result` if it is the first failure. Returns whether all is still well. */
+static inline bool ks_cmd_check(ks_cmd *cmd, ks_result result) {
+    if (cmd->result == KS_OK)
+        cmd->result = result;
+    return cmd->result == KS_OK;
+}
+
+static inline bool ks_cmd_is_recording(const ks_cmd *cmd) {
+    return cmd->handle && cmd->result == KS_OK;
+}
+
+/* Evaluates `call` unless something has failed, and gives whether all is still well. */
+#define KS_STEP(cmd, call) ((cmd)->result == KS_OK && ks_cmd_check(cmd, call))
+
+/* Records a Vulkan command: KS_CMD(cmd, Dispatch, 1, 1, 1). */
+#define KS_CMD(cmd, name, ...) \
+    (ks_cmd_is_recording(cmd) ? (cmd)->gpu->vk.Cmd##name((cmd)->handle, __VA_ARGS__) : (void)0)
+
+/* Copies data to where this frame's commands can read it. With null `data`, the caller fills the
+ * range, unless that has no data because something has failed. */
+ks_range ks_cmd_stage(ks_cmd *cmd, const void *data, VkDeviceSize size);
+
+/* Bindings. A set is an array of them, indexed by binding number; zeroed ones are left out. */
+typedef struct ks_binding {
+    VkDescriptorType type;
+    VkDescriptorBufferInfo buffer;
+    VkBufferView texels;
+    VkImageView image;
+    VkImageLayout layout;
+    ks_sampler sampler;
+} ks_binding;
+
+static inline ks_binding ks_uniform(ks_range range) {
+    return (ks_binding){.type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                        .buffer = {range.buffer, range.offset, range.size}};
+}
+
+static inline ks_binding ks_storage(ks_range range) {
+    return (ks_binding){.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                        .buffer = {range.buffer, range.offset, range.size}};
+}
+
+static inline ks_binding ks_texels_of(const ks_buffer *buffer) {
+    return (ks_binding){.type = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, .texels = buffer->view};
+}
+
+static inline ks_binding ks_sampled(const ks_gpu_image *image, ks_sampler sampler) {
+    return (ks_binding){.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                        .image = image->view,
+                        .layout = image->rest,
+                        .sampler = sampler};
+}
+
+/* A descriptor set that lasts for this frame, and the push constants to go with it. */
+typedef struct ks_set {
+    VkDescriptorSet handle;
+    VkPipelineLayout layout;
+    uint32_t push[4];
+} ks_set;
+
+ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count);
+
+/* Binds a program and its set, for the dispatch or the draw that follows. */
+void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set);
+
+void ks_cmd_dispatch(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+                     uint32_t groups_x, uint32_t groups_y);
+void ks_cmd_dispatch_indirect(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+                              const ks_buffer *arguments, VkDeviceSize offset);
+
+void ks_cmd_zero(ks_cmd *cmd, ks_range range);
+void ks_cmd_copy(ks_cmd *cmd, ks_range from, const ks_buffer *to, VkDeviceSize offset);
+
+/* The kinds of work that a barrier separates. */
+enum {
+    KS_TRANSFER = 1,
+    KS_COMPUTE = 2, /* with its indirect arguments */
+    KS_DRAW = 4,    /* what a draw reads; passes see to their own attachments */
+    KS_HOST = 8,
+    KS_DEVICE = KS_TRANSFER | KS_COMPUTE | KS_DRAW,
+};
+
+/* Makes the `later` kinds of work wait for the `earlier`, and see what they wrote. */
+void ks_cmd_barrier(ks_cmd *cmd, unsigned earlier, unsigned later);
+
+/* A render pass over whole images of one size. */
+typedef enum ks_load {
+    KS_LOAD_KEEP,
+    KS_LOAD_CLEAR, /* colour to zero, and depth to `clear_depth` */
+    KS_LOAD_DISCARD,
+} ks_load;
+
+typedef struct ks_rendering {
+    const ks_gpu_image *colors[KS_MAX_COLORS];
+    const ks_gpu_image *depth;
+    ks_load load;
+    float clear_depth;
+    bool open;
+} ks_rendering;
+
+void ks_cmd_begin_pass(ks_cmd *cmd, ks_rendering *pass);
+void ks_cmd_end_pass(ks_cmd *cmd, const ks_rendering *pass);
+void ks_cmd_viewport(ks_cmd *cmd, VkRect2D area);
+
+/* Puts an image whose contents do not matter into its resting layout. */
+void ks_cmd_settle(ks_cmd *cmd, const ks_gpu_image *image);
+
+/* Fills every level of a texture from tightly packed pixels of four bytes. */
+void ks_cmd_fill_texture(ks_cmd *cmd, ks_range pixels, const ks_gpu_image *image, uint32_t levels);
+
+/* Copies an output image into a buffer, and makes it visible to the host. */
+void ks_cmd_read_image(ks_cmd *cmd, const ks_gpu_image *image, const ks_buffer *to);
+
+/* Names the commands between the two in debuggers. They record even after a failure. */
+void ks_cmd_begin_label(const ks_cmd *cmd, const char *name);
+void ks_cmd_end_label(const ks_cmd *cmd);
+
+#endif

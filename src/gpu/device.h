@@ -1,0 +1,46 @@
+/* A Vulkan instance, device and queue of our own, for the standalone context and the program. */
+#ifndef KS_GPU_DEVICE_H
+#define KS_GPU_DEVICE_H
+
+#include "gpu/functions.h"
+
+enum {
+    KS_MAX_DEVICES = 32
+};
+
+typedef struct ks_device {
+    ks_env *env;
+    ks_renderer_desc desc; /* ready for a renderer but for frames_in_flight */
+    ks_vk vk;
+    VkQueue queue;
+    VkDebugUtilsMessengerEXT messenger;
+    _Atomic uint32_t complaints; /* from the validation layers, on any of their threads */
+    VkPhysicalDevice candidates[KS_MAX_DEVICES];
+    uint32_t candidate_count;
+} ks_device;
+
+typedef struct ks_device_info {
+    VkPhysicalDeviceProperties properties;
+    char uuid[37];
+    char driver[VK_MAX_DRIVER_NAME_SIZE + VK_MAX_DRIVER_INFO_SIZE];
+} ks_device_info;
+
+/* Opening takes two steps, since a window's surface is made between them. The ks_device must not
+ * move, `env` must outlive it, and it is safe to close after any failure. */
+ks_result ks_device_open_instance(ks_device *device, ks_env *env, bool validate,
+                                  const char *const *extensions, uint32_t extension_count);
+
+/* `selector` is as in ks_context_desc. With a surface, the device can present to it. */
+ks_result ks_device_open(ks_device *device, const char *selector, VkSurfaceKHR surface);
+void ks_device_close(ks_device *device);
+
+void ks_device_describe(const ks_device *device, VkPhysicalDevice physical, ks_device_info *info);
+
+/* Fails if the validation layers have said anything since the last call. */
+ks_result ks_device_check_validation(ks_device *device);
+
+/* An instance-level function that the table does not have. */
+#define KS_INSTANCE_FUNCTION(device, name) \
+    ((PFN_vk##name)(device)->desc.get_instance_proc_addr((device)->desc.instance, "vk" #name))
+
+#endif

@@ -1,0 +1,149 @@
+/* The instance half of a ks_device. */
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "gpu/device.h"
+#include "gpu/loader.h"
+
+enum {
+    MAX_EXTENSIONS = 16
+};
+
+static ks_result no_driver(const ks_env *env, const char *what) {
+    return KS_FAIL(
+        env, KS_ERROR_NO_DRIVER,
+        "no Vulkan %s was found. Install your GPU's Vulkan driver; on Debian and Ubuntu, "
+        "\"apt install libvulkan1 mesa-vulkan-drivers\" covers AMD and Intel, and "
+        "brings lavapipe, which needs no GPU",
+        what);
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL complain(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                               VkDebugUtilsMessageTypeFlagsEXT types,
+                                               const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                               void *user) {
+    (void)severity;
+    (void)types;
+    ks_device *device = user;
+    device->complaints++;
+    ks_log(device->env, KS_LOG_ERROR, "%s", data->pMessage);
+    return VK_FALSE;
+}
+
+static ks_result create_messenger(ks_device *device) {
+    const VkDebugUtilsMessengerCreateInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                       VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = complain,
+        .pUserData = device,
+    };
+    const VkResult result = KS_INSTANCE_FUNCTION(device, CreateDebugUtilsMessengerEXT)(
+        device->desc.instance, &info, NULL, &device->messenger);
+    return ks_vk_result(device->env, result, "vkCreateDebugUtilsMessengerEXT");
+}
+
+static ks_result create_instance(ks_device *device, bool validate, const char *const *extensions,
+                                 uint32_t count) {
+    const char *names[MAX_EXTENSIONS + 2];
+    count = KS_MIN(count, MAX_EXTENSIONS);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = extensions[i];
+    names[count] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    names[count + 1] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+    const VkValidationFeaturesEXT checks = {
+        .sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+        .enabledValidationFeatureCount = 1,
+        .pEnabledValidationFeatures =
+            &(VkValidationFeatureEnableEXT){
+                VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT},
+    };
+    const VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &checks : NULL,
+        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                                 .pEngineName = "Kiseki",
+                                                 .apiVersion = device->desc.api_version},
+        .enabledLayerCount = validate,
+        .ppEnabledLayerNames = (const char *[]){"VK_LAYER_KHRONOS_validation"},
+        .enabledExtensionCount = validate ? count + 2 : count,
+        .ppEnabledExtensionNames = names,
+    };
+    VkInstance instance;
+    const VkResult result = KS_INSTANCE_FUNCTION(device, CreateInstance)(&info, NULL, &instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        return KS_FAIL(device->env, KS_ERROR_NO_DRIVER,
+                       "the Vulkan validation layers were not found; on Debian and Ubuntu, "
+                       "\"apt install vulkan-validationlayers\"");
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_EXTENSION_NOT_PRESENT)
+        return no_driver(device->env, "driver");
+    KS_TRY(ks_vk_result(device->env, result, "vkCreateInstance"));
+    device->desc.instance = instance;
+    return KS_OK;
+}
+
+ks_result ks_device_open_instance(ks_device *device, ks_env *env, bool validate,
+                                  const char *const *extensions, uint32_t extension_count) {
+    *device = (ks_device){
+        .env = env,
+        .desc = {.struct_size = sizeof device->desc,
+                 .get_instance_proc_addr = ks_find_loader(),
+                 .api_version = VK_API_VERSION_1_3,
+                 .features = validate ? KS_FEATURE_DEBUG_UTILS : 0},
+    };
+    if (!device->desc.get_instance_proc_addr)
+        return no_driver(env, "loader");
+    KS_TRY(create_instance(device, validate, extensions, extension_count));
+    KS_TRY(ks_vk_load_instance(&device->vk, env, &device->desc));
+    if (validate)
+        KS_TRY(create_messenger(device));
+
+    device->candidate_count = KS_MAX_DEVICES;
+    const VkResult result = device->vk.EnumeratePhysicalDevices(
+        device->desc.instance, &device->candidate_count, device->candidates);
+    if (result == VK_ERROR_INITIALIZATION_FAILED || device->candidate_count == 0)
+        return no_driver(env, "device");
+    return ks_vk_result(env, result, "vkEnumeratePhysicalDevices");
+}
+
+void ks_device_close(ks_device *device) {
+    if (!device->desc.instance)
+        return;
+    if (device->desc.device)
+        KS_INSTANCE_FUNCTION(device, DestroyDevice)(device->desc.device, NULL);
+    if (device->messenger) {
+        PFN_vkDestroyDebugUtilsMessengerEXT destroy =
+            KS_INSTANCE_FUNCTION(device, DestroyDebugUtilsMessengerEXT);
+        destroy(device->desc.instance, device->messenger, NULL);
+    }
+    KS_INSTANCE_FUNCTION(device, DestroyInstance)(device->desc.instance, NULL);
+    device->desc.instance = VK_NULL_HANDLE;
+}
+
+void ks_device_describe(const ks_device *device, VkPhysicalDevice physical, ks_device_info *info) {
+    VkPhysicalDeviceDriverProperties driver = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceIDProperties id = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES,
+                                       .pNext = &driver};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &id};
+    device->vk.GetPhysicalDeviceProperties(physical, &info->properties);
+    if (info->properties.apiVersion >= VK_API_VERSION_1_2)
+        device->vk.GetPhysicalDeviceProperties2(physical, &all);
+    snprintf(info->driver, sizeof info->driver, "%s %s", driver.driverName, driver.driverInfo);
+    char *text = info->uuid;
+    for (size_t i = 0; i < VK_UUID_SIZE; i++) {
+        if (i == 4 || i == 6 || i == 8 || i == 10)
+            *text++ = '-';
+        text += snprintf(text, 3, "%02x", id.deviceUUID[i]);
+    }
+}
+
+ks_result ks_device_check_validation(ks_device *device) {
+    const uint32_t count = atomic_exchange(&device->complaints, 0);
+    return count ? KS_FAIL(device->env, KS_ERROR_VULKAN, "the validation layers gave %u message%s",
+                           count, count == 1 ? "" : "s")
+                 : KS_OK;
+}

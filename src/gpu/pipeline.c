@@ -1,0 +1,258 @@
+#include "gpu/pipeline.h"
+
+#include <string.h>
+
+typedef struct ks_pipeline {
+    ks_program program;
+    VkPipelineLayout layout;
+    ks_surface surface;
+    VkPipeline handle;
+} ks_pipeline;
+
+static ks_result create_layout(ks_gpu *gpu, ks_layout *layout) {
+    VkDescriptorSetLayoutBinding bindings[KS_MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < KS_MAX_BINDINGS; i++) {
+        const VkDescriptorType type = layout->signature >> 4 * i & 15;
+        if (type)
+            bindings[count++] = (VkDescriptorSetLayoutBinding){i, type, 1, KS_SHADER_STAGES, NULL};
+    }
+    const VkDescriptorSetLayoutCreateInfo set_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = bindings,
+    };
+    KS_TRY(KS_VK_CREATE(gpu, DescriptorSetLayout, &set_info, &layout->set));
+    const VkPipelineLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &layout->set,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){KS_SHADER_STAGES, 0, 16},
+    };
+    const ks_result result = KS_VK_CREATE(gpu, PipelineLayout, &info, &layout->pipeline);
+    if (result != KS_OK)
+        KS_VK_DESTROY(gpu, DescriptorSetLayout, layout->set);
+    return result;
+}
+
+ks_result ks_layout_get(ks_gpu *gpu, uint64_t signature, ks_layout *layout) {
+    for (size_t i = 0; i < gpu->layouts.count; i++) {
+        *layout = gpu->layouts.items[i];
+        if (layout->signature == signature)
+            return KS_OK;
+    }
+    *layout = (ks_layout){.signature = signature};
+    KS_TRY(KS_RESERVE(gpu->env, gpu->layouts, gpu->layouts.count + 1));
+    KS_TRY(create_layout(gpu, layout));
+    gpu->layouts.items[gpu->layouts.count++] = *layout;
+    return KS_OK;
+}
+
+static ks_result create_stage(ks_gpu *gpu, const char *name, VkShaderStageFlagBits kind,
+                              const VkSpecializationInfo *variant,
+                              VkPipelineShaderStageCreateInfo *stage) {
+    const ks_shader *shader = gpu->shaders;
+    while (shader->name && strcmp(shader->name, name) != 0)
+        shader++;
+    if (!shader->name)
+        return KS_FAIL(gpu->env, KS_ERROR_VULKAN, "there is no shader %s", name);
+    const VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = shader->bytes,
+        .pCode = shader->words,
+    };
+    VkShaderModule module;
+    KS_TRY(KS_VK_CREATE(gpu, ShaderModule, &info, &module));
+    *stage = (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = kind,
+        .module = module,
+        .pName = "main",
+        .pSpecializationInfo = variant,
+    };
+    return KS_OK;
+}
+
+static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
+    const VkBlendFactor source =
+        mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE;
+    const VkBlendFactor target = mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_SRC_COLOR
+                                 : mix == KS_MIX_OVER   ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
+                                                        : VK_BLEND_FACTOR_ONE;
+    return (VkPipelineColorBlendAttachmentState){
+        .blendEnable = mix != KS_MIX_REPLACE && mix != KS_MIX_NOTHING,
+        .srcColorBlendFactor = source,
+        .dstColorBlendFactor = target,
+        .srcAlphaBlendFactor = source,
+        .dstAlphaBlendFactor = target,
+        .colorWriteMask = mix == KS_MIX_NOTHING ? 0 : 0xf,
+    };
+}
+
+static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
+                                 const VkPipelineShaderStageCreateInfo stages[2]) {
+    const ks_program *program = &pipeline->program;
+    const ks_surface *surface = &pipeline->surface;
+    const uint32_t color_count = surface->colors[1] ? 2 : 1;
+    const VkPipelineColorBlendAttachmentState blend = blend_state(program->mix);
+    const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    VkVertexInputAttributeDescription attributes[KS_MAX_ATTRIBUTES];
+    uint32_t attribute_count = 0;
+    for (uint32_t i = 0; i < KS_MAX_ATTRIBUTES && program->attributes[i].format; i++)
+        attributes[attribute_count++] = (VkVertexInputAttributeDescription){
+            i, 0, program->attributes[i].format, program->attributes[i].offset};
+
+    const VkPipelineRenderingCreateInfo rendering = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .colorAttachmentCount = color_count,
+        .pColorAttachmentFormats = surface->colors,
+        .depthAttachmentFormat = surface->depth,
+        .stencilAttachmentFormat = surface->stencil,
+    };
+    const VkPipelineVertexInputStateCreateInfo input = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = program->stride > 0,
+        .pVertexBindingDescriptions =
+            &(VkVertexInputBindingDescription){0, program->stride,
+                                               program->per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE
+                                                                     : VK_VERTEX_INPUT_RATE_VERTEX},
+        .vertexAttributeDescriptionCount = attribute_count,
+        .pVertexAttributeDescriptions = attributes,
+    };
+    const VkPipelineInputAssemblyStateCreateInfo assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = program->points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                                    : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+    };
+    const VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        .viewportCount = 1,
+        .scissorCount = 1,
+    };
+    const VkPipelineRasterizationStateCreateInfo raster = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = program->cull,
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .lineWidth = 1,
+    };
+    const VkPipelineMultisampleStateCreateInfo multisample = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = surface->samples,
+    };
+    const VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = program->depth != VK_COMPARE_OP_NEVER,
+        .depthWriteEnable = program->depth != VK_COMPARE_OP_NEVER,
+        .depthCompareOp = program->depth,
+    };
+    const VkPipelineColorBlendStateCreateInfo blending = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = color_count,
+        .pAttachments = (VkPipelineColorBlendAttachmentState[]){blend, blend},
+    };
+    const VkPipelineDynamicStateCreateInfo dynamic_state = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+        .dynamicStateCount = KS_COUNT(dynamic),
+        .pDynamicStates = dynamic,
+    };
+    const VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = surface->render_pass ? NULL : &rendering,
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState = &input,
+        .pInputAssemblyState = &assembly,
+        .pViewportState = &viewport,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &multisample,
+        .pDepthStencilState = &depth,
+        .pColorBlendState = &blending,
+        .pDynamicState = &dynamic_state,
+        .layout = pipeline->layout,
+        .renderPass = surface->render_pass,
+        .subpass = surface->subpass,
+    };
+    return KS_VK(gpu, CreateGraphicsPipelines, gpu->device, gpu->desc.pipeline_cache, 1, &info,
+                 gpu->allocator, &pipeline->handle);
+}
+
+/* The caller destroys the stages' modules. */
+static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
+                        VkPipelineShaderStageCreateInfo stages[2]) {
+    const ks_program *program = &pipeline->program;
+    const VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
+                                          sizeof(uint32_t), &program->variant};
+    if (!program->compute) {
+        KS_TRY(
+            create_stage(gpu, program->vertex, VK_SHADER_STAGE_VERTEX_BIT, &variant, &stages[0]));
+        KS_TRY(create_stage(gpu, program->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &variant,
+                            &stages[1]));
+        return create_graphics(gpu, pipeline, stages);
+    }
+    KS_TRY(create_stage(gpu, program->compute, VK_SHADER_STAGE_COMPUTE_BIT, &variant, &stages[0]));
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = stages[0],
+        .layout = pipeline->layout,
+    };
+    return KS_VK(gpu, CreateComputePipelines, gpu->device, gpu->desc.pipeline_cache, 1, &info,
+                 gpu->allocator, &pipeline->handle);
+}
+
+static bool same_name(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+/* A vertex shader is always given the same kind of input, so that is not compared. */
+static bool same_pipeline(const ks_pipeline *x, const ks_pipeline *y) {
+    const ks_program *a = &x->program, *b = &y->program;
+    return a->variant == b->variant && x->layout == y->layout && a->mix == b->mix &&
+           a->depth == b->depth && a->cull == b->cull && same_name(a->compute, b->compute) &&
+           same_name(a->vertex, b->vertex) && same_name(a->fragment, b->fragment) &&
+           memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
+}
+
+ks_result ks_pipeline_get(ks_gpu *gpu, const ks_program *program, VkPipelineLayout layout,
+                          const ks_surface *surface, VkPipeline *pipeline) {
+    ks_pipeline wanted = {.program = *program, .layout = layout};
+    if (!program->compute)
+        wanted.surface = *surface;
+    for (size_t i = 0; i < gpu->pipelines.count; i++)
+        if (same_pipeline(&gpu->pipelines.items[i], &wanted)) {
+            *pipeline = gpu->pipelines.items[i].handle;
+            return KS_OK;
+        }
+
+    KS_TRY(KS_RESERVE(gpu->env, gpu->pipelines, gpu->pipelines.count + 1));
+    KS_TRY(ks_gpu_admit(gpu));
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    const ks_result result = create(gpu, &wanted, stages);
+    KS_VK_DESTROY(gpu, ShaderModule, stages[0].module);
+    KS_VK_DESTROY(gpu, ShaderModule, stages[1].module);
+    if (result != KS_OK) {
+        ks_gpu_retire(gpu, (ks_garbage){0});
+        return result;
+    }
+    ks_gpu_name(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)wanted.handle,
+                program->compute ? program->compute : program->fragment);
+    gpu->pipelines.items[gpu->pipelines.count++] = wanted;
+    *pipeline = wanted.handle;
+    return KS_OK;
+}
+
+void ks_pipelines_forget(ks_gpu *gpu) {
+    for (size_t i = 0; i < gpu->pipelines.count; i++)
+        ks_gpu_retire(gpu, (ks_garbage){.pipeline = gpu->pipelines.items[i].handle});
+    gpu->pipelines.count = 0;
+}
+
+void ks_pipelines_destroy(ks_gpu *gpu) {
+    ks_pipelines_forget(gpu);
+    for (size_t i = 0; i < gpu->layouts.count; i++) {
+        KS_VK_DESTROY(gpu, PipelineLayout, gpu->layouts.items[i].pipeline);
+        KS_VK_DESTROY(gpu, DescriptorSetLayout, gpu->layouts.items[i].set);
+    }
+    ks_free(gpu->env, gpu->pipelines.items);
+    ks_free(gpu->env, gpu->layouts.items);
+}

@@ -1,0 +1,69 @@
+/* Pipelines and their layouts, made the first time that they are asked for and then kept. */
+#ifndef KS_GPU_PIPELINE_H
+#define KS_GPU_PIPELINE_H
+
+#include "gpu/gpu.h"
+
+enum {
+    KS_MAX_BINDINGS = 16,
+    KS_MAX_COLORS = 2,
+    KS_MAX_ATTRIBUTES = 4,
+};
+
+typedef enum ks_mix {
+    KS_MIX_REPLACE,
+    KS_MIX_ADD,
+    KS_MIX_OVER,     /* premultiplied alpha */
+    KS_MIX_MULTIPLY, /* each channel of the target, by the shader's */
+    KS_MIX_NOTHING,  /* write no colour */
+} ks_mix;
+
+typedef struct ks_attribute {
+    VkFormat format;
+    uint32_t offset;
+} ks_attribute;
+
+/* What a dispatch or a draw runs. Shaders go by their names in the ks_gpu's table, and see
+ * `variant` as specialisation constant 0. */
+typedef struct ks_program {
+    const char *compute, *vertex, *fragment;
+    uint32_t variant;
+    ks_mix mix;
+    VkCompareOp depth; /* NEVER means neither test nor write */
+    VkCullModeFlags cull;
+    bool points; /* rather than triangles */
+    bool per_instance;
+    uint32_t stride; /* of the one vertex buffer, or 0 */
+    ks_attribute attributes[KS_MAX_ATTRIBUTES];
+} ks_program;
+
+/* What a draw goes into. It has no padding, so that it can be compared as bytes. */
+typedef struct ks_surface {
+    VkRenderPass render_pass;
+    uint32_t subpass;
+    VkFormat colors[KS_MAX_COLORS];
+    VkFormat depth, stencil;
+    VkSampleCountFlagBits samples;
+} ks_surface;
+
+/* One descriptor set, and 16 bytes of push constants. */
+typedef struct ks_layout {
+    uint64_t signature; /* four bits for each binding: its VkDescriptorType, or 0 for none */
+    VkDescriptorSetLayout set;
+    VkPipelineLayout pipeline;
+} ks_layout;
+
+#define KS_SHADER_STAGES \
+    (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+
+ks_result ks_layout_get(ks_gpu *gpu, uint64_t signature, ks_layout *layout);
+
+/* `surface` is ignored for compute programs. */
+ks_result ks_pipeline_get(ks_gpu *gpu, const ks_program *program, VkPipelineLayout layout,
+                          const ks_surface *surface, VkPipeline *pipeline);
+
+/* Retires every pipeline, so that each is made again from the table of shaders. */
+void ks_pipelines_forget(ks_gpu *gpu);
+void ks_pipelines_destroy(ks_gpu *gpu);
+
+#endif

@@ -1,0 +1,150 @@
+#include "gpu/resources.h"
+
+static ks_result create_buffer_view(ks_gpu *gpu, ks_texels texels, ks_buffer *buffer) {
+    const VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = buffer->handle,
+        .format = texels == KS_TEXELS_1   ? VK_FORMAT_R32_UINT
+                  : texels == KS_TEXELS_2 ? VK_FORMAT_R32G32_UINT
+                                          : VK_FORMAT_R32G32B32A32_UINT,
+        .range = VK_WHOLE_SIZE,
+    };
+    VkBufferView view;
+    KS_TRY(KS_VK_CREATE(gpu, BufferView, &info, &view));
+    buffer->view = view;
+    return KS_OK;
+}
+
+static ks_result build_buffer(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer) {
+    const uint32_t max_texels = gpu->properties.limits.maxTexelBufferElements;
+    if (buffer->size > gpu->max_allocation ||
+        (desc->texels && buffer->size / 4 / desc->texels > max_texels))
+        return KS_FAIL(gpu->env, KS_ERROR_UNSUPPORTED,
+                       "the buffer \"%s\" would take %.0f MiB, which is more than %s allows in one",
+                       desc->name, (double)buffer->size / (1 << 20), gpu->properties.deviceName);
+    /* No driver lays out a buffer by its usage, so every buffer may be anything. */
+    const VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = buffer->size,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+    };
+    VkBuffer handle;
+    KS_TRY(KS_VK_CREATE(gpu, Buffer, &info, &handle));
+    buffer->handle = handle;
+    ks_gpu_name(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)handle, desc->name);
+
+    VkMemoryRequirements needs;
+    gpu->vk.GetBufferMemoryRequirements(gpu->device, handle, &needs);
+    KS_TRY(ks_memory_acquire(gpu, &needs, desc->place, true, &buffer->memory));
+    const ks_allocation *range = &buffer->memory.range;
+    KS_TRY(KS_VK(gpu, BindBufferMemory, gpu->device, handle, range->memory, range->offset));
+    return desc->texels ? create_buffer_view(gpu, desc->texels, buffer) : KS_OK;
+}
+
+ks_result ks_buffer_create(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer) {
+    *buffer = (ks_buffer){0};
+    KS_TRY(ks_gpu_admit(gpu));
+    buffer->size = KS_MAX(KS_DIV_UP(desc->size, 16), 1) * 16;
+    const ks_result result = build_buffer(gpu, desc, buffer);
+    if (result != KS_OK)
+        ks_buffer_destroy(gpu, buffer);
+    return result;
+}
+
+void ks_buffer_destroy(ks_gpu *gpu, ks_buffer *buffer) {
+    if (buffer->size)
+        ks_gpu_retire(gpu, (ks_garbage){.buffer = buffer->handle,
+                                        .buffer_view = buffer->view,
+                                        .memory = buffer->memory});
+    *buffer = (ks_buffer){0};
+}
+
+ks_result ks_buffer_reserve(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer) {
+    if (buffer->handle && buffer->size >= desc->size)
+        return KS_OK;
+    ks_buffer_destroy(gpu, buffer);
+    return ks_buffer_create(gpu, desc, buffer);
+}
+
+static VkImageUsageFlags image_usage(const ks_image_desc *desc) {
+    if (desc->role == KS_IMAGE_TEXTURE)
+        return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    return (desc->format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) |
+           (desc->role == KS_IMAGE_OUTPUT ? VK_IMAGE_USAGE_TRANSFER_SRC_BIT
+                                          : VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
+static ks_result build_image(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image) {
+    const VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = desc->format,
+        .extent = {desc->extent.width, desc->extent.height, 1},
+        .mipLevels = KS_MAX(desc->levels, 1),
+        .arrayLayers = 1,
+        .samples = image->samples,
+        .usage = image_usage(desc),
+    };
+    VkImage handle;
+    KS_TRY(KS_VK_CREATE(gpu, Image, &info, &handle));
+    image->handle = handle;
+    ks_gpu_name(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)handle, desc->name);
+
+    VkMemoryRequirements needs;
+    gpu->vk.GetImageMemoryRequirements(gpu->device, handle, &needs);
+    KS_TRY(ks_memory_acquire(gpu, &needs, KS_PLACE_DEVICE, false, &image->memory));
+    const ks_allocation *range = &image->memory.range;
+    KS_TRY(KS_VK(gpu, BindImageMemory, gpu->device, handle, range->memory, range->offset));
+
+    const VkImageViewCreateInfo view_info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = handle,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = desc->format,
+        .subresourceRange = ks_image_subresources(desc->format),
+    };
+    VkImageView view;
+    KS_TRY(KS_VK_CREATE(gpu, ImageView, &view_info, &view));
+    image->view = view;
+    return KS_OK;
+}
+
+ks_result ks_image_create(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image) {
+    *image = (ks_gpu_image){0};
+    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+    const uint32_t most = KS_MIN(limits->maxImageDimension2D,
+                                 KS_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
+    if (KS_MAX(desc->extent.width, desc->extent.height) > most)
+        return KS_FAIL(gpu->env, KS_ERROR_UNSUPPORTED, "%ux%u is too large: %s allows %u a side",
+                       desc->extent.width, desc->extent.height, gpu->properties.deviceName, most);
+    KS_TRY(ks_gpu_admit(gpu));
+    image->format = desc->format;
+    image->extent = desc->extent;
+    image->samples = KS_MAX(desc->samples, 1);
+    image->rest = desc->role == KS_IMAGE_OUTPUT ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
+                                                : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    const ks_result result = build_image(gpu, desc, image);
+    if (result != KS_OK)
+        ks_image_destroy(gpu, image);
+    return result;
+}
+
+void ks_image_destroy(ks_gpu *gpu, ks_gpu_image *image) {
+    if (image->format)
+        ks_gpu_retire(gpu, (ks_garbage){.image = image->handle,
+                                        .image_view = image->view,
+                                        .memory = image->memory});
+    *image = (ks_gpu_image){0};
+}
+
+ks_result ks_image_reserve(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image) {
+    if (image->format == desc->format && image->samples == KS_MAX(desc->samples, 1) &&
+        image->extent.width == desc->extent.width && image->extent.height == desc->extent.height)
+        return KS_OK;
+    ks_image_destroy(gpu, image);
+    return ks_image_create(gpu, desc, image);
+}

@@ -1,0 +1,68 @@
+/* Buffers and images. Destroying one zeroes it at once and frees it when no frame can be using it;
+ * destroying a zeroed one does nothing. A failure to create one leaves it zeroed. */
+#ifndef KS_GPU_RESOURCES_H
+#define KS_GPU_RESOURCES_H
+
+#include "gpu/memory.h"
+
+/* How shaders may fetch from a buffer as texels: not at all, or this many 32-bit words each. */
+typedef enum ks_texels {
+    KS_TEXELS_NONE = 0,
+    KS_TEXELS_1 = 1,
+    KS_TEXELS_2 = 2,
+    KS_TEXELS_4 = 4,
+} ks_texels;
+
+typedef struct ks_buffer_desc {
+    const char *name;
+    VkDeviceSize size;
+    ks_place place;
+    ks_texels texels;
+} ks_buffer_desc;
+
+ks_result ks_buffer_create(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer);
+void ks_buffer_destroy(ks_gpu *gpu, ks_buffer *buffer);
+
+/* Replaces a buffer that is too small, and so loses what it held. */
+ks_result ks_buffer_reserve(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer);
+
+static inline ks_range ks_buffer_range(const ks_buffer *buffer, VkDeviceSize offset,
+                                       VkDeviceSize size) {
+    char *mapped = buffer->memory.range.mapped;
+    return (ks_range){buffer->handle, offset, size, mapped ? mapped + offset : NULL};
+}
+
+static inline ks_range ks_buffer_whole(const ks_buffer *buffer) {
+    return ks_buffer_range(buffer, 0, buffer->size);
+}
+
+typedef enum ks_image_role {
+    KS_IMAGE_ATTACHMENT, /* drawn into, then sampled */
+    KS_IMAGE_OUTPUT,     /* drawn into, then copied out; rests in TRANSFER_SRC_OPTIMAL */
+    KS_IMAGE_TEXTURE,    /* copied into, then sampled */
+} ks_image_role;
+
+typedef struct ks_image_desc {
+    const char *name;
+    VkFormat format;
+    VkExtent2D extent;
+    ks_image_role role;
+    uint32_t samples, levels; /* 0 means 1 */
+} ks_image_desc;
+
+ks_result ks_image_create(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image);
+void ks_image_destroy(ks_gpu *gpu, ks_gpu_image *image);
+
+/* Replaces an image whose format, size or samples differ. */
+ks_result ks_image_reserve(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image);
+
+static inline VkImageSubresourceRange ks_image_subresources(VkFormat format) {
+    return (VkImageSubresourceRange){
+        .aspectMask =
+            format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+        .levelCount = VK_REMAINING_MIP_LEVELS,
+        .layerCount = 1,
+    };
+}
+
+#endif
