@@ -24,3 +24,6 @@ target_link_libraries(kiseki PUBLIC $<$<BOOL:${UNIX}>:m> ${CMAKE_DL_LIBS}
 if(KISEKI_BUILD_IO)
   add_subdirectory(io)
 endif()
+if(KISEKI_BUILD_APP)
+  add_subdirectory(app)
+endif()

@@ -1,6 +1,7 @@
 /* Walks a file's objects beside the tables of format.c. */
 #include <string.h>
 
+#include "base/spelling.h"
 #include "io/format.h"
 #include "io/values.h"
 
@@ -36,46 +37,13 @@ bool ks_section_has_default(const ks_section *section, const ks_option *option) 
     return true;
 }
 
-enum {
-    LONGEST_KEY = 32 /* Only this much of a key is compared. */
-};
-
-/* The fewest insertions, deletions, changes and swaps of neighbours that make one the other. */
-static size_t edit_distance(const char *a, const char *b) {
-    const size_t rows = strnlen(a, LONGEST_KEY), columns = strnlen(b, LONGEST_KEY);
-    size_t d[LONGEST_KEY + 1][LONGEST_KEY + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                d[i][j] = i + j;
-                continue;
-            }
-            d[i][j] = KS_MIN(KS_MIN(d[i - 1][j], d[i][j - 1]) + 1,
-                             d[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                d[i][j] = KS_MIN(d[i][j], d[i - 2][j - 2] + 1);
-        }
-    }
-    return d[rows][columns];
-}
-
-/* An abbreviation is a near miss, however much it leaves out. */
-static size_t miss(const char *key, const char *name) {
-    const size_t distance = 2 * edit_distance(key, name);
-    return strstr(name, key) ? KS_MIN(distance, 3) : distance;
-}
-
-static const char *nearer(const char *key, const char *best, const char *other) {
-    return !best || miss(key, other) < miss(key, best) ? other : best;
-}
-
 static ks_result reject_unknown(const ks_section *section, const ks_node *node) {
     const char *best = NULL;
     const ks_option *option;
     for (size_t i = 0; (option = ks_section_option(section, i)); i++)
-        best = nearer(node->key, best, option->name);
+        best = ks_nearer(node->key, best, option->name);
     for (size_t i = 0; i < section->part_count; i++)
-        best = nearer(node->key, best, section->parts[i].name);
+        best = ks_nearer(node->key, best, section->parts[i].name);
     return KS_REJECT(node, "unknown key; did you mean \"%s\"?", best);
 }
 

@@ -1,0 +1,47 @@
+if(NOT KISEKI_BUILD_IO)
+  message(FATAL_ERROR "KISEKI_BUILD_APP needs KISEKI_BUILD_IO")
+endif()
+find_package(Threads REQUIRED)
+
+# All of the program but main, so that tests and the manual's generator can link it too.
+# The libraries export neither their base nor their output files, so it carries its own copy.
+kiseki_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/(main|cli/manual)\\.c$")
+add_library(kiseki-program STATIC ${sources} ../io/output.c
+  $<TARGET_OBJECTS:kiseki-common> $<TARGET_OBJECTS:kiseki-gpu>)
+kiseki_compile(kiseki-program)
+target_compile_definitions(kiseki-program PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(kiseki-program PUBLIC
+  kiseki-io kiseki-vulkan PkgConfig::jansson Threads::Threads ${CMAKE_DL_LIBS})
+
+include(shaders.cmake)
+kiseki_shaders(kiseki-program app_shaders ${CMAKE_CURRENT_SOURCE_DIR} ${shaders})
+
+# scenes/NAME.json is the built-in scene NAME.
+file(GLOB scenes CONFIGURE_DEPENDS scenes/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scenes})
+set(rows "")
+foreach(path IN LISTS scenes)
+  cmake_path(GET path STEM LAST_ONLY name)
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND rows "    {\"${name}\", (const char[]){${bytes}0}},\n")
+endforeach()
+file(CONFIGURE OUTPUT builtins.c CONTENT
+  "#include \"app/scene.h\"\nconst app_builtin app_builtins[] = {\n${rows}    {0},\n};\n")
+target_sources(kiseki-program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtins.c)
+
+add_executable(kiseki-app main.c)
+kiseki_compile(kiseki-app)
+target_link_libraries(kiseki-app PRIVATE kiseki-program)
+set_target_properties(kiseki-app PROPERTIES
+  OUTPUT_NAME kiseki RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# kiseki.1 comes from the tables of commands and options.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(kiseki-manual cli/manual.c)
+  kiseki_compile(kiseki-manual)
+  target_link_libraries(kiseki-manual PRIVATE kiseki-program)
+  add_custom_command(TARGET kiseki-manual POST_BUILD BYPRODUCTS ${PROJECT_BINARY_DIR}/kiseki.1
+    COMMAND kiseki-manual ${PROJECT_BINARY_DIR}/kiseki.1 VERBATIM)
+endif()

@@ -1,0 +1,44 @@
+#include "app/app.h"
+
+#include <stdio.h>
+#include <time.h>
+
+static void print_message(void *user, ks_log_level level, const char *message) {
+    (void)user;
+    static const char *const prefixes[] = {[KS_LOG_ERROR] = "kiseki: error: ",
+                                           [KS_LOG_WARNING] = "kiseki: warning: ",
+                                           [KS_LOG_INFO] = "kiseki: "};
+    fprintf(stderr, "%s%s\n", prefixes[level], message);
+}
+
+const ks_host app_host = {.struct_size = sizeof app_host, .log = print_message};
+
+int app_exit_status(ks_result result) {
+    return result == KS_OK ? 0 : result == KS_ERROR_INVALID_ARGUMENT ? 2 : 1;
+}
+
+double app_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+ks_result app_device_open(app_state *app, ks_device *device) {
+    KS_TRY(ks_device_open_instance(device, &app->env, app->options.validate, NULL, 0));
+    return app_device_choose(app, device, VK_NULL_HANDLE);
+}
+
+ks_result app_device_choose(app_state *app, ks_device *device, VkSurfaceKHR surface) {
+    KS_TRY(ks_device_open(device, app->options.device, surface));
+    ks_device_info info;
+    ks_device_describe(device, device->desc.physical_device, &info);
+    if (info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        ks_log(&app->env, KS_LOG_INFO, "%sdrawing on the CPU, with %s",
+               app->options.device ? "" : "no usable GPU: ", info.properties.deviceName);
+    return KS_OK;
+}
+
+ks_result app_device_close(ks_device *device, ks_result result) {
+    ks_device_close(device); /* which is when the layers report leaks */
+    return result == KS_OK ? ks_device_check_validation(device) : result;
+}

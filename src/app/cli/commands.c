@@ -1,0 +1,26 @@
+#include "app/commands.h"
+#include "app/cli/cli.h"
+
+/* The first is the default. */
+const app_command app_command_table[] = {
+    {"info", APP_INFO, app_run_info, "SCENE", 1, 1,
+     .summary = "Describe a scene and its camera, as JSON",
+     .details = "Needs no GPU. The camera is the one at --time, shake included. The bounds are "
+                "those of positions, without widths."},
+    {"dump", APP_DUMP, app_run_dump, "SCENE", 1, 1,
+     .summary = "Print a scene as a JSON file to edit",
+     .details = "Needs no GPU. Overrides are applied and defaults spelled out."},
+    {"scenes", APP_SCENES, app_run_scenes, "", 0, 0, .summary = "List the built-in scenes"},
+    {"devices", APP_DEVICES, app_run_devices, "", 0, 0,
+     .summary = "List the Vulkan devices, for --device"},
+    {0},
+};
+
+const char app_tagline[] = "draw trails, gears and point spirals with Vulkan compute";
+
+const char app_about_scenes[] =
+    "SCENE is a built-in name, a .json scene file, or a table of positions over time. "
+    "Options take one dash or two, and a value after a space or an equals sign.";
+
+const char app_about_status[] = "Exit status is 0 when done, 1 after a failure while running, and "
+                                "2 for bad usage or input. Messages and progress go to stderr.";

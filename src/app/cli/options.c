@@ -1,0 +1,68 @@
+#include "app/cli/cli.h"
+
+#include <kiseki/view.h>
+
+#define FIELD(kind, field) .type = (kind), .offset = offsetof(app_options, field)
+#define SETS(text) FIELD(APP_LIST, overrides), .prefix = (text)
+
+enum {
+    DRAWING = APP_VIEW | APP_RENDER | APP_BENCH | APP_SAVER,
+    ON_A_DEVICE = DRAWING | APP_EXPORT,
+    WITH_A_CAMERA = ON_A_DEVICE | APP_INFO,
+    WITH_A_SCENE = WITH_A_CAMERA | APP_DUMP,
+};
+
+const app_option app_option_table[] = {
+    {"output", "OUT", APP_RENDER | APP_EXPORT, FIELD(APP_TEXT, output), .letter = 'o',
+     .help = "The file to write; its ending chooses the format."},
+
+    {"time", "S", WITH_A_CAMERA, FIELD(APP_NUMBER, time), .min = -1e12, .max = 1e12,
+     .help = "Scene time in seconds, on a table's own clock; the start, for several frames."},
+    {"size", "WxH", WITH_A_CAMERA, FIELD(APP_SIZE, size), .min = 1, .max = KS_MAX_VIEW_SIZE,
+     .help = "Size of the picture in pixels."},
+    {"camera", "N", WITH_A_CAMERA, FIELD(APP_INTEGER, camera), .max = UINT32_MAX, .initial = "0",
+     .help = "Which of the scene's cameras to look through."},
+    {"set", "PATH=VALUE", WITH_A_SCENE, SETS(""),
+     .help = "Override a scene value, such as trails.0.wander.count=50000. Repeatable."},
+    {"columns", "TEXT", WITH_A_SCENE, SETS("trails.0.columns="),
+     .help = "Say which column of a table is what, as in id=bird,time=stamp:ms,x=3,y=4."},
+    {"whole", NULL, WITH_A_SCENE, SETS("trails.0.whole=true"),
+     .help = "Keep a table's whole paths, with no fading."},
+
+    {"frames", "A:B", APP_RENDER, FIELD(APP_FRAMES, frames),
+     .help = "Render frames A to B-1, frame k at time S + k/N."},
+    {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 1e6,
+     .help = "Frames a second."},
+    {"speed", "X", APP_RENDER, FIELD(APP_NUMBER, speed), .min = -1e12, .max = 1e12,
+     .help = "Scene seconds in one second of film. The default is 1 with --frames, and else the "
+             "scene's playback speed."},
+    {"skip-existing", NULL, APP_RENDER, FIELD(APP_FLAG, skip_existing),
+     .help = "Leave files that exist as they are, to resume a run."},
+    {"transparent", NULL, APP_RENDER, SETS("transparent=true"),
+     .help = "Leave the background out, and give a PNG alpha."},
+
+    {"samples", "N", APP_BENCH, FIELD(APP_INTEGER, samples), .min = 1, .max = 1e6, .initial = "60",
+     .help = "Frames to time, 1/60 s apart from --time."},
+    {"warmup", "N", APP_BENCH, FIELD(APP_INTEGER, warmup), .max = 1e6, .initial = "5",
+     .help = "Frames to skip first."},
+    {"baseline", NULL, APP_BENCH, FIELD(APP_FLAG, baseline),
+     .help = "Also time the classic way of drawing the same picture."},
+    {"json", "FILE", APP_BENCH, FIELD(APP_TEXT, json), .help = "Write the results as JSON."},
+    {"csv", "FILE", APP_BENCH, FIELD(APP_TEXT, csv), .help = "Write the results as CSV."},
+
+    {"device", "N|NAME|UUID", ON_A_DEVICE, FIELD(APP_TEXT, device),
+     .help = "The Vulkan device. The default is the best GPU, else a CPU driver."},
+    {"raster", "auto|compute|hardware", DRAWING, FIELD(APP_CHOICE, raster), .initial = "auto",
+     .help = "Which rasteriser draws ribbons."},
+    {"lod", "off|on", ON_A_DEVICE, FIELD(APP_CHOICE, lod), .initial = "on",
+     .help = "Level of detail; off draws every point and every tooth in view."},
+    {"shuffle", "SEED", ON_A_DEVICE, FIELD(APP_INTEGER, shuffle), .max = UINT32_MAX,
+     .help = "Submit the work in another order, which must not change the output."},
+    {"validate", NULL, ON_A_DEVICE, FIELD(APP_FLAG, validate),
+     .help = "Use the validation layers, with synchronisation checks. Any message fails the run."},
+
+    {"help", NULL, APP_EVERY_COMMAND, FIELD(APP_FLAG, help), .letter = 'h',
+     .help = "Show this help."},
+    {"version", NULL, APP_EVERY_COMMAND, FIELD(APP_FLAG, version), .help = "Show the version."},
+    {0},
+};

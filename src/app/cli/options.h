@@ -1,0 +1,51 @@
+/* The command line, parsed. options.c declares how each field is spelled, and its default. */
+#ifndef APP_CLI_OPTIONS_H
+#define APP_CLI_OPTIONS_H
+
+#include "base/env.h"
+
+typedef KS_ARRAY(char *) app_strings; /* owns them */
+
+typedef struct app_size {
+    uint32_t width, height;
+} app_size;
+
+/* Frames `first` to `end` - 1. */
+typedef struct app_frames {
+    uint32_t first, end;
+} app_frames;
+
+/* An option that is absent and has no default is zero, or NaN if it is a double. */
+typedef struct app_options {
+    app_strings operands; /* what follows the command and is not an option */
+    bool help, version;
+
+    app_strings overrides; /* --set, and the options that are short for it */
+    double time;
+    uint32_t camera;
+    app_size size;
+
+    const char *device;
+    int raster; /* a ks_raster */
+    int lod;    /* 0 is off */
+    uint32_t shuffle;
+    bool validate;
+
+    const char *output;
+    app_frames frames;
+    double fps, speed;
+    bool skip_existing;
+
+    uint32_t samples, warmup;
+    bool baseline;
+    const char *json, *csv;
+} app_options;
+
+void app_options_free(ks_env *env, app_options *options);
+
+/* --size, or the command's own default. */
+static inline app_size app_size_or(const app_options *options, uint32_t width, uint32_t height) {
+    return options->size.width ? options->size : (app_size){width, height};
+}
+
+#endif

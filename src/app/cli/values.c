@@ -1,0 +1,145 @@
+/* From the text of an option's value to its field. */
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/cli/cli.h"
+
+static void *field_of(app_options *options, const app_option *option) {
+    return (char *)options + option->offset;
+}
+
+ks_result app_strings_add(ks_env *env, app_strings *strings, const char *prefix, const char *text) {
+    KS_TRY(KS_RESERVE(env, *strings, strings->count + 1));
+    const size_t size = strlen(prefix) + strlen(text) + 1;
+    char *joined = ks_alloc(env, size, 1);
+    if (!joined)
+        return KS_ERROR_OUT_OF_MEMORY;
+    snprintf(joined, size, "%s%s", prefix, text);
+    strings->items[strings->count++] = joined;
+    return KS_OK;
+}
+
+static void free_strings(ks_env *env, app_strings *strings) {
+    for (size_t i = 0; i < strings->count; i++)
+        ks_free(env, strings->items[i]);
+    ks_free(env, strings->items);
+    *strings = (app_strings){0};
+}
+
+void app_options_free(ks_env *env, app_options *options) {
+    free_strings(env, &options->operands);
+    for (const app_option *option = app_option_table; option->name; option++)
+        if (option->type == APP_LIST)
+            free_strings(env, field_of(options, option));
+}
+
+static bool is_in_range(const app_option *option, double value) {
+    return value >= option->min && value <= option->max;
+}
+
+/* Gives what follows the digits, or null if there are none or too many. */
+static const char *scan_integer(const char *text, int base, uint32_t *value) {
+    char *end;
+    const unsigned long long scanned = strtoull(text, &end, base);
+    *value = (uint32_t)scanned;
+    return isdigit((unsigned char)*text) && scanned <= UINT32_MAX ? end : NULL;
+}
+
+static bool scan_pair(const char *text, const char *separators, uint32_t *a, uint32_t *b) {
+    text = scan_integer(text, 10, a);
+    text = text && *text && strchr(separators, *text) ? scan_integer(text + 1, 10, b) : NULL;
+    return text && !*text;
+}
+
+static ks_result set_number(const ks_env *env, const app_option *option, const char *text,
+                            double *number) {
+    char *end;
+    *number = strtod(text, &end);
+    if (end != text && *end == '/')
+        *number /= strtod(end + 1, &end);
+    if (end != text && !*end && is_in_range(option, *number))
+        return KS_OK;
+    return KS_INVALID(env, "--%s takes a number from %g to %g, not \"%s\"", option->name,
+                      option->min, option->max, text);
+}
+
+static ks_result set_integer(const ks_env *env, const app_option *option, const char *text,
+                             uint32_t *integer) {
+    const bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
+    const char *end = scan_integer(text, is_hex ? 16 : 10, integer);
+    if (end && !*end && is_in_range(option, *integer))
+        return KS_OK;
+    return KS_INVALID(env, "--%s takes a whole number from %.0f to %.0f, not \"%s\"", option->name,
+                      option->min, option->max, text);
+}
+
+static ks_result set_choice(const ks_env *env, const app_option *option, const char *text,
+                            int *choice) {
+    const char *word = option->value;
+    for (*choice = 0; *word; ++*choice) {
+        const size_t length = strcspn(word, "|");
+        if (length == strlen(text) && strncmp(word, text, length) == 0)
+            return KS_OK;
+        word += length + (word[length] == '|');
+    }
+    return KS_INVALID(env, "--%s takes %s, not \"%s\"", option->name, option->value, text);
+}
+
+static ks_result set_size(const ks_env *env, const app_option *option, const char *text,
+                          app_size *size) {
+    if (scan_pair(text, "xX", &size->width, &size->height) && is_in_range(option, size->width) &&
+        is_in_range(option, size->height))
+        return KS_OK;
+    return KS_INVALID(env, "--%s takes WxH, each from %.0f to %.0f, such as 1920x1080, not \"%s\"",
+                      option->name, option->min, option->max, text);
+}
+
+static ks_result set_frames(const ks_env *env, const app_option *option, const char *text,
+                            app_frames *frames) {
+    if (scan_pair(text, ":", &frames->first, &frames->end) && frames->first < frames->end)
+        return KS_OK;
+    return KS_INVALID(env, "--%s takes A:B, for frames A to B-1, such as 0:600, not \"%s\"",
+                      option->name, text);
+}
+
+ks_result app_option_set(app_state *app, const app_option *option, const char *text) {
+    ks_env *env = &app->env;
+    void *field = field_of(&app->options, option);
+    if (!text)
+        text = "";
+    switch (option->type) {
+    case APP_FLAG:
+        *(bool *)field = true;
+        break;
+    case APP_TEXT:
+        *(const char **)field = text;
+        return *text ? KS_OK : KS_INVALID(env, "--%s is empty", option->name);
+    case APP_NUMBER:
+        return set_number(env, option, text, field);
+    case APP_INTEGER:
+        return set_integer(env, option, text, field);
+    case APP_CHOICE:
+        return set_choice(env, option, text, field);
+    case APP_SIZE:
+        return set_size(env, option, text, field);
+    case APP_FRAMES:
+        return set_frames(env, option, text, field);
+    case APP_LIST:
+        return app_strings_add(env, field, option->prefix ? option->prefix : "", text);
+    }
+    return KS_OK;
+}
+
+ks_result app_options_init(app_state *app) {
+    app->options = (app_options){0};
+    for (const app_option *option = app_option_table; option->name; option++) {
+        if (option->initial)
+            KS_TRY(app_option_set(app, option, option->initial));
+        else if (option->type == APP_NUMBER)
+            *(double *)field_of(&app->options, option) = NAN;
+    }
+    return KS_OK;
+}

@@ -1,0 +1,76 @@
+/* The commands that put a scene into words: info, dump and scenes. They need no GPU. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jansson.h>
+
+#include "app/commands.h"
+#include "app/scene.h"
+
+/* In the fewest digits that read back exactly. */
+static void print_number(const char *before, double number) {
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number + 0.0); /* adding 0 turns -0 into 0 */
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    printf("%s%s", before, text);
+}
+
+static void print_list(const char *before, const double *numbers, size_t count) {
+    fputs(before, stdout);
+    for (size_t i = 0; i < count; i++)
+        print_number(i ? ", " : "[", numbers[i]);
+    putchar(']');
+}
+
+static ks_result print_info(app_state *app, app_scene *scene) {
+    const app_shot shot = app_still_shot(app, scene);
+    ks_pose pose;
+    KS_TRY(app_scene_pose(scene, shot, &pose));
+    const ks_scene_info *info = &scene->contents;
+    printf("{\n  \"trails\": %" PRIu64 ",\n  \"samples\": %" PRIu64 ",\n  \"gears\": %" PRIu64
+           ",\n  \"points\": %" PRIu64,
+           info->trails, info->samples, info->gears, info->points);
+    print_list(",\n  \"time_range\": ", info->time_range, 2);
+    print_list(",\n  \"bounds\": [", info->bounds[0], 3);
+    print_list(", ", info->bounds[1], 3);
+    print_number("],\n  \"playback\": ", scene->about.playback);
+    print_number(",\n  \"time\": ", shot.time);
+    print_list(",\n  \"camera\": {\n    \"eye\": ", pose.eye, 3);
+    print_list(",\n    \"forward\": ", pose.forward, 3);
+    print_list(",\n    \"up\": ", pose.up, 3);
+    if (pose.ortho_height > 0)
+        print_number(",\n    \"ortho_height\": ", pose.ortho_height);
+    else
+        print_number(",\n    \"fov\": ", pose.fov);
+    puts("\n  }\n}");
+    return KS_OK;
+}
+
+ks_result app_run_info(app_state *app) {
+    return app_with_scene(app, print_info);
+}
+
+static ks_result print_dump(app_state *app, app_scene *scene) {
+    (void)app;
+    return ks_document_dump(scene->document, stdout);
+}
+
+ks_result app_run_dump(app_state *app) {
+    return app_with_scene(app, print_dump);
+}
+
+/* Reads each description alone, since loading would lay out every gear of the largest scenes. */
+ks_result app_run_scenes(app_state *app) {
+    (void)app;
+    for (const app_builtin *builtin = app_builtins; builtin->name; builtin++) {
+        json_t *json = json_loads(builtin->json, 0, NULL);
+        const char *description = json_string_value(json_object_get(json, "description"));
+        printf("%-16s %s\n", builtin->name, description ? description : "");
+        json_decref(json);
+    }
+    return KS_OK;
+}

@@ -1,0 +1,26 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/cli/cli.h"
+
+static ks_result run(app_state *app, int argc, char **argv) {
+    app_request request;
+    KS_TRY(app_parse(app, argc, argv, &request));
+    if (app->options.help)
+        app_print_help(request.is_named ? request.command : NULL);
+    else if (app->options.version)
+        printf("kiseki %s\n", ks_version());
+    else
+        KS_TRY(request.command->run(app));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return KS_FAIL(&app->env, KS_ERROR_FILE, "cannot write to stdout: %s", strerror(errno));
+    return KS_OK;
+}
+
+int main(int argc, char **argv) {
+    app_state app = {.env.host = app_host};
+    const ks_result result = run(&app, argc, argv);
+    app_options_free(&app.env, &app.options);
+    return app_exit_status(result);
+}

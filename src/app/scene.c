@@ -1,0 +1,99 @@
+#include "app/scene.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/spelling.h"
+
+const app_builtin *app_find_builtin(const char *name) {
+    for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
+        if (strcmp(name, builtin->name) == 0)
+            return builtin;
+    return NULL;
+}
+
+/* A bare word that names no file was meant as a built-in scene. */
+static ks_result reject_misspelt_builtin(const ks_env *env, const char *name) {
+    if (strpbrk(name, "./") || access(name, F_OK) == 0 || errno != ENOENT)
+        return KS_OK;
+    const char *best = NULL;
+    for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
+        best = ks_nearer(name, best, builtin->name);
+    return KS_INVALID(env,
+                      "there is no file or built-in scene \"%s\"; did you mean \"%s\"? "
+                      "\"kiseki scenes\" lists them",
+                      name, best);
+}
+
+ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene) {
+    *scene = (app_scene){.name = name};
+    const app_builtin *builtin = app_find_builtin(name);
+    if (!builtin)
+        KS_TRY(reject_misspelt_builtin(&app->env, name));
+    ks_document_desc desc;
+    ks_document_desc_init(&desc, sizeof desc);
+    desc.path = name;
+    desc.text = builtin ? builtin->json : NULL;
+    desc.overrides = (const char *const *)app->options.overrides.items;
+    desc.override_count = (uint32_t)app->options.overrides.count;
+    const ks_result loaded = ks_document_create(&app->env.host, &desc, &scene->document);
+    KS_TRY(loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded);
+
+    scene->scene = ks_document_scene(scene->document);
+    scene->look = *ks_document_look(scene->document);
+    ks_document_info_init(&scene->about, sizeof scene->about);
+    ks_scene_info_init(&scene->contents, sizeof scene->contents);
+    KS_TRY(ks_document_get_info(scene->document, &scene->about));
+    return ks_scene_get_info(scene->scene, &scene->contents);
+}
+
+void app_scene_close(app_scene *scene) {
+    ks_document_destroy(scene->document);
+    *scene = (app_scene){0};
+}
+
+ks_result app_with_scene(app_state *app, ks_result (*use)(app_state *, app_scene *)) {
+    const app_strings *operands = &app->options.operands;
+    app_scene scene;
+    ks_result result =
+        app_scene_load(app, operands->count ? operands->items[0] : APP_DEFAULT_SCENE, &scene);
+    if (result == KS_OK)
+        result = use(app, &scene);
+    app_scene_close(&scene);
+    return result;
+}
+
+double app_still_time(const app_state *app, const app_scene *scene) {
+    return isnan(app->options.time) ? scene->about.still_time : app->options.time;
+}
+
+double app_start_time(const app_state *app, const app_scene *scene) {
+    return isnan(app->options.time) ? scene->contents.time_range[0] : app->options.time;
+}
+
+app_shot app_still_shot(const app_state *app, const app_scene *scene) {
+    return (app_shot){app->options.camera, app_still_time(app, scene),
+                      app_size_or(&app->options, APP_DEFAULT_WIDTH, APP_DEFAULT_HEIGHT)};
+}
+
+ks_result app_scene_pose(const app_scene *scene, app_shot shot, ks_pose *pose) {
+    ks_pose_init(pose, sizeof *pose);
+    return ks_document_get_pose(scene->document, shot.camera, shot.time,
+                                (double)shot.size.width / shot.size.height, pose);
+}
+
+ks_result app_scene_view(const app_state *app, app_scene *scene, app_shot shot, ks_view *view) {
+    ks_view_init(view, sizeof *view);
+    view->width = shot.size.width;
+    view->height = shot.size.height;
+    view->look = &scene->look;
+    view->raster = (ks_raster)app->options.raster;
+    view->lod = app->options.lod != 0;
+    view->shuffle = app->options.shuffle;
+    ks_pose pose;
+    KS_TRY(ks_scene_set_time(scene->scene, shot.time));
+    KS_TRY(app_scene_pose(scene, shot, &pose));
+    return ks_view_set_pose(&app->env.host, view, &pose);
+}

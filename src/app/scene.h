@@ -1,0 +1,64 @@
+/* A SCENE argument, loaded, and the views of it that the options ask for. */
+#ifndef APP_SCENE_H
+#define APP_SCENE_H
+
+#include <kiseki/io.h>
+
+#include "app/app.h"
+
+#define APP_DEFAULT_SCENE "orrery"
+
+enum {
+    APP_DEFAULT_WIDTH = 1920,
+    APP_DEFAULT_HEIGHT = 1080,
+};
+
+typedef struct app_builtin {
+    const char *name;
+    const char *json;
+} app_builtin;
+
+/* In order of name, and ending with a null one. */
+extern const app_builtin app_builtins[];
+
+/* Null if there is none of that name. */
+const app_builtin *app_find_builtin(const char *name);
+
+typedef struct app_scene {
+    const char *name;
+    ks_document *document;
+    ks_scene *scene;
+    ks_document_info about;
+    ks_scene_info contents;
+    ks_look look; /* the document's, to change at will; views point to it */
+} app_scene;
+
+/* Loads a built-in scene, a scene file or a table, with the overrides of the options. `name` must
+ * outlive the scene. One that cannot be read is bad input: KS_ERROR_INVALID_ARGUMENT. Closing is
+ * safe after a failure, and twice. */
+ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene);
+void app_scene_close(app_scene *scene);
+
+/* Loads the command's first operand, or the default scene, and lends it to `use`. */
+ks_result app_with_scene(app_state *app, ks_result (*use)(app_state *, app_scene *));
+
+/* --time, or else the time of a single picture, and the time that playing starts from. */
+double app_still_time(const app_state *app, const app_scene *scene);
+double app_start_time(const app_state *app, const app_scene *scene);
+
+/* One picture of a scene. */
+typedef struct app_shot {
+    uint32_t camera;
+    double time;
+    app_size size;
+} app_shot;
+
+/* The single picture that --camera, --time and --size ask for. */
+app_shot app_still_shot(const app_state *app, const app_scene *scene);
+
+ks_result app_scene_pose(const app_scene *scene, app_shot shot, ks_pose *pose);
+
+/* Sets the scene's time, and fills `view` from the shot, the look and the options. */
+ks_result app_scene_view(const app_state *app, app_scene *scene, app_shot shot, ks_view *view);
+
+#endif

@@ -1,0 +1,3 @@
+# The program's own shaders, under this folder. "path+NAME" is compiled with NAME defined.
+set(shaders
+)
