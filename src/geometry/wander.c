@@ -6,9 +6,11 @@
 #define KNOT_REACH 0.7
 #define HANDLE 0.4
 
-/* The mean length of a span, in radii, for handles of full length and of none. */
-#define ROUND_SPAN 1.21
-#define SHARP_SPAN 1.02
+/* The mean length of a span, in radii, for handles of full length and of none. Between the two it
+ * goes as a power of the handle's length. All three are fitted to measured paths. */
+#define ROUND_SPAN 1.179
+#define SHARP_SPAN 1.0
+#define SPAN_POWER 1.4
 
 static uint64_t trail_seed(const ks_wander *wander, uint32_t trail) {
     return ks_hash_with(ks_hash(wander->seed), trail);
@@ -69,7 +71,8 @@ static void stops_around(uint64_t seed, int64_t k, vec3 stops[3]) {
 }
 
 double ks_wander_interval(const ks_wander *wander) {
-    const double span = ROUND_SPAN + (SHARP_SPAN - ROUND_SPAN) * wander->sharpness;
+    const double span =
+        SHARP_SPAN + (ROUND_SPAN - SHARP_SPAN) * pow(1 - wander->sharpness, SPAN_POWER);
     return fmin(span * wander->radius / wander->speed, KS_HUGE);
 }
 
