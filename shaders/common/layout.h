@@ -52,8 +52,9 @@ typedef struct uvec4 {
 #define KS_BIND_GEAR_DEPTH 10
 #define KS_BIND_GEAR_COLOR 13
 
-#define KS_BIND_SUMS 3 /* resolving: the low planes of the three modes, then the high, then drawn \
-                        */
+#define KS_BIND_SUMS                                                             \
+    3 /* resolving: the low planes of the three modes, then the high, then drawn \
+       */
 #define KS_BIND_GLOW 15
 
 /* Variants of the shaders that draw light. The first two bits are the ks_blend. */

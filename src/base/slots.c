@@ -40,3 +40,13 @@ void *ks_slots_find(const ks_slots *pool, uint64_t id) {
     void *item = ks_slots_at(pool, ks_slot_index(id));
     return item && pool->slots.items[ks_slot_index(id)].generation == id >> 32 ? item : NULL;
 }
+
+bool ks_slots_next(const ks_slots *pool, uint64_t *id) {
+    for (size_t index = *id ? (size_t)ks_slot_index(*id) + 1 : 0; index < pool->slots.count;
+         index++)
+        if (ks_slots_at(pool, index)) {
+            *id = (uint64_t)pool->slots.items[index].generation << 32 | index;
+            return true;
+        }
+    return false;
+}

@@ -32,6 +32,9 @@ void ks_slots_free(ks_slots *pool, ks_env *env);
 void *ks_slots_at(const ks_slots *pool, size_t index);
 void *ks_slots_find(const ks_slots *pool, uint64_t id);
 
+/* Moves *id on to the next item in use; 0 comes before the first. False past the last. */
+bool ks_slots_next(const ks_slots *pool, uint64_t *id);
+
 static inline uint32_t ks_slot_index(uint64_t id) {
     return (uint32_t)id;
 }

@@ -216,6 +216,10 @@ ks_result ks_gear_destroy(ks_scene *scene, ks_gear gear) {
     return KS_OK;
 }
 
+bool ks_gear_next(const ks_scene *scene, ks_gear *gear) {
+    return scene && gear && ks_slots_next(&scene->gears, &gear->id);
+}
+
 ks_result ks_gear_get_desc(const ks_scene *scene, ks_gear gear, ks_gear_desc *desc) {
     KS_FIND(const gear_item, item, scene, gears, gear.id, "gear");
     return ks_struct_write(&scene->env, "ks_gear_desc", desc, &item->desc);

@@ -36,6 +36,10 @@ ks_result ks_spiral_destroy(ks_scene *scene, ks_spiral spiral) {
     return KS_OK;
 }
 
+bool ks_spiral_next(const ks_scene *scene, ks_spiral *spiral) {
+    return scene && spiral && ks_slots_next(&scene->spirals, &spiral->id);
+}
+
 /* The bounds of the circle at a fraction of the radius, at a height. */
 static box3 circle_bounds(const ks_spiral_desc *desc, double fraction, double height) {
     const vec3 up = quat_rotate(quat_load(desc->orientation), (vec3){0, 1, 0});

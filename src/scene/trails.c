@@ -73,9 +73,15 @@ ks_result ks_trails_destroy(ks_scene *scene, ks_trails trails) {
     return KS_OK;
 }
 
+bool ks_trails_next(const ks_scene *scene, ks_trails *trails) {
+    return scene && trails && ks_slots_next(&scene->trail_sets, &trails->id);
+}
+
 ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_desc *desc) {
     KS_FIND(const ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
-    return ks_struct_write(&scene->env, "ks_trails_desc", desc, &set->desc);
+    ks_trails_desc own = set->desc;
+    own.count = set->trail_count;
+    return ks_struct_write(&scene->env, "ks_trails_desc", desc, &own);
 }
 
 static bool needs_new_frames(const ks_trails_desc *old, const ks_trails_desc *new) {

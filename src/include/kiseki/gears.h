@@ -63,6 +63,9 @@ KS_API ks_result ks_gear_update(ks_scene *scene, ks_gear gear, const ks_gear_des
 /* Gears that it drove keep their place and speed. */
 KS_API ks_result ks_gear_destroy(ks_scene *scene, ks_gear gear);
 
+/* Visits every gear, as ks_trails_next does every set of trails. */
+KS_API bool ks_gear_next(const ks_scene *scene, ks_gear *gear);
+
 /* The gear's description, with whatever follows from its driver filled in. */
 KS_API ks_result ks_gear_get_desc(const ks_scene *scene, ks_gear gear, ks_gear_desc *desc);
 

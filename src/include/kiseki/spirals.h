@@ -40,6 +40,9 @@ KS_API ks_result ks_spiral_update(ks_scene *scene, ks_spiral spiral, const ks_sp
 KS_API ks_result ks_spiral_get_desc(const ks_scene *scene, ks_spiral spiral, ks_spiral_desc *desc);
 KS_API ks_result ks_spiral_destroy(ks_scene *scene, ks_spiral spiral);
 
+/* Visits every spiral, as ks_trails_next does every set of trails. */
+KS_API bool ks_spiral_next(const ks_scene *scene, ks_spiral *spiral);
+
 /* The place at `distance` along a spiral whose coils lie `spacing` apart. Point i of a cloud is at
  * distance i * spacing. This and the search need no scene, and log nothing. */
 KS_API ks_result ks_spiral_point(double spacing, double distance, double position[3]);

@@ -153,8 +153,12 @@ KS_API void ks_samples_init(ks_samples *samples, size_t struct_size);
 KS_API ks_result ks_trails_create(ks_scene *scene, const ks_trails_desc *desc, ks_trails *trails);
 KS_API ks_result ks_trails_destroy(ks_scene *scene, ks_trails trails);
 
-/* The set's description, with null paths, ready to change and pass to ks_trails_update.
- * `desc` must have been through its _init function. */
+/* Visits every set: for (ks_trails set = {0}; ks_trails_next(scene, &set);). False past the last,
+ * or if a pointer is null. The set last visited may be destroyed on the way. */
+KS_API bool ks_trails_next(const ks_scene *scene, ks_trails *trails);
+
+/* The set's description, with null paths and with `count` as its number of trails, ready to change
+ * and pass to ks_trails_update. `desc` must have been through its _init function. */
 KS_API ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_desc *desc);
 
 /* Restyles a set. If `desc` has a path, it replaces the old one; if not, the set keeps its paths,
