@@ -90,6 +90,15 @@ static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
     };
 }
 
+static uint32_t describe_attributes(const ks_attribute given[KS_MAX_ATTRIBUTES], uint32_t buffer,
+                                    VkVertexInputAttributeDescription *described) {
+    uint32_t count = 0;
+    for (; count < KS_MAX_ATTRIBUTES && given[count].format; count++)
+        described[count] = (VkVertexInputAttributeDescription){
+            buffer * KS_MAX_ATTRIBUTES + count, buffer, given[count].format, given[count].offset};
+    return count;
+}
+
 static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
                                  const VkPipelineShaderStageCreateInfo stages[2]) {
     const ks_program *program = &pipeline->program;
@@ -97,11 +106,15 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     const uint32_t color_count = surface->colors[1] ? 2 : 1;
     const VkPipelineColorBlendAttachmentState blend = blend_state(program->mix);
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    VkVertexInputAttributeDescription attributes[KS_MAX_ATTRIBUTES];
-    uint32_t attribute_count = 0;
-    for (uint32_t i = 0; i < KS_MAX_ATTRIBUTES && program->attributes[i].format; i++)
-        attributes[attribute_count++] = (VkVertexInputAttributeDescription){
-            i, 0, program->attributes[i].format, program->attributes[i].offset};
+    const VkVertexInputBindingDescription buffers[] = {
+        {0, program->stride,
+         program->per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX},
+        {1, program->instance_stride, VK_VERTEX_INPUT_RATE_INSTANCE},
+    };
+    VkVertexInputAttributeDescription attributes[2 * KS_MAX_ATTRIBUTES];
+    uint32_t attribute_count = describe_attributes(program->attributes, 0, attributes);
+    attribute_count +=
+        describe_attributes(program->instance_attributes, 1, attributes + attribute_count);
 
     const VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
@@ -112,18 +125,16 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     };
     const VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .vertexBindingDescriptionCount = program->stride > 0,
-        .pVertexBindingDescriptions =
-            &(VkVertexInputBindingDescription){0, program->stride,
-                                               program->per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE
-                                                                     : VK_VERTEX_INPUT_RATE_VERTEX},
+        .vertexBindingDescriptionCount = program->instance_stride ? 2 : program->stride > 0,
+        .pVertexBindingDescriptions = buffers,
         .vertexAttributeDescriptionCount = attribute_count,
         .pVertexAttributeDescriptions = attributes,
     };
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = program->points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
-                                    : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .topology = program->points  ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                    : program->strip ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP
+                                     : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
     };
     const VkPipelineViewportStateCreateInfo viewport = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -143,7 +154,7 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     const VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = program->depth != VK_COMPARE_OP_NEVER,
-        .depthWriteEnable = program->depth != VK_COMPARE_OP_NEVER,
+        .depthWriteEnable = program->depth != VK_COMPARE_OP_NEVER && program->mix != KS_MIX_ADD,
         .depthCompareOp = program->depth,
     };
     const VkPipelineColorBlendStateCreateInfo blending = {

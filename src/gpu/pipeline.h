@@ -29,12 +29,14 @@ typedef struct ks_program {
     const char *compute, *vertex, *fragment;
     uint32_t variant;
     ks_mix mix;
-    VkCompareOp depth; /* NEVER means neither test nor write */
+    VkCompareOp depth; /* NEVER means neither test nor write; KS_MIX_ADD only tests */
     VkCullModeFlags cull;
-    bool points; /* rather than triangles */
+    bool points, strip; /* rather than a list of triangles */
     bool per_instance;
-    uint32_t stride; /* of the one vertex buffer, or 0 */
+    uint32_t stride; /* of the first vertex buffer, or 0 */
     ks_attribute attributes[KS_MAX_ATTRIBUTES];
+    uint32_t instance_stride; /* of a second, read for each instance, or 0 */
+    ks_attribute instance_attributes[KS_MAX_ATTRIBUTES]; /* from location KS_MAX_ATTRIBUTES */
 } ks_program;
 
 /* What a draw goes into. It has no padding, so that it can be compared as bytes. */
