@@ -1,0 +1,62 @@
+/* Shows frames in a window of any window system, on a device of its own.
+ *
+ *     presenter_begin(&presenter, size, &frame);
+ *     if (frame.target) {
+ *         ...record into frame.cmd, with a pass that draws all of frame.target...
+ *         presenter_end(&presenter, &frame);
+ *     }
+ */
+#ifndef APP_WINDOW_PRESENTER_H
+#define APP_WINDOW_PRESENTER_H
+
+#include "app/app.h"
+#include "app/window/swapchain.h"
+
+enum {
+    PRESENTER_FRAMES = 2 /* in flight */
+};
+
+/* How Vulkan reaches a window. */
+typedef struct surface_source {
+    const char *const *extensions; /* of the instance */
+    uint32_t extension_count;
+    VkResult (*create)(void *window, const ks_device *device, VkSurfaceKHR *surface);
+    void *window;
+} surface_source;
+
+typedef struct app_presenter {
+    ks_device device; /* its desc is ready for ks_renderer_create */
+    ks_queue queue;
+    VkSurfaceKHR surface;
+    app_swapchain chain;
+    VkExtent2D size; /* of the window, when the swapchain was made */
+    VkSemaphore acquired[PRESENTER_FRAMES];
+} app_presenter;
+
+typedef struct presenter_frame {
+    ks_cmd cmd;
+    const ks_gpu_image *target; /* its contents are undefined */
+    uint32_t index;
+} presenter_frame;
+
+/* Opens the device that the options ask for, with app_shaders. FIFO stands in for a mode that the
+ * surface lacks: see chain.mode. The presenter must not move, and the window must outlive it. */
+ks_result presenter_open(app_presenter *presenter, app_state *app, surface_source source,
+                         VkPresentModeKHR mode);
+
+/* Returns as app_device_close does. Safe after a failure, zeroed, or twice. */
+ks_result presenter_close(app_presenter *presenter, ks_result result);
+
+/* Waits until no frame is running, as a renderer needs before it is destroyed. Always safe. */
+void presenter_idle(app_presenter *presenter);
+
+/* Starts a frame for a window of `size` pixels; the target's extent has the last word. The target
+ * is null, and no frame has begun, if the window has no area, is changing, yields no image for a
+ * while, or has gone (see chain.gone). */
+ks_result presenter_begin(app_presenter *presenter, VkExtent2D size, presenter_frame *frame);
+
+/* Submits the frame and shows it. Returns the first failure in frame->cmd, after which the
+ * presenter is fit only to be closed. */
+ks_result presenter_end(app_presenter *presenter, presenter_frame *frame);
+
+#endif

@@ -1,0 +1,44 @@
+#include "app/window/window.h"
+
+ks_result window_open(const ks_env *env, const char *title, VkExtent2D size, bool scaled,
+                      GLFWwindow **window) {
+    *window = NULL;
+    if (!glfwInit())
+        return KS_ERROR_NOT_FOUND;
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, scaled);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Kiseki");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kiseki");
+    *window = glfwCreateWindow((int)size.width, (int)size.height, title, NULL, NULL);
+    if (*window)
+        return KS_OK;
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    ks_log(env, KS_LOG_ERROR, "cannot open a window: %s", reason ? reason : "no reason given");
+    glfwTerminate();
+    return KS_ERROR_UNSUPPORTED;
+}
+
+void window_close(GLFWwindow *window) {
+    if (window)
+        glfwTerminate();
+}
+
+static VkResult create_surface(void *window, const ks_device *device, VkSurfaceKHR *surface) {
+    return glfwCreateWindowSurface(device->desc.instance, window, NULL, surface);
+}
+
+surface_source window_surface(GLFWwindow *window) {
+    /* With no driver there are no extensions, and opening the instance says what to install. */
+    surface_source source = {.create = create_surface, .window = window};
+    source.extensions = glfwGetRequiredInstanceExtensions(&source.extension_count);
+    return source;
+}
+
+VkExtent2D window_size(GLFWwindow *window) {
+    int width = 0, height = 0;
+    if (!glfwGetWindowAttrib(window, GLFW_ICONIFIED))
+        glfwGetFramebufferSize(window, &width, &height);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
