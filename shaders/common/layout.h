@@ -73,6 +73,10 @@ typedef struct uvec4 {
 #define KS_TWISTED (1u << 12)
 #define KS_KIND_SHIFT 13u /* three bits: a trail's ks_curve, or the class of a spiral's patches */
 
+/* The bits that matter to a shader that only reads tracks, and to one that only makes pieces. */
+#define KS_TRACK_BITS (KS_HEADS | 7u << KS_KIND_SHIFT)
+#define KS_SHAPE_BITS (~(KS_BLEND_BITS | KS_OCCLUDED | KS_FOGGED))
+
 /* Variants of the shaders that draw or read solids. */
 #define KS_HOST_DEPTH (1u << 0)
 #define KS_HOST_SAMPLES (1u << 1)
@@ -99,6 +103,7 @@ typedef struct uvec4 {
 /* Planes are stored in strips of this many rows, column by column, so that a line in any direction
  * stays in few cache lines. */
 #define KS_STRIP 4u
+#define KS_STRIDE_STEP 8u /* which aligns every strip for binding */
 
 /* Shaders work in eye space: world axes, with the eye at the origin. */
 struct ks_frame {
@@ -235,7 +240,7 @@ struct ks_grade {
 struct ks_tally {
     uvec4 wipe[3];    /* for each mode, a dispatch that has groups if its high plane was written */
     uvec4 resolve[3]; /* draws, of which one has vertices: see post/decide.comp */
-    uvec4 drawn;      /* x: whether the hardware drew any light */
+    uvec4 drawn;      /* a draw that has vertices if the hardware drew any light */
     KS_UINT counts[KS_TALLY_ROWS * KS_TALLY_COLUMNS];
 };
 

@@ -15,6 +15,7 @@
 // The planes are bound in bands of rows: this one's first row, and one past its last.
 layout(push_constant) uniform Band {
     uint band_top, band_bottom;
+    uint list; // for shaders that draw one of several
 };
 
 layout(binding = KS_BIND_HIGH) buffer High {

@@ -55,10 +55,10 @@ vec3 shade() {
 }
 
 void main() {
-    float view_distance = abs(surface.position.z);
+    float view_distance = -surface.position.z;
     vec3 color = shade() * frame.pre_exposure;
     if (HAS(KS_FOGGED))
-        color = mix(frame.fog.rgb, color, exp(-frame.fog.w * view_distance));
+        color = mix(frame.fog.rgb, color, exp(-frame.fog.w * max(view_distance, 0.0)));
     result = vec4(min(color, 60000.0), 1.0);
 #ifdef BEHIND_HOST
     int mask = 0;

@@ -9,6 +9,7 @@ layout(local_size_x = 1) in;
 void main() {
     bool spilled = (tally.wipe[0].x | tally.wipe[1].x | tally.wipe[2].x) != 0u;
     tally.resolve[spilled ? 2u : tally.drawn.x] = uvec4(3u, 1u, 0u, 0u);
+    tally.drawn = uvec4(3u * tally.drawn.x, 1u, 0u, 0u);
     for (int mode = 0; mode < 3; mode++)
         tally.wipe[mode].yz = uvec2(1u);
 }

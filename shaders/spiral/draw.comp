@@ -8,7 +8,7 @@
 
 layout(local_size_x = KS_GROUP) in;
 
-const uint LIST = VARIANT >> KS_KIND_SHIFT;
+const uint KIND = VARIANT >> KS_KIND_SHIFT;
 
 // The area of a point in pixels, times the mean of its profile.
 float point_light(float radius) {
@@ -200,17 +200,17 @@ void draw_discs(Run run) {
 }
 
 void main() {
-    uint count = lists[LIST].w;
+    uint count = lists[list].w;
     if (group_item() >= count)
         return;
-    uint id = cell_ids[LIST * cloud.list_size + shuffled(group_item(), count)];
-    if (LIST == KS_LIST_MERGED) {
+    uint id = cell_ids[list * cloud.list_size + shuffled(group_item(), count)];
+    if (KIND == KS_LIST_MERGED) {
         draw_merged(cell_of(id), id);
         return;
     }
     Run run = run_of(cell_of(id));
     count_up(KS_COUNT_POINTS, band_top == 0u && gl_WorkGroupID.z == 0u ? run.end - run.first : 0u);
-    if (LIST == KS_LIST_DUST)
+    if (KIND == KS_LIST_DUST)
         draw_dust(run);
     else
         draw_discs(run);

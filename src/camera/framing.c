@@ -84,8 +84,7 @@ static void fit_orthographic(ks_rig *rig, const solid *s, double fill) {
     const double half_height = fmax(reach(s, b.up), reach(s, b.right) / rig->aspect);
     if (camera->ortho_height == 0)
         camera->ortho_height = 2 * (half_height > 0 ? half_height : radius) / fill;
-    /* A projection with no far plane holds its near plane to about a quarter of a unit. */
-    rig->eye = vec3_add_scaled(rig->subject, b.forward, -(2 * radius + camera->near_plane + 1));
+    rig->eye = vec3_add_scaled(rig->subject, b.forward, -2 * (radius + camera->near_plane));
 }
 
 ks_result ks_rig_frame(ks_rig *rig) {

@@ -57,13 +57,13 @@ static void view_matrix(const lens *l, double m[16]) {
     memcpy(m, columns, sizeof columns);
 }
 
-/* Depth is 1 at the near plane and 0 at the far one. */
+/* Depth is 0, where floats are densest, at the far plane in perspective and else at the near. */
 static void projection_matrix(const lens *l, bool flip_y, double m[16]) {
     double columns[4][4] = {{1 / l->half_width}, {0, (flip_y ? 1 : -1) / l->half_height}};
     if (l->orthographic) {
         const double far_plane = l->far_plane > 0 ? l->far_plane : ORTHOGRAPHIC_FAR;
-        columns[2][2] = 1 / (far_plane - l->near_plane);
-        columns[3][2] = far_plane / (far_plane - l->near_plane);
+        columns[2][2] = -1 / (far_plane - l->near_plane);
+        columns[3][2] = -l->near_plane / (far_plane - l->near_plane);
         columns[3][3] = 1;
     } else {
         columns[2][2] = l->far_plane > 0 ? l->near_plane / (l->far_plane - l->near_plane) : 0;
@@ -84,7 +84,7 @@ ks_result ks_view_set_pose(const ks_host *host, ks_view *view, const ks_pose *po
     KS_TRY(read_lens(&env, pose, (double)own.width / own.height, &l));
     view_matrix(&l, own.view);
     projection_matrix(&l, own.flip_y, own.projection);
-    own.reversed_depth = true;
+    own.reversed_depth = !l.orthographic;
     return ks_struct_write(&env, "ks_view", view, &own);
 }
 

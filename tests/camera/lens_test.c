@@ -23,11 +23,12 @@ TEST(orthographic_size_ignores_distance) {
     pose.ortho_height = 4;
     pose.near_plane = 2;
     ks_view view = view_of(&pose, 100, 200);
-    assert_near_vec3(project(&view, VEC(1, 2, -1e12)), VEC(1, -1, 0.999), 1e-9);
+    assert_near_vec3(project(&view, VEC(1, 2, -1e12)), VEC(1, -1, 0.001), 1e-9);
+    assert_false(view.reversed_depth);
     pose.far_plane = 12;
     view = view_of(&pose, 100, 200);
-    assert_near_vec3(project(&view, VEC(1, 2, 8)), VEC(1, -1, 1), 1e-12);
-    assert_near_vec3(project(&view, VEC(-1, 1, -2)), VEC(-1, -0.5, 0), 1e-12);
+    assert_near_vec3(project(&view, VEC(1, 2, 8)), VEC(1, -1, 0), 1e-12);
+    assert_near_vec3(project(&view, VEC(-1, 1, -2)), VEC(-1, -0.5, 1), 1e-12);
 }
 
 static bool is_drawn(const ks_view *view, vec3 point) {

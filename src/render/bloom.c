@@ -1,0 +1,58 @@
+/* Bloom: a pyramid of halved levels from a quarter of the view's size, summed on the way back up
+ * (after Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014). */
+#include <string.h>
+
+#include "render/passes.h"
+
+enum {
+    COARSEST = 12 /* texels along the short side, at most: the glow scales with the picture */
+};
+
+#define COARSE_SHARE 0.62f
+
+static bool reserve_level(const ks_shot *shot, ks_gpu_image *image, uint32_t level) {
+    const ks_view *view = &shot->canvas->viewpoint.view;
+    const ks_image_desc desc = {
+        .name = "kiseki bloom",
+        .format = VK_FORMAT_R16G16B16A16_SFLOAT,
+        .extent = {KS_DIV_UP(view->width, 4u << level), KS_DIV_UP(view->height, 4u << level)},
+    };
+    return KS_STEP(shot->cmd, ks_image_reserve(shot->cmd->gpu, &desc, image));
+}
+
+/* With no `coarse`, it halves `fine`. */
+static void blur(const ks_shot *shot, const ks_gpu_image *to, const ks_gpu_image *fine,
+                 const ks_gpu_image *coarse) {
+    const ks_binding bindings[] = {ks_sampled(fine, KS_SAMPLER_LINEAR),
+                                   ks_sampled(coarse ? coarse : fine, KS_SAMPLER_LINEAR)};
+    ks_set set = ks_cmd_set(shot->cmd, bindings, KS_COUNT(bindings));
+    memcpy(set.push, &(float){COARSE_SHARE}, sizeof(float));
+    ks_rendering pass = {.colors = {to}, .load = KS_LOAD_DISCARD};
+    ks_cmd_begin_pass(shot->cmd, &pass);
+    ks_shot_cover(shot, (ks_program){.fragment = "post/blur.frag", .variant = coarse != NULL},
+                  &set);
+    ks_cmd_end_pass(shot->cmd, &pass);
+}
+
+void ks_draw_bloom(const ks_shot *shot) {
+    ks_canvas *canvas = shot->canvas;
+    const ks_view *view = &canvas->viewpoint.view;
+    ks_gpu_image *falling = canvas->falling, *rising = canvas->rising;
+    if (canvas->viewpoint.look.bloom == 0 || !reserve_level(shot, &falling[0], 0))
+        return;
+    ks_rendering pass = {.colors = {&falling[0]}, .load = KS_LOAD_DISCARD};
+    ks_cmd_begin_pass(shot->cmd, &pass);
+    ks_draw_resolved(shot, (ks_program){.fragment = "post/gather.frag"}, NULL, 0);
+    ks_cmd_end_pass(shot->cmd, &pass);
+
+    uint32_t level = 0;
+    do {
+        level++;
+        if (reserve_level(shot, &falling[level], level))
+            blur(shot, &falling[level], &falling[level - 1], NULL);
+    } while (level + 1 < KS_BLOOM_LEVELS && KS_MIN(view->width, view->height) > (4u * COARSEST)
+                                                                                    << level);
+    for (const ks_gpu_image *coarse = &falling[level]; level-- > 0; coarse = &rising[level])
+        if (reserve_level(shot, &rising[level], level))
+            blur(shot, &rising[level], &falling[level], coarse);
+}

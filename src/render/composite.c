@@ -1,0 +1,114 @@
+/* Resolves the sums, grades them and lays them into the host's target. */
+#include "render/passes.h"
+
+#define LEAST_KNEE 0.6
+
+static struct ks_grade grade_of(const ks_look *look, float dither) {
+    const vec3 background = look->transparent ? (vec3){0} : vec3_load(look->background);
+    /* A light background is left as it was given. */
+    const double brightest = fmax(fmax(background.x, background.y), background.z) * look->exposure;
+    return (struct ks_grade){
+        .background = ks_vec4(background, 0),
+        .exposure = (float)look->exposure,
+        .bloom = (float)look->bloom,
+        .knee = (float)ks_clamp(brightest, LEAST_KNEE, 1),
+        .dither = dither,
+    };
+}
+
+static void bind_sums(const ks_shot *shot, ks_binding *sums) {
+    const ks_canvas *canvas = shot->canvas;
+    const ks_blanks *blanks = &shot->renderer->blanks;
+    for (uint32_t blend = 0; blend < KS_BLEND_MODES; blend++) {
+        const ks_planes *planes = &canvas->planes[blend];
+        const bool used = canvas->modes >> blend & 1;
+        sums[blend] = ks_texels_of(used && shot->renderer->packed ? &planes->low : &blanks->cells);
+        sums[KS_BLEND_MODES + blend] = ks_texels_of(used ? &planes->high : &blanks->cells);
+        for (uint32_t i = 0; i <= (blend == KS_BLEND_WEIGHTED); i++)
+            sums[2 * KS_BLEND_MODES + blend + i] = ks_sampled(
+                used && canvas->hardware ? &planes->drawn[i] : &blanks->floats, KS_SAMPLER_NEAREST);
+    }
+}
+
+void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_image *glow,
+                      float dither) {
+    const ks_canvas *canvas = shot->canvas;
+    const struct ks_grade grade = grade_of(&canvas->viewpoint.look, dither);
+    ks_binding bindings[KS_MAX_BINDINGS] = {
+        [KS_BIND_FRAME] = ks_uniform(canvas->uniform),
+        [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &grade, sizeof grade)),
+        [KS_BIND_GLOW] =
+            ks_sampled(glow ? glow : &shot->renderer->blanks.floats, KS_SAMPLER_LINEAR),
+    };
+    bind_sums(shot, &bindings[KS_BIND_SUMS]);
+    ks_shot_bind_either(shot, canvas->gears ? &canvas->gear_color : NULL,
+                        &bindings[KS_BIND_GEAR_COLOR]);
+    const ks_set set = ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
+    program.variant |= canvas->modes | ks_gear_variant(canvas);
+    if (!canvas->modes) {
+        ks_shot_cover(shot, program, &set);
+        return;
+    }
+
+    /* post/decide.comp has enabled one of these. */
+    const uint32_t reads[] = {shot->renderer->packed ? KS_READ_LOW : KS_READ_HIGH,
+                              canvas->hardware ? KS_READ_DRAWN : 0, KS_READ_HIGH};
+    for (size_t i = 0; i < KS_COUNT(reads); i++) {
+        program.variant |= reads[i];
+        ks_shot_cover_if(shot, program, &set,
+                         offsetof(struct ks_tally, resolve) + i * sizeof(uvec4));
+    }
+}
+
+/* How a format stores light. Any that is not listed holds it linearly, with no need of dither. */
+typedef struct encoding {
+    bool encodes, normalised; /* to sRGB by itself; as plain fractions */
+    float step;
+} encoding;
+
+static encoding encoding_of(VkFormat format) {
+    switch (format) {
+    case VK_FORMAT_R8G8B8A8_SRGB:
+    case VK_FORMAT_B8G8R8A8_SRGB:
+    case VK_FORMAT_A8B8G8R8_SRGB_PACK32:
+        return (encoding){.encodes = true, .step = 1.0f / 255};
+    case VK_FORMAT_R8G8B8A8_UNORM:
+    case VK_FORMAT_B8G8R8A8_UNORM:
+    case VK_FORMAT_A8B8G8R8_UNORM_PACK32:
+        return (encoding){.normalised = true, .step = 1.0f / 255};
+    case VK_FORMAT_A2B10G10R10_UNORM_PACK32:
+    case VK_FORMAT_A2R10G10B10_UNORM_PACK32:
+        return (encoding){.normalised = true, .step = 1.0f / 1023};
+    case VK_FORMAT_R5G6B5_UNORM_PACK16:
+    case VK_FORMAT_B5G6R5_UNORM_PACK16:
+        return (encoding){.normalised = true, .step = 1.0f / 31};
+    case VK_FORMAT_R16G16B16A16_UNORM:
+        return (encoding){.normalised = true};
+    default:
+        return (encoding){0};
+    }
+}
+
+void ks_draw_composite(const ks_shot *shot, const ks_attachments *target) {
+    const ks_canvas *canvas = shot->canvas;
+    const ks_look *look = &canvas->viewpoint.look;
+    const encoding e = encoding_of(target->color_format);
+    ks_program program = {.fragment = "post/composite.frag"};
+    if (look->transparent) {
+        program.variant = KS_TRANSPARENT;
+        program.mix = KS_MIX_OVER;
+    }
+    /* Screen blending hides each channel differently, which one alpha cannot say. */
+    if (look->transparent && canvas->modes >> KS_BLEND_SCREEN & 1) {
+        const ks_program transmit = {.fragment = program.fragment,
+                                     .variant = KS_TRANSPARENT | KS_TRANSMIT,
+                                     .mix = KS_MIX_MULTIPLY};
+        ks_draw_resolved(shot, transmit, NULL, 0);
+        program.mix = KS_MIX_ADD;
+    }
+    program.variant |= (look->bloom > 0 ? KS_BLOOM : 0) | (look->tone_map ? KS_TONE_MAP : 0) |
+                       (e.normalised && !target->linear ? KS_ENCODE : 0) |
+                       (e.encodes && look->dither ? KS_ENCODE | KS_DECODE : 0);
+    ks_draw_resolved(shot, program, look->bloom > 0 ? &canvas->rising[0] : NULL,
+                     look->dither ? e.step : 0);
+}

@@ -1,0 +1,98 @@
+/* A frame: the passes, in order. */
+#include "render/canvas.h"
+#include "render/passes.h"
+
+static void run(const ks_shot *shot, ks_pass pass, void (*draw)(const ks_shot *)) {
+    if (shot->cmd->result != KS_OK)
+        return;
+    ks_shot_enter(shot, pass);
+    draw(shot);
+    ks_shot_leave(shot);
+}
+
+static ks_result prepare(ks_shot *shot, const ks_view *view, const ks_depth *depth) {
+    KS_TRY(ks_shot_begin(shot, view, depth));
+    run(shot, KS_PASS_COMPOSITE, ks_canvas_clear);
+    run(shot, KS_PASS_GEARS, ks_draw_gears);
+    run(shot, KS_PASS_GEARS, ks_draw_occluder);
+    run(shot, KS_PASS_TRAILS, ks_draw_trails);
+    run(shot, KS_PASS_SPIRALS, ks_draw_spirals);
+    run(shot, KS_PASS_COMPOSITE, ks_canvas_close);
+    run(shot, KS_PASS_BLOOM, ks_draw_bloom);
+    return ks_shot_end(shot);
+}
+
+void ks_attachments_init(ks_attachments *attachments, size_t struct_size) {
+    const ks_attachments defaults = {.struct_size = sizeof defaults,
+                                     .samples = VK_SAMPLE_COUNT_1_BIT};
+    ks_struct_init(attachments, struct_size, &defaults);
+}
+
+static ks_result read_attachments(const ks_gpu *gpu, const ks_attachments *given,
+                                  ks_attachments *target) {
+    ks_attachments_init(target, sizeof *target);
+    KS_TRY(ks_struct_read(gpu->env, "ks_attachments", given, target));
+    if (!ks_gpu_format_has(gpu, target->color_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT))
+        return KS_INVALID(gpu->env, "ks_attachments: color_format %d cannot be drawn to",
+                          (int)target->color_format);
+    if (!ks_is_sample_count(target->samples))
+        return KS_INVALID(gpu->env, "ks_attachments: samples is %d, which is not a sample count",
+                          (int)target->samples);
+    if (target->write_depth && target->depth_format == VK_FORMAT_UNDEFINED)
+        return KS_INVALID(gpu->env, "ks_attachments: write_depth needs a depth_format");
+    return KS_OK;
+}
+
+static ks_result composite(const ks_shot *shot, const ks_attachments *given) {
+    ks_cmd *cmd = shot->cmd;
+    const ks_view *view = &shot->canvas->viewpoint.view;
+    ks_attachments target;
+    KS_TRY(read_attachments(cmd->gpu, given, &target));
+    cmd->surface = (ks_surface){
+        .render_pass = target.render_pass,
+        .subpass = target.subpass,
+        .colors = {target.color_format},
+        .depth = target.depth_format,
+        .stencil = target.stencil_format,
+        .samples = target.samples,
+    };
+    ks_shot_enter(shot, KS_PASS_COMPOSITE);
+    ks_cmd_viewport(cmd, (VkRect2D){{view->x, view->y}, {view->width, view->height}});
+    ks_draw_composite(shot, &target);
+    if (target.write_depth)
+        ks_draw_gear_depth(shot);
+    ks_shot_leave(shot);
+    return ks_shot_end(shot);
+}
+
+ks_result ks_renderer_prepare(ks_renderer *renderer, VkCommandBuffer commands,
+                              const ks_scene *scene, const ks_view *view, const ks_depth *depth) {
+    KS_TRY(ks_renderer_check(renderer));
+    KS_REQUIRE(&renderer->env, commands);
+    ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
+    ks_shot shot = {.renderer = renderer, .cmd = &cmd, .scene = scene};
+    KS_TRY(prepare(&shot, view, depth));
+    shot.canvas->ready = true;
+    return KS_OK;
+}
+
+ks_result ks_renderer_composite(ks_renderer *renderer, VkCommandBuffer commands,
+                                uint32_t view_index, const ks_attachments *target) {
+    KS_TRY(ks_renderer_check(renderer));
+    KS_REQUIRE(&renderer->env, commands);
+    if (view_index >= KS_MAX_VIEWS || !renderer->canvases[view_index].ready)
+        return KS_INVALID(&renderer->env, "view %u was not prepared in this frame", view_index);
+    ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
+    return composite(
+        &(ks_shot){.renderer = renderer, .cmd = &cmd, .canvas = &renderer->canvases[view_index]},
+        target);
+}
+
+ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scene, const ks_view *view,
+                              const ks_depth *depth, const ks_attachments *target) {
+    KS_TRY(ks_renderer_check(renderer));
+    ks_cmd rehearsal = {.gpu = &renderer->gpu};
+    ks_shot shot = {.renderer = renderer, .cmd = &rehearsal, .scene = scene};
+    KS_TRY(prepare(&shot, view, depth));
+    return composite(&shot, target);
+}

@@ -1,0 +1,113 @@
+/* Gears: cull and generate each page in compute, then draw it indirectly. Pages keep their order,
+ * so that the earlier gear wins a tie in depth. */
+#include "render/passes.h"
+
+#define WORK_BYTES (KS_GEAR_WORK_WORDS * sizeof(uint32_t))
+
+/* No gear needs more than 7 instances for each tooth, and 20 for its bore. */
+static VkDeviceSize instance_bytes(const ks_gear_page *page) {
+    return sizeof(uint32_t) *
+           (7 * page->teeth + 20 * page->used + KS_MARKER_INSTANCES * page->marked);
+}
+
+static ks_set bind_page(const ks_shot *shot, const ks_gear_page *page, ks_gear_scratch *scratch) {
+    const struct ks_gear_batch batch = {page->used};
+    const VkDeviceSize drawn_bytes = page->used * sizeof(uvec4) * KS_DRAWN_GEAR_CELLS;
+    ks_shot_reserve(shot, &scratch->work, "kiseki gear work", WORK_BYTES, KS_TEXELS_NONE);
+    ks_shot_reserve(shot, &scratch->drawn, "kiseki gear sections", drawn_bytes, KS_TEXELS_4);
+    ks_shot_reserve(shot, &scratch->instances, "kiseki gear instances", instance_bytes(page),
+                    KS_TEXELS_NONE);
+    ks_binding bindings[KS_MAX_BINDINGS] = {
+        [KS_BIND_FRAME] = ks_uniform(shot->canvas->uniform),
+        [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &batch, sizeof batch)),
+        [KS_BIND_TALLY] = ks_storage(ks_buffer_whole(&shot->canvas->tally)),
+        [KS_BIND_INSTANCES] = ks_storage(ks_buffer_whole(&scratch->instances)),
+        [KS_BIND_WORK] = ks_storage(ks_buffer_whole(&scratch->work)),
+        [KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&scratch->drawn)),
+        [KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->drawn),
+        [KS_BIND_RECORDS] = ks_shot_store(shot, &page->store),
+    };
+    ks_bind_host_depth(shot, bindings);
+    return ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
+}
+
+static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t count, ks_set *sets) {
+    ks_cmd *cmd = shot->cmd;
+    ks_gear_scratch *scratch = shot->renderer->gear_scratch;
+    ks_cmd_barrier(cmd, KS_COMPUTE | KS_DRAW, KS_TRANSFER | KS_COMPUTE);
+    for (size_t i = 0; i < count; i++) {
+        sets[i] = bind_page(shot, &pages[i], &scratch[i]);
+        ks_cmd_zero(cmd, ks_buffer_range(&scratch[i].work, 0, WORK_BYTES));
+    }
+    ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE | KS_DRAW);
+    for (size_t i = 0; i < count; i++) {
+        ks_cmd_dispatch(cmd, "gear/cull.comp", 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP), 1);
+        ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
+    }
+    for (size_t i = 0; i < count; i++)
+        ks_cmd_dispatch(cmd, "gear/list.comp", 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP), 1);
+    ks_cmd_barrier(cmd, KS_COMPUTE, KS_DRAW);
+}
+
+static ks_range stage_indices(ks_cmd *cmd) {
+    static const uint16_t quad[6] = {0, 1, 2, 0, 2, 3};
+    uint16_t indices[6 * KS_GEAR_QUADS];
+    for (size_t i = 0; i < KS_COUNT(indices); i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + quad[i % 6]);
+    return ks_cmd_stage(cmd, indices, sizeof indices);
+}
+
+static ks_program program_for(const ks_shot *shot, const ks_gear_page *page) {
+    const ks_viewpoint *viewpoint = &shot->canvas->viewpoint;
+    return (ks_program){
+        .vertex = "gear/gear.vert",
+        .fragment = shot->depth.samples ? "gear/gear.frag+BEHIND_HOST" : "gear/gear.frag",
+        .variant = (shot->depth.samples > 1 ? KS_HOST_SAMPLES : 0) |
+                   (page->marked ? KS_MARKED : 0) | (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
+        .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
+        .cull = viewpoint->mirrored ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT,
+        .per_instance = true,
+        .stride = sizeof(uint32_t),
+        .attributes = {{VK_FORMAT_R32_UINT, 0}},
+    };
+}
+
+static void draw_round(const ks_shot *shot, const ks_gear_page *pages, size_t count, ks_load load) {
+    ks_cmd *cmd = shot->cmd;
+    const ks_canvas *canvas = shot->canvas;
+    const ks_gear_scratch *scratch = shot->renderer->gear_scratch;
+    ks_set sets[KS_GEAR_ROUND];
+    generate(shot, pages, count, sets);
+
+    const ks_range indices = stage_indices(cmd);
+    ks_rendering pass = {
+        .colors = {&canvas->gear_color},
+        .depth = &canvas->gear_depth,
+        .load = load,
+        .clear_depth = 1 - canvas->viewpoint.frame.perspective,
+    };
+    ks_cmd_begin_pass(cmd, &pass);
+    KS_CMD(cmd, BindIndexBuffer, indices.buffer, indices.offset, VK_INDEX_TYPE_UINT16);
+    for (size_t i = 0; i < count; i++) {
+        const ks_program program = program_for(shot, &pages[i]);
+        ks_cmd_use(cmd, &program, &sets[i]);
+        KS_CMD(cmd, BindVertexBuffers, 0, 1, &scratch[i].instances.handle, &(VkDeviceSize){0});
+        KS_CMD(cmd, DrawIndexedIndirect, scratch[i].work.handle, 0, 1, 0);
+    }
+    ks_cmd_end_pass(cmd, &pass);
+}
+
+void ks_draw_gears(const ks_shot *shot) {
+    ks_canvas *canvas = shot->canvas;
+    const uint32_t samples = canvas->viewpoint.look.antialias ? 4 : 1;
+    if (!canvas->gears ||
+        !ks_shot_reserve_image(shot, &canvas->gear_color, "kiseki gears",
+                               VK_FORMAT_R16G16B16A16_SFLOAT, samples) ||
+        !ks_shot_reserve_image(shot, &canvas->gear_depth, "kiseki gear depth", VK_FORMAT_D32_SFLOAT,
+                               samples))
+        return;
+    const size_t pages = shot->scene->gear_pages.count;
+    for (size_t first = 0; first < pages; first += KS_GEAR_ROUND)
+        draw_round(shot, &shot->scene->gear_pages.items[first],
+                   KS_MIN(pages - first, KS_GEAR_ROUND), first ? KS_LOAD_KEEP : KS_LOAD_CLEAR);
+}

@@ -1,0 +1,187 @@
+/* A renderer's life, and its statistics. */
+#include "render/renderer.h"
+
+#include <string.h>
+
+#include "render/canvas.h"
+
+extern const ks_shader ks_shaders[];
+
+enum {
+    IDLE_FRAMES = 256 /* after which a view's images are freed */
+};
+
+void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size) {
+    const ks_renderer_desc defaults = {
+        .struct_size = sizeof defaults, .api_version = VK_API_VERSION_1_2, .frames_in_flight = 2};
+    ks_struct_init(desc, struct_size, &defaults);
+}
+
+static ks_result read_desc(const ks_env *env, const ks_renderer_desc *given,
+                           ks_renderer_desc *desc) {
+    ks_renderer_desc_init(desc, sizeof *desc);
+    return ks_struct_read(env, "ks_renderer_desc", given, desc);
+}
+
+ks_result ks_device_check(const ks_host *host, const ks_renderer_desc *desc, uint32_t *features) {
+    ks_env env;
+    ks_renderer_desc own;
+    ks_vk vk;
+    KS_TRY(ks_env_init(&env, host));
+    KS_REQUIRE(&env, features);
+    KS_TRY(read_desc(&env, desc, &own));
+    KS_TRY(ks_vk_load_instance(&vk, &env, &own));
+    return ks_vk_check_support(&vk, &env, &own, features);
+}
+
+static uint32_t shader_count(void) {
+    uint32_t count = 0;
+    while (ks_shaders[count].name)
+        count++;
+    return count;
+}
+
+static ks_tuning tuning_for(VkPhysicalDeviceType type) {
+    /* A CPU has few lanes to keep busy, and pays dearly for each triangle. */
+    if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return (ks_tuning){.fused_width = 12, .fused_area = 8192, .lanes = 1};
+    return (ks_tuning){.fused_width = 4, .fused_area = 256, .lanes = 8};
+}
+
+static ks_result create_blanks(ks_gpu *gpu, ks_blanks *blanks) {
+    const char *name = "kiseki blank";
+    const ks_buffer_desc cells = {name, 16, KS_PLACE_DEVICE, KS_TEXELS_4};
+    ks_image_desc image = {.name = name, .format = VK_FORMAT_R32G32_UINT, .extent = {1, 1}};
+    KS_TRY(ks_buffer_create(gpu, &cells, &blanks->cells));
+    KS_TRY(ks_image_create(gpu, &image, &blanks->words));
+    image.format = VK_FORMAT_R16G16B16A16_SFLOAT;
+    KS_TRY(ks_image_create(gpu, &image, &blanks->floats));
+    image.samples = 4;
+    return ks_image_create(gpu, &image, &blanks->float_samples);
+}
+
+static ks_result set_up(ks_renderer *renderer, const ks_renderer_desc *given, ks_renderer **out) {
+    ks_env *env = &renderer->env;
+    ks_gpu *gpu = &renderer->gpu;
+    ks_renderer_desc desc;
+    if (!out)
+        return KS_INVALID(env, "ks_renderer_create: renderer is null");
+    KS_TRY(read_desc(env, given, &desc));
+    renderer->shaders = ks_alloc(env, shader_count() + 1, sizeof *renderer->shaders);
+    if (!renderer->shaders)
+        return KS_ERROR_OUT_OF_MEMORY;
+    memcpy(renderer->shaders, ks_shaders, shader_count() * sizeof *renderer->shaders);
+    KS_TRY(ks_gpu_init(gpu, env, &desc, renderer->shaders));
+    KS_TRY(ks_timer_init(&renderer->timer, gpu));
+    KS_TRY(create_blanks(gpu, &renderer->blanks));
+    renderer->stats.struct_size = sizeof renderer->stats;
+    renderer->tuning = tuning_for(gpu->properties.deviceType);
+    renderer->packed = desc.features & KS_FEATURE_INT64_ATOMICS;
+    renderer->blends_sums = ks_gpu_format_has(gpu, VK_FORMAT_R32G32B32A32_SFLOAT,
+                                              VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+    *out = renderer;
+    return KS_OK;
+}
+
+ks_result ks_renderer_create(const ks_host *host, const ks_renderer_desc *desc,
+                             ks_renderer **renderer) {
+    void *object;
+    KS_TRY(ks_object_create(host, sizeof(ks_renderer), &object));
+    const ks_result result = set_up(object, desc, renderer);
+    if (result != KS_OK)
+        ks_renderer_destroy(object);
+    return result;
+}
+
+static void restore_shader(ks_renderer *renderer, uint32_t index) {
+    ks_shader *shader = &renderer->shaders[index];
+    if (shader->words != ks_shaders[index].words)
+        ks_free(&renderer->env, (void *)(uintptr_t)shader->words); /* NOLINT(*-int-to-ptr) */
+    *shader = ks_shaders[index];
+}
+
+static void release_resources(ks_renderer *renderer) {
+    ks_gpu *gpu = &renderer->gpu;
+    for (size_t i = 0; i < KS_MAX_VIEWS; i++)
+        ks_canvas_destroy(&renderer->canvases[i], gpu);
+    for (size_t i = 0; i < KS_GEAR_ROUND; i++) {
+        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].work);
+        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].drawn);
+        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].instances);
+    }
+    ks_buffer_destroy(gpu, &renderer->work);
+    ks_buffer_destroy(gpu, &renderer->pieces);
+    ks_buffer_destroy(gpu, &renderer->blanks.cells);
+    ks_image_destroy(gpu, &renderer->blanks.floats);
+    ks_image_destroy(gpu, &renderer->blanks.float_samples);
+    ks_image_destroy(gpu, &renderer->blanks.words);
+    ks_mirrors_destroy(&renderer->mirrors, gpu);
+    ks_timer_destroy(&renderer->timer, gpu);
+    ks_gpu_destroy(gpu);
+}
+
+void ks_renderer_destroy(ks_renderer *renderer) {
+    if (!renderer)
+        return;
+    if (renderer->gpu.device)
+        release_resources(renderer);
+    for (uint32_t i = 0; renderer->shaders && ks_shaders[i].name; i++)
+        restore_shader(renderer, i);
+    ks_free(&renderer->env, renderer->shaders);
+    ks_object_destroy(renderer);
+}
+
+ks_result ks_renderer_check(const ks_renderer *renderer) {
+    KS_REQUIRE(NULL, renderer);
+    return renderer->gpu.lost ? KS_FAIL(&renderer->env, KS_ERROR_DEVICE_LOST, "the device was lost")
+                              : KS_OK;
+}
+
+ks_result ks_renderer_begin_frame(ks_renderer *renderer) {
+    KS_TRY(ks_renderer_check(renderer));
+    ks_gpu *gpu = &renderer->gpu;
+    const ks_result result = ks_gpu_begin_frame(gpu);
+    ks_mirrors_begin_frame(&renderer->mirrors, gpu);
+    ks_canvases_report(renderer->canvases, gpu, &renderer->stats);
+    for (ks_canvas *canvas = renderer->canvases; canvas < renderer->canvases + KS_MAX_VIEWS;
+         canvas++) {
+        canvas->ready = false;
+        if (canvas->tally.handle && gpu->frame - canvas->frame > IDLE_FRAMES)
+            ks_canvas_destroy(canvas, gpu);
+    }
+    KS_TRY(ks_timer_collect(&renderer->timer, gpu, renderer->stats.pass_ms));
+    return result;
+}
+
+ks_result ks_renderer_get_stats(const ks_renderer *renderer, ks_stats *stats) {
+    KS_TRY(ks_renderer_check(renderer));
+    ks_stats own = renderer->stats;
+    own.host_bytes = renderer->env.bytes;
+    own.device_bytes = renderer->gpu.device_bytes;
+    own.allocations = renderer->env.allocations + renderer->gpu.device_allocations;
+    return ks_struct_write(&renderer->env, "ks_stats", stats, &own);
+}
+
+const char *ks_shader_name(uint32_t index) {
+    return index < shader_count() ? ks_shaders[index].name : NULL;
+}
+
+ks_result ks_renderer_replace_shader(ks_renderer *renderer, uint32_t index, const uint32_t *spirv,
+                                     size_t bytes) {
+    const uint32_t magic = 0x07230203;
+    KS_TRY(ks_renderer_check(renderer));
+    ks_env *env = &renderer->env;
+    KS_REQUIRE(env, spirv);
+    if (index >= shader_count())
+        return KS_INVALID(env, "there is no shader number %u", index);
+    if (bytes < 20 || bytes % 4 != 0 || spirv[0] != magic)
+        return KS_INVALID(env, "the replacement for %s is not SPIR-V", ks_shaders[index].name);
+    uint32_t *words = ks_alloc(env, bytes, 1);
+    if (!words)
+        return KS_ERROR_OUT_OF_MEMORY;
+    restore_shader(renderer, index);
+    renderer->shaders[index].words = memcpy(words, spirv, bytes);
+    renderer->shaders[index].bytes = bytes;
+    ks_pipelines_forget(&renderer->gpu);
+    return KS_OK;
+}
