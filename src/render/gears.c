@@ -49,12 +49,17 @@ static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t coun
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_DRAW);
 }
 
-static ks_range stage_indices(ks_cmd *cmd) {
+/* It has a buffer to itself, since Mesa 22 ignores the offset of indices in an indirect draw. */
+static void make_indices(ks_cmd *cmd, ks_buffer *buffer) {
     static const uint16_t quad[6] = {0, 1, 2, 0, 2, 3};
-    uint16_t indices[6 * KS_GEAR_QUADS];
-    for (size_t i = 0; i < KS_COUNT(indices); i++)
+    const size_t count = KS_COUNT(quad) * KS_GEAR_QUADS;
+    const ks_buffer_desc desc = {"kiseki gear indices", count * sizeof *quad, KS_PLACE_UPLOAD,
+                                 KS_TEXELS_NONE};
+    if (buffer->handle || !KS_STEP(cmd, ks_buffer_create(cmd->gpu, &desc, buffer)))
+        return;
+    uint16_t *indices = buffer->memory.range.mapped;
+    for (size_t i = 0; i < count; i++)
         indices[i] = (uint16_t)(i / 6 * 4 + quad[i % 6]);
-    return ks_cmd_stage(cmd, indices, sizeof indices);
 }
 
 static ks_program program_for(const ks_shot *shot, const ks_gear_page *page) {
@@ -79,7 +84,6 @@ static void draw_round(const ks_shot *shot, const ks_gear_page *pages, size_t co
     ks_set sets[KS_GEAR_ROUND];
     generate(shot, pages, count, sets);
 
-    const ks_range indices = stage_indices(cmd);
     ks_rendering pass = {
         .colors = {&canvas->gear_color},
         .depth = &canvas->gear_depth,
@@ -87,7 +91,7 @@ static void draw_round(const ks_shot *shot, const ks_gear_page *pages, size_t co
         .clear_depth = 1 - canvas->viewpoint.frame.perspective,
     };
     ks_cmd_begin_pass(cmd, &pass);
-    KS_CMD(cmd, BindIndexBuffer, indices.buffer, indices.offset, VK_INDEX_TYPE_UINT16);
+    KS_CMD(cmd, BindIndexBuffer, shot->renderer->gear_indices.handle, 0, VK_INDEX_TYPE_UINT16);
     for (size_t i = 0; i < count; i++) {
         const ks_program program = program_for(shot, &pages[i]);
         ks_cmd_use(cmd, &program, &sets[i]);
@@ -106,6 +110,7 @@ void ks_draw_gears(const ks_shot *shot) {
         !ks_shot_reserve_image(shot, &canvas->gear_depth, "kiseki gear depth", VK_FORMAT_D32_SFLOAT,
                                samples))
         return;
+    make_indices(shot->cmd, &shot->renderer->gear_indices);
     const size_t pages = shot->scene->gear_pages.count;
     for (size_t first = 0; first < pages; first += KS_GEAR_ROUND)
         draw_round(shot, &shot->scene->gear_pages.items[first],

@@ -109,6 +109,7 @@ static void release_resources(ks_renderer *renderer) {
         ks_buffer_destroy(gpu, &renderer->gear_scratch[i].drawn);
         ks_buffer_destroy(gpu, &renderer->gear_scratch[i].instances);
     }
+    ks_buffer_destroy(gpu, &renderer->gear_indices);
     ks_buffer_destroy(gpu, &renderer->work);
     ks_buffer_destroy(gpu, &renderer->pieces);
     ks_buffer_destroy(gpu, &renderer->blanks.cells);

@@ -66,6 +66,7 @@ struct ks_renderer {
 
     ks_mirrors mirrors;
     ks_blanks blanks;
+    ks_buffer gear_indices;
     ks_canvas canvases[KS_MAX_VIEWS];
 
     /* Used within one prepare, so views and frames share them. */
