@@ -41,6 +41,22 @@ static ks_result parse_file(const ks_reader *reader, FILE *stream, json_t **json
     return KS_OK;
 }
 
+/* Jansson names the token that it stopped at; these are the usual reasons. */
+static const char *advice_for(const char *complaint) {
+    static const char *const advice[][2] = {
+        {"near '/'", "; JSON has no comments"},
+        {"near '''", "; JSON text takes double quotes"},
+        {"string or '}' expected near '}'", "; remove the comma before it"},
+        {"unexpected token near ']'", "; remove the comma before it"},
+        {"'}' expected near '\"", "; is a comma missing before it?"},
+        {"unable to decode byte", "; save the file as UTF-8"},
+    };
+    for (size_t i = 0; i < KS_COUNT(advice); i++)
+        if (strstr(complaint, advice[i][0]))
+            return advice[i][1];
+    return "";
+}
+
 ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json) {
     const char *text = reader->desc->text;
     const size_t mark = strlen(byte_order_mark);
@@ -52,8 +68,8 @@ ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json) {
         KS_TRY(parse_file(reader, stream, json, &error));
     if (*json)
         return KS_OK;
-    return KS_INVALID(reader->outer, "%s:%d:%d: %s", ks_reader_name(reader), error.line,
-                      error.column, error.text);
+    return KS_INVALID(reader->outer, "%s:%d:%d: %s%s", ks_reader_name(reader), error.line,
+                      error.column, error.text, advice_for(error.text));
 }
 
 static void write_number(double number, FILE *stream) {

@@ -29,6 +29,11 @@ TEST(syntax_errors_give_the_line) {
         {"{'bloom': 1,\n 'bloom': 2}", "test.json:2:8: duplicate"},
         {"{'bloom': NaN}", "test.json:1:"},
         {"{'bloom': 1e999}", "overflow"},
+        {"{'bloom': 1 // glow\n}", "JSON has no comments"},
+        {"{'bloom': 1,}", "remove the comma"},
+        {"{'gears': [{},]}", "remove the comma"},
+        {"{'bloom': 1 'fog': 2}", "is a comma missing"},
+        {"{'description': 'caf\xe9 noir'}", "save the file as UTF-8"},
         {"{} {}", "test.json:1:4"},
     };
     assert_all_rejected(faults, KS_COUNT(faults));
