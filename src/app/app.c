@@ -1,13 +1,18 @@
 #include "app/app.h"
 
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
 #include <time.h>
+
+#include "app/progress.h"
 
 static void print_message(void *user, ks_log_level level, const char *message) {
     (void)user;
     static const char *const prefixes[] = {[KS_LOG_ERROR] = "kiseki: error: ",
                                            [KS_LOG_WARNING] = "kiseki: warning: ",
                                            [KS_LOG_INFO] = "kiseki: "};
+    app_progress_erase();
     fprintf(stderr, "%s%s\n", prefixes[level], message);
 }
 
@@ -21,6 +26,11 @@ double app_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bool app_has_ending(const char *path, const char *ending) {
+    const size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcasecmp(path + length - tail, ending) == 0;
 }
 
 ks_result app_device_open(app_state *app, ks_device *device) {

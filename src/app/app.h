@@ -24,6 +24,9 @@ int app_exit_status(ks_result result);
 /* Seconds on a clock that never goes back. */
 double app_now(void);
 
+/* Whether a file's name ends so, in any case. */
+bool app_has_ending(const char *path, const char *ending);
+
 /* Opens the device that --device and --validate ask for, with no window. The device must not
  * move, and app_device_close is safe after a failure. */
 ks_result app_device_open(app_state *app, ks_device *device);

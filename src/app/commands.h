@@ -4,6 +4,8 @@
 
 #include "app/app.h"
 
+ks_result app_run_render(app_state *app);
+ks_result app_run_export(app_state *app);
 ks_result app_run_info(app_state *app);
 ks_result app_run_dump(app_state *app);
 ks_result app_run_scenes(app_state *app);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/cli.h"
+#include "app/interrupt.h"
 
 static ks_result run(app_state *app, int argc, char **argv) {
     app_request request;
@@ -22,5 +23,6 @@ int main(int argc, char **argv) {
     app_state app = {.env.host = app_host};
     const ks_result result = run(&app, argc, argv);
     app_options_free(&app.env, &app.options);
+    app_obey_interrupt();
     return app_exit_status(result);
 }

@@ -3,6 +3,11 @@
 
 /* The first is the default. */
 const app_command app_command_table[] = {
+    {"render", APP_RENDER, app_run_render, "SCENE -o OUT", 1, 1,
+     .summary = "Draw a picture or a film into files",
+     .details = "OUT is a .png, a .pfm of linear light, a pattern such as f%05d.png, a .y4m, an "
+                ".mp4 (through ffmpeg), or - for y4m on stdout. The default size is 1920x1080. "
+                "Without --frames, a film runs to the scene's last key, or for 10 seconds."},
     {"info", APP_INFO, app_run_info, "SCENE", 1, 1,
      .summary = "Describe a scene and its camera, as JSON",
      .details = "Needs no GPU. The camera is the one at --time, shake included. The bounds are "

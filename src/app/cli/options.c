@@ -31,9 +31,9 @@ const app_option app_option_table[] = {
 
     {"frames", "A:B", APP_RENDER, FIELD(APP_FRAMES, frames),
      .help = "Render frames A to B-1, frame k at time S + k/N."},
-    {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 1e6,
-     .help = "Frames a second."},
-    {"speed", "X", APP_RENDER, FIELD(APP_NUMBER, speed), .min = -1e12, .max = 1e12,
+    {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 10000, .initial = "60",
+     .help = "Frames a second: a number, or a ratio such as 30000/1001."},
+    {"speed", "X", APP_RENDER, FIELD(APP_NUMBER, speed), .min = 1e-9, .max = 1e12,
      .help = "Scene seconds in one second of film. The default is 1 with --frames, and else the "
              "scene's playback speed."},
     {"skip-existing", NULL, APP_RENDER, FIELD(APP_FLAG, skip_existing),

@@ -1,0 +1,21 @@
+/* Ctrl-C and its kin, put off until no file is half written. */
+#ifndef APP_INTERRUPT_H
+#define APP_INTERRUPT_H
+
+#include "base/env.h"
+
+/* From here on those signals are only noted, and a closed pipe or a limit on file size is an error
+ * of the write that meets it. */
+void app_defer_interrupts(void);
+
+bool app_is_interrupted(void);
+
+/* Stops work that has been interrupted. It logs nothing: the command says what became of it. */
+static inline ks_result app_check_interrupt(void) {
+    return app_is_interrupted() ? KS_ERROR_FILE : KS_OK;
+}
+
+/* Ends the process by the signal that was noted, if any, so that a shell's loop stops too. */
+void app_obey_interrupt(void);
+
+#endif

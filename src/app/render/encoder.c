@@ -1,0 +1,44 @@
+#include "app/render/encoder.h"
+
+#include <string.h>
+
+static ks_result write_picture(const app_encoder *encoder) {
+    char path[KS_MAX_PATH + 1];
+    app_film_path(encoder->film, encoder->frame, path);
+    const ks_host *host = &encoder->env->host;
+    return encoder->film->format == APP_FILM_PFM ? ks_pfm_write(host, path, &encoder->image)
+                                                 : ks_png_write(host, path, &encoder->image);
+}
+
+static void *encode(void *user) {
+    app_encoder *encoder = user;
+    if (encoder->video)
+        app_yuv_convert(encoder->video->matrix, encoder->film->first.size, encoder->image.pixels,
+                        encoder->planes);
+    else
+        encoder->result = write_picture(encoder);
+    return NULL;
+}
+
+ks_result app_encoder_start(app_encoder *encoder, uint32_t frame, const ks_image *image) {
+    if (encoder->video && !encoder->planes) {
+        encoder->planes = ks_alloc(encoder->env, app_yuv_bytes(encoder->film->first.size), 1);
+        if (!encoder->planes)
+            return KS_ERROR_OUT_OF_MEMORY;
+    }
+    encoder->frame = frame;
+    encoder->image = *image;
+    const int error = pthread_create(&encoder->thread, NULL, encode, encoder);
+    if (error)
+        return KS_FAIL(encoder->env, KS_ERROR_OUT_OF_MEMORY, "cannot start a thread: %s",
+                       strerror(error));
+    encoder->is_busy = true;
+    return KS_OK;
+}
+
+ks_result app_encoder_finish(app_encoder *encoder, bool abandon) {
+    pthread_join(encoder->thread, NULL);
+    encoder->is_busy = false;
+    return encoder->video && !abandon ? app_video_write(encoder->video, encoder->planes)
+                                      : encoder->result;
+}
