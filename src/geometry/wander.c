@@ -1,6 +1,7 @@
 #include "geometry/wander.h"
 
 #include "base/hash.h"
+#include "geometry/flow.h"
 
 /* In radii. A span strays from its chord by at most 3/4 of a handle, and so stays within 1. */
 #define KNOT_REACH 0.7
@@ -11,6 +12,8 @@
 #define ROUND_SPAN 1.179
 #define SHARP_SPAN 1.0
 #define SPAN_POWER 1.4
+
+#define FLOW_STEP 0.4 /* radians round a current, from one knot to the next */
 
 static uint64_t trail_seed(const ks_wander *wander, uint32_t trail) {
     return ks_hash_with(ks_hash(wander->seed), trail);
@@ -71,8 +74,9 @@ static void stops_around(uint64_t seed, int64_t k, vec3 stops[3]) {
 }
 
 double ks_wander_interval(const ks_wander *wander) {
-    const double span =
-        SHARP_SPAN + (ROUND_SPAN - SHARP_SPAN) * pow(1 - wander->sharpness, SPAN_POWER);
+    const double span = wander->flow > 0 ? FLOW_STEP * ks_flow_pace(wander)
+                                         : SHARP_SPAN + (ROUND_SPAN - SHARP_SPAN) *
+                                                            pow(1 - wander->sharpness, SPAN_POWER);
     return fmin(span * wander->radius / wander->speed, KS_HUGE);
 }
 
@@ -88,7 +92,7 @@ vec3 ks_wander_home(const ks_wander *wander, uint32_t trail) {
     return vec3_load(home);
 }
 
-ks_knot ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+static ks_knot lone_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     vec3 stops[3];
     stops_around(trail_seed(wander, trail), k, stops);
 
@@ -96,7 +100,21 @@ ks_knot ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     const vec3 in = vec3_unit(vec3_sub(stops[1], stops[0]));
     const vec3 out = vec3_unit(vec3_sub(stops[2], stops[1]));
     const vec3 tangent = vec3_unit_or(vec3_add(in, out), vec3_perpendicular(in));
+    return (ks_knot){stops[1], vec3_scale(tangent, HANDLE * (1 - 0.95 * wander->sharpness))};
+}
+
+/* The handle is a third of the velocity, which a central difference gives. */
+static ks_knot flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+    const double angle = FLOW_STEP * ((double)k + ks_wander_phase(trail)), reach = FLOW_STEP / 32;
+    const vec3 before = ks_flow_position(wander, trail, angle - reach);
+    const vec3 after = ks_flow_position(wander, trail, angle + reach);
+    return (ks_knot){vec3_mix(before, after, 0.5),
+                     vec3_scale(vec3_sub(after, before), FLOW_STEP / (6 * reach))};
+}
+
+ks_knot ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+    const ks_knot knot =
+        wander->flow > 0 ? flowing_knot(wander, trail, k) : lone_knot(wander, trail, k);
     const vec3 scale = vec3_scale(vec3_load(wander->scale), wander->radius);
-    const double handle = HANDLE * (1 - 0.95 * wander->sharpness);
-    return (ks_knot){vec3_mul(stops[1], scale), vec3_mul(vec3_scale(tangent, handle), scale)};
+    return (ks_knot){vec3_mul(knot.position, scale), vec3_mul(knot.handle, scale)};
 }

@@ -3,7 +3,7 @@
 #include "geometry/frame.h"
 #include "scene/track.h"
 
-/* The tangent at a joint of a linear path: the bisector, unless the path folds back there. */
+/* The tangent at a joint: the bisector, unless the path folds back there. */
 static vec3 joint_tangent(vec3 own, vec3 other_chord) {
     const vec3 other = vec3_unit_or(other_chord, own);
     return vec3_dot(own, other) < KS_MITRE_COSINE ? own : vec3_unit(vec3_add(own, other));
@@ -13,9 +13,9 @@ static vec3 joint_tangent(vec3 own, vec3 other_chord) {
 static void span_tangents(const ks_span *span, ks_curve curve, vec3 tangents[3]) {
     for (int i = 0; i < 3; i++)
         tangents[i] = ks_cubic_tangent(&span->curve, i / 2.0);
-    if (curve == KS_CURVE_LINEAR) {
-        tangents[0] = joint_tangent(tangents[1], vec3_sub(span->curve.p[0], span->before));
-        tangents[2] = joint_tangent(tangents[1], vec3_sub(span->after, span->curve.p[3]));
+    if (curve != KS_CURVE_SMOOTH) {
+        tangents[0] = joint_tangent(tangents[0], vec3_sub(span->curve.p[0], span->before));
+        tangents[2] = joint_tangent(tangents[2], vec3_sub(span->after, span->curve.p[3]));
     }
 }
 

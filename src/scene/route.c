@@ -13,7 +13,7 @@ enum {
 /* A route's steps: those of its spline, twice over if that is closed. */
 typedef struct course {
     const ks_spline *spline;
-    size_t lap, steps;
+    size_t per_span, lap, steps;
     double duration;
 } course;
 
@@ -22,15 +22,15 @@ void ks_route_init(ks_route *route, size_t struct_size) {
 }
 
 static ks_cubic step_curve(const course *c, size_t step) {
-    const double from = (double)(step % KS_SPLINE_STEPS) / KS_SPLINE_STEPS;
-    return ks_cubic_part(&c->spline->spans[step % c->lap / KS_SPLINE_STEPS], from,
-                         from + 1.0 / KS_SPLINE_STEPS);
+    const double share = 1.0 / (double)c->per_span, from = (double)(step % c->per_span) * share;
+    return ks_cubic_part(&c->spline->spans[step % c->lap / c->per_span], from, from + share);
 }
 
 static double step_time(const course *c, size_t step) {
     const double length = ks_spline_length(c->spline);
     const size_t laps = step / c->lap;
-    const double share = length > 0 ? c->spline->distances[step % c->lap] / length : 0;
+    const size_t measured = step % c->lap * (KS_SPLINE_STEPS / c->per_span);
+    const double share = length > 0 ? c->spline->distances[measured] / length : 0;
     return ((double)laps + share) * c->duration;
 }
 
@@ -73,8 +73,9 @@ ks_result ks_route_build(ks_trail_set *set, ks_env *env, const ks_route *route) 
     if (!own.spline)
         return KS_INVALID(env, "ks_route: spline is null");
     const bool closed = own.spline->closed;
-    const size_t lap = (size_t)own.spline->span_count * KS_SPLINE_STEPS;
-    const course c = {own.spline, lap, closed ? 2 * lap : lap, own.duration};
+    const size_t per_span = own.spline->curve == KS_CURVE_LINEAR ? 1 : KS_SPLINE_STEPS;
+    const size_t lap = own.spline->span_count * per_span;
+    const course c = {own.spline, per_span, lap, closed ? 2 * lap : lap, own.duration};
 
     set->source = KS_SOURCE_ROUTE;
     set->trail_count = 1;

@@ -44,6 +44,8 @@ ks_span ks_track_span(const ks_track *track, uint32_t knot) {
     if (curve == KS_CURVE_BEZIER) {
         span.curve.p[1] = vec3_load_floats(start[1].f);
         span.curve.p[2] = vec3_load_floats(end[-1].f);
+        span.before = vec3_mix(vec3_load_floats(start[-1].f), span.before, 1e-6);
+        span.after = vec3_mix(vec3_load_floats(end[1].f), span.after, 1e-6);
     } else if (curve == KS_CURVE_SMOOTH && !vec3_equal(from, to)) {
         span.curve = ks_cubic_smooth(span.before, from, to, span.after);
     }

@@ -97,8 +97,8 @@ static inline bool ks_knot_is_broken(const ks_cell *knot) {
 /* Writes a knot of a Bezier track; the three points are relative to the anchor. */
 void ks_track_put_bezier(const ks_track *track, uint32_t knot, const vec3 points[3], double time);
 
-/* The span from a knot to the next, relative to the anchor, and the knots joined to its ends.
- * Where there is none, that is the end itself. */
+/* The span from a knot to the next, relative to the anchor, and the knots or handles
+ * joined to its ends. Where there is none, that is the end itself. */
 typedef struct ks_span {
     ks_cubic curve;
     vec3 before, after;

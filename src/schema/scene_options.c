@@ -78,6 +78,10 @@ static const ks_option wander[] = {
     KS_VECTOR(spread, 0, 0, 0, 0, KS_HUGE, "Homes lie up to this far from the centre, by axis."),
     KS_VECTOR(scale, 1, 1, 1, 0, 1, "Flattens the paths, by axis."),
     KS_NUMBER(sharpness, 0, 0, 1, "0 bounds the curvature; towards 1, turns become corners."),
+    KS_NUMBER(flow, 0, 0, 1,
+              "If not 0, the trails move as one current, this wide against the radius."),
+    KS_NUMBER(turbulence, 0.6, 0, 1,
+              "How far that current strays from a plain ring about the Y axis."),
 };
 #undef KS_OWNER
 const ks_schema ks_wander_schema = KS_SCHEMA(ks_wander, wander);

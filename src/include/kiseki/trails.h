@@ -44,9 +44,11 @@ typedef struct ks_wander {
     double radius; /* each trail stays this near its home */
     double speed;  /* mean, in units a second, before `scale` */
     double center[3];
-    double spread[3]; /* homes are scattered up to this far from the centre along each axis */
-    double scale[3];  /* flattens the paths along each axis */
-    double sharpness; /* 0 bounds the curvature; towards 1 the turns become corners */
+    double spread[3];  /* homes are scattered up to this far from the centre along each axis */
+    double scale[3];   /* flattens the paths along each axis */
+    double sharpness;  /* 0 bounds the curvature; towards 1 the turns become corners */
+    double flow;       /* if not 0, the trails move as one current, this wide against the radius */
+    double turbulence; /* how far that current strays from a plain ring about the Y axis */
 } ks_wander;
 
 /* Paths through given keys. The rows of each trail follow those of the one before. */

@@ -1,0 +1,49 @@
+#include "geometry/flow.h"
+
+#include "base/env.h"
+#include "base/hash.h"
+
+#define RING 0.68
+#define TUBE 0.5  /* its radius, for a flow of 1 */
+#define SHEAR 0.1 /* how much faster one edge of the current runs than its middle */
+
+/* Each wave shifts space at right angles to the way that it travels, which keeps volumes: the
+ * current folds into sheets but never tears or collapses. No two rates have a common period. */
+static const struct wave {
+    vec3 number, shift;
+    double rate;
+} waves[] = {
+    {{2.1, 0.0, 1.2}, {0.0, 0.62, 0.0}, 0.211},  {{0.0, 2.4, 0.9}, {0.5, 0.0, 0.0}, -0.163},
+    {{1.9, -1.9, 0.0}, {0.0, 0.0, 0.46}, 0.277}, {{-1.6, 0.0, 3.2}, {0.16, 0.22, 0.08}, -0.347},
+    {{3.3, 3.3, -2.2}, {0.1, -0.1, 0.0}, 0.439},
+};
+
+/* The strands lie in a band that turns over as it goes round, in order of their numbers. */
+static vec3 on_ring(const ks_wander *wander, uint32_t trail, double angle) {
+    uint64_t state = ks_hash_with(ks_hash(wander->seed), trail);
+    const double across = 2 * (trail + 0.5) / wander->count - 1;
+    const double through = 0.4 * (ks_random(&state) - ks_random(&state));
+    const double around = KS_TAU * ks_random(&state) + angle * (1 + SHEAR * across);
+    const double sine = sin(around), cosine = cos(around), roll = around + 0.131 * angle;
+    const double tube = TUBE * wander->flow, lift = sin(roll), level = cos(roll);
+    const double radius = RING + tube * (across * level - through * lift);
+    return (vec3){radius * cosine, tube * (across * lift + through * level), radius * sine};
+}
+
+vec3 ks_flow_position(const ks_wander *wander, uint32_t trail, double angle) {
+    uint64_t state = ks_hash(wander->seed);
+    vec3 p = on_ring(wander, trail, angle);
+    for (const struct wave *wave = waves; wave < waves + KS_COUNT(waves); wave++) {
+        const double phase = KS_TAU * ks_random(&state) + wave->rate * angle;
+        p = vec3_add_scaled(p, wave->shift,
+                            wander->turbulence * sin(vec3_dot(wave->number, p) + phase));
+    }
+    const double square = vec3_dot(p, p);
+    return vec3_scale(p, 0.98 / sqrt(sqrt(1 + square * square)));
+}
+
+/* Fitted to measured paths. */
+double ks_flow_pace(const ks_wander *wander) {
+    const double t = wander->turbulence, f = wander->flow;
+    return 0.635 + 0.044 * f * f + t * t * (0.2 + 0.065 * t * t);
+}
