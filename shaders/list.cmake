@@ -6,5 +6,6 @@ set(shaders
   trail/sweep.comp trail/sweep.comp+PACKED
   trail/piece.vert trail/piece.frag trail/piece.frag+TWO_PLANES
   spiral/sort.comp spiral/draw.comp spiral/draw.comp+PACKED
+  gear/export.comp trail/export.comp spiral/export.comp
   post/screen.vert post/occlude.frag post/depth.frag post/decide.comp post/erase.frag
   post/gather.frag post/blur.frag post/composite.frag)

@@ -57,6 +57,8 @@ typedef struct uvec4 {
        */
 #define KS_BIND_GLOW 15
 
+#define KS_BIND_EXPORT 15
+
 /* Variants of the shaders that draw light. The first two bits are the ks_blend. */
 #define KS_BLEND_BITS 3u
 #define KS_OCCLUDED (1u << 2)
@@ -219,6 +221,14 @@ struct ks_gear_batch {
 #define KS_GEAR_WORK_COUNTS 8u
 #define KS_GEAR_WORK_TREE (KS_GEAR_WORK_COUNTS + KS_GEAR_PAGE)
 #define KS_GEAR_WORK_WORDS (KS_GEAR_WORK_TREE + KS_GEAR_PAGE + 1u)
+
+/* A corner of a quad, or a point, on its way to the host.  */
+struct ks_exported {
+    vec4 position, normal, color;
+    uvec4 object; /* x: its number in its page or set; y: whether it exists */
+};
+
+#define KS_EXPORTED (1u << 16) /* in one dispatch */
 
 struct ks_grade {
     vec4 background;

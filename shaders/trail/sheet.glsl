@@ -85,7 +85,12 @@ float twist_at(uint trail, float age) {
     return batch.twist * (dot(weights, angles) / 3.0 - 1.0);
 }
 
-// The side vector, lengthened where a mitre leans it, so that the ribbon keeps its width.
+// A side vector, lengthened where a mitre leans it, so that the ribbon keeps its width.
+vec3 mitred(vec3 side, vec3 tangent) {
+    float lean = dot(side, tangent);
+    return side * inversesqrt(max(1.0 - lean * lean, 0.3));
+}
+
 vec3 side_at(Span span, Sheet sheet, float s) {
     if (HAS(KS_FIXED))
         return unit_or(LERP(sheet.side0, sheet.side1, s), sheet.side0);
@@ -97,8 +102,7 @@ vec3 side_at(Span span, Sheet sheet, float s) {
     vec3 tangent = normalize(own + LERP(sheet.mitre0, sheet.mitre1, s));
     vec3 side = transport(sheet.side0 * cos(angle) + sheet.side1 * sin(angle), sheet.middle_tangent,
                           tangent);
-    float lean = dot(side, own);
-    return side * inversesqrt(max(1.0 - lean * lean, 0.3));
+    return mitred(side, own);
 }
 
 struct SheetRib {

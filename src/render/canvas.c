@@ -113,6 +113,11 @@ static void reserve_planes(const ks_shot *shot, ks_blend blend) {
         reserve_plane(shot, &planes->low, sums, false);
 }
 
+void ks_canvas_reserve_tally(const ks_shot *shot) {
+    ks_shot_reserve(shot, &shot->canvas->tally, "kiseki tally", sizeof(struct ks_tally),
+                    KS_TEXELS_NONE);
+}
+
 static void reserve(const ks_shot *shot) {
     ks_canvas *canvas = shot->canvas;
     const uint32_t trails = trail_modes(shot->scene), modes = trails | spiral_modes(shot->scene);
@@ -125,7 +130,7 @@ static void reserve(const ks_shot *shot) {
 
     const ks_buffer_desc reports = {"kiseki reports", KS_MAX_FRAMES * sizeof(struct ks_tally),
                                     KS_PLACE_READBACK, KS_TEXELS_NONE};
-    ks_shot_reserve(shot, &canvas->tally, "kiseki tally", sizeof(struct ks_tally), KS_TEXELS_NONE);
+    ks_canvas_reserve_tally(shot);
     (void)KS_STEP(shot->cmd, ks_buffer_reserve(shot->cmd->gpu, &reports, &canvas->reports));
     for (ks_blend blend = 0; blend < (ks_blend)KS_BLEND_MODES; blend++)
         if (modes >> blend & 1)

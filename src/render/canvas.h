@@ -9,6 +9,9 @@
 /* Readies empty planes for the blend modes that the scene uses. */
 void ks_canvas_clear(const ks_shot *shot);
 
+/* For passes that count but draw no light. */
+void ks_canvas_reserve_tally(const ks_shot *shot);
+
 /* Settles how the planes are to be read, and sends the tally on its way to the host. */
 void ks_canvas_close(const ks_shot *shot);
 

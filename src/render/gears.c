@@ -10,25 +10,23 @@ static VkDeviceSize instance_bytes(const ks_gear_page *page) {
            (7 * page->teeth + 20 * page->used + KS_MARKER_INSTANCES * page->marked);
 }
 
-static ks_set bind_page(const ks_shot *shot, const ks_gear_page *page, ks_gear_scratch *scratch) {
+static void bind_page(const ks_shot *shot, const ks_gear_page *page, ks_gear_scratch *scratch,
+                      ks_binding *bindings) {
     const struct ks_gear_batch batch = {page->used};
     const VkDeviceSize drawn_bytes = page->used * sizeof(uvec4) * KS_DRAWN_GEAR_CELLS;
     ks_shot_reserve(shot, &scratch->work, "kiseki gear work", WORK_BYTES, KS_TEXELS_NONE);
     ks_shot_reserve(shot, &scratch->drawn, "kiseki gear sections", drawn_bytes, KS_TEXELS_4);
     ks_shot_reserve(shot, &scratch->instances, "kiseki gear instances", instance_bytes(page),
                     KS_TEXELS_NONE);
-    ks_binding bindings[KS_MAX_BINDINGS] = {
-        [KS_BIND_FRAME] = ks_uniform(shot->canvas->uniform),
-        [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &batch, sizeof batch)),
-        [KS_BIND_TALLY] = ks_storage(ks_buffer_whole(&shot->canvas->tally)),
-        [KS_BIND_INSTANCES] = ks_storage(ks_buffer_whole(&scratch->instances)),
-        [KS_BIND_WORK] = ks_storage(ks_buffer_whole(&scratch->work)),
-        [KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&scratch->drawn)),
-        [KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->drawn),
-        [KS_BIND_RECORDS] = ks_shot_store(shot, &page->store),
-    };
+    bindings[KS_BIND_FRAME] = ks_uniform(shot->canvas->uniform);
+    bindings[KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &batch, sizeof batch));
+    bindings[KS_BIND_TALLY] = ks_storage(ks_buffer_whole(&shot->canvas->tally));
+    bindings[KS_BIND_INSTANCES] = ks_storage(ks_buffer_whole(&scratch->instances));
+    bindings[KS_BIND_WORK] = ks_storage(ks_buffer_whole(&scratch->work));
+    bindings[KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&scratch->drawn));
+    bindings[KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->drawn);
+    bindings[KS_BIND_RECORDS] = ks_shot_store(shot, &page->store);
     ks_bind_host_depth(shot, bindings);
-    return ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
 }
 
 static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t count, ks_set *sets) {
@@ -36,7 +34,9 @@ static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t coun
     ks_gear_scratch *scratch = shot->renderer->gear_scratch;
     ks_cmd_barrier(cmd, KS_COMPUTE | KS_DRAW, KS_TRANSFER | KS_COMPUTE);
     for (size_t i = 0; i < count; i++) {
-        sets[i] = bind_page(shot, &pages[i], &scratch[i]);
+        ks_binding bindings[KS_MAX_BINDINGS] = {0};
+        bind_page(shot, &pages[i], &scratch[i], bindings);
+        sets[i] = ks_cmd_set(cmd, bindings, KS_MAX_BINDINGS);
         ks_cmd_zero(cmd, ks_buffer_range(&scratch[i].work, 0, WORK_BYTES));
     }
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE | KS_DRAW);
@@ -46,7 +46,14 @@ static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t coun
     }
     for (size_t i = 0; i < count; i++)
         ks_cmd_dispatch(cmd, "gear/list.comp", 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP), 1);
-    ks_cmd_barrier(cmd, KS_COMPUTE, KS_DRAW);
+    ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE | KS_DRAW);
+}
+
+void ks_generate_gears(const ks_shot *shot, const ks_gear_page *page,
+                       ks_binding bindings[KS_MAX_BINDINGS]) {
+    ks_set set;
+    generate(shot, page, 1, &set);
+    bind_page(shot, page, shot->renderer->gear_scratch, bindings);
 }
 
 /* It has a buffer to itself, since Mesa 22 ignores the offset of indices in an indirect draw. */

@@ -12,6 +12,10 @@ void ks_draw_bloom(const ks_shot *shot);
 void ks_draw_composite(const ks_shot *shot, const ks_attachments *target);
 void ks_draw_gear_depth(const ks_shot *shot);
 
+/* gears.c: generates one page, and gives its bindings. */
+void ks_generate_gears(const ks_shot *shot, const ks_gear_page *page,
+                       ks_binding bindings[KS_MAX_BINDINGS]);
+
 /* solids.c: the bindings of common/depth.glsl, without the gears' own. Returns their variant. */
 uint32_t ks_bind_host_depth(const ks_shot *shot, ks_binding *bindings);
 

@@ -58,7 +58,7 @@ typedef ks_result (*ks_geometry_callback)(void *user, uint64_t object, const ks_
                                           size_t count);
 
 /* Reads back what the GPU generates, in or out of view. The view only gives the eye that ribbons
- * face and the size of a pixel. */
+ * face and the size of a pixel. Ribbons come without caps or heads, and gears without markers. */
 KS_API ks_result ks_context_read_geometry(ks_context *context, const ks_scene *scene,
                                           const ks_view *view, ks_geometry geometry,
                                           ks_geometry_callback callback, void *user);

@@ -1,0 +1,234 @@
+/* Reads back what the shaders generate, a dispatch at a time, as triangles or points. */
+#include <string.h>
+
+#include "render/batch.h"
+#include "render/canvas.h"
+#include "render/cloud.h"
+#include "render/context.h"
+#include "render/passes.h"
+
+enum {
+    HELD = 3 * 1024 /* vertices handed over at once, at most */
+};
+
+typedef struct exported {
+    uvec4 total;
+    struct ks_exported vertices[KS_EXPORTED];
+} exported;
+
+typedef struct reader {
+    ks_context *context;
+    const ks_scene *scene;
+    ks_view view;
+    ks_geometry_callback callback;
+    void *user;
+    ks_cmd cmd;
+    ks_shot shot;
+    uint64_t object;
+    size_t count;
+    ks_vertex held[HELD];
+    ks_vertex last_rib[2]; /* of the ribbon so far */
+} reader;
+
+static ks_result hand_over(reader *r) {
+    const size_t count = r->count;
+    r->count = 0;
+    return count ? r->callback(r->user, r->object, r->held, count) : KS_OK;
+}
+
+static ks_result add_vertices(reader *r, uint64_t object, const ks_vertex *vertices, size_t count) {
+    if (object != r->object || r->count + count > HELD)
+        KS_TRY(hand_over(r));
+    r->object = object;
+    memcpy(&r->held[r->count], vertices, count * sizeof *vertices);
+    r->count += count;
+    return KS_OK;
+}
+
+static vec3 xyz(vec4 v) {
+    return (vec3){v.x, v.y, v.z};
+}
+
+static ks_vertex vertex_at(vec3 position, const struct ks_exported *e) {
+    return (ks_vertex){{position.x, position.y, position.z},
+                       {e->normal.x, e->normal.y, e->normal.z},
+                       {e->color.x, e->color.y, e->color.z, e->color.w}};
+}
+
+static double distance(const ks_vertex *a, const ks_vertex *b) {
+    return vec3_distance(vec3_load(a->position), vec3_load(b->position));
+}
+
+/* Triangles are quads with two corners equal. */
+static ks_result add_quad(reader *r, uint64_t object, const ks_vertex q[4]) {
+    for (int i = 1; i < 3; i++)
+        if (distance(&q[0], &q[i]) > 0 && distance(&q[i], &q[i + 1]) > 0 &&
+            distance(&q[i + 1], &q[0]) > 0)
+            KS_TRY(add_vertices(r, object, (ks_vertex[]){q[0], q[i], q[i + 1]}, 3));
+    return KS_OK;
+}
+
+static ks_result begin(reader *r) {
+    r->shot = (ks_shot){.renderer = r->context->renderer, .cmd = &r->cmd, .scene = r->scene};
+    KS_TRY(ks_queue_begin(&r->context->queue, &r->cmd));
+    r->cmd.gpu = &r->context->renderer->gpu;
+    const ks_result result = ks_shot_begin(&r->shot, &r->view, NULL);
+    if (result != KS_OK)
+        (void)ks_context_finish(r->context, &r->cmd);
+    return result;
+}
+
+/* Runs an export shader over as many items as fit, and waits for it. */
+static ks_result finish(reader *r, const char *shader, uint32_t variant, ks_binding *bindings,
+                        uint32_t first, uint32_t items, uint32_t item_size) {
+    bindings[KS_BIND_FRAME] = ks_uniform(r->shot.canvas->uniform);
+    bindings[KS_BIND_EXPORT] =
+        ks_storage(ks_buffer_range(&r->context->readback, 0, sizeof(exported)));
+    ks_set set = ks_cmd_set(&r->cmd, bindings, KS_MAX_BINDINGS);
+    set.push[0] = first;
+    set.push[1] = item_size;
+    ks_cmd_dispatch(&r->cmd, shader, variant, &set, KS_DIV_UP(items * item_size, KS_GROUP), 1);
+    ks_cmd_barrier(&r->cmd, KS_COMPUTE, KS_HOST);
+    (void)ks_shot_end(&r->shot);
+    return ks_context_finish(r->context, &r->cmd);
+}
+
+static const exported *results(const reader *r) {
+    return r->context->readback.memory.range.mapped;
+}
+
+static ks_result read_gear_page(reader *r, size_t index) {
+    const uint32_t size = 2 * 4 * KS_GEAR_QUADS, most = KS_EXPORTED / size;
+    const ks_gear_page *page = &r->scene->gear_pages.items[index];
+    for (uint32_t first = 0, total = 1; first < total && page->teeth; first += most) {
+        ks_binding bindings[KS_MAX_BINDINGS] = {0};
+        KS_TRY(begin(r));
+        ks_canvas_reserve_tally(&r->shot);
+        ks_generate_gears(&r->shot, page, bindings);
+        KS_TRY(finish(r, "gear/export.comp", KS_MARKED, bindings, first, most, size));
+        total = results(r)->total.x;
+        const struct ks_exported *e = results(r)->vertices,
+                                 *end = e + (size_t)KS_MIN(total - first, most) * size;
+        for (; e < end; e += 4) {
+            const ks_cell *record = &page->store.cells[(size_t)e->object.x * KS_GEAR_CELLS];
+            const vec3 place = vec3_add(vec3_load_floats(record[KS_GEAR_HIGH].f),
+                                        vec3_load_floats(record[KS_GEAR_LOW].f));
+            ks_vertex quad[4];
+            for (int i = 0; i < 4; i++)
+                quad[i] = vertex_at(vec3_add(place, xyz(e[i].position)), &e[i]);
+            if (e->object.y)
+                KS_TRY(add_quad(r, index * KS_GEAR_PAGE + e->object.x, quad));
+        }
+    }
+    return KS_OK;
+}
+
+static uint32_t steps_per_span(const ks_trail_set *set) {
+    if (set->source == KS_SOURCE_GENERATED)
+        return 32;
+    const bool flat = set->desc.facing == KS_FACING_CAMERA || set->desc.facing == KS_FACING_FIXED;
+    return ks_trail_set_curve(set) == KS_CURVE_LINEAR && flat && set->desc.width_curve.count < 2
+               ? 1
+               : 8;
+}
+
+/* The two spans beside a knot round its rib differently, so the later takes the earlier's. */
+static ks_result add_ribbon_quad(reader *r, uint64_t object, const struct ks_exported e[4]) {
+    ks_vertex quad[4];
+    for (int i = 0; i < 4; i++)
+        quad[i] = vertex_at(vec3_add(r->shot.canvas->viewpoint.eye, xyz(e[i].position)), &e[i]);
+    const double rounding =
+        1e-6 * vec3_length(xyz(e->position)) + 1e-3 * distance(&quad[0], &quad[1]);
+    for (int i = 0; i < 2; i++) {
+        if (object == r->object && distance(&quad[i], &r->last_rib[i]) <= rounding)
+            memcpy(quad[i].position, r->last_rib[i].position, sizeof quad[i].position);
+        r->last_rib[i] = quad[3 - i];
+    }
+    return add_quad(r, object, quad);
+}
+
+static ks_result read_trail_page(reader *r, const ks_trail_set *set, const ks_page *page,
+                                 uint64_t first_trail) {
+    const uint32_t size = 4 * steps_per_span(set), total = page->track_count * set->ring;
+    for (uint32_t first = 0, count; first < total; first += count) {
+        ks_binding bindings[KS_MAX_BINDINGS] = {0};
+        ks_trail_batch batch;
+        count = KS_MIN(total - first, KS_EXPORTED / size);
+        KS_TRY(begin(r));
+        ks_batch_describe(&r->shot, set, page, false, &batch);
+        ks_batch_bind(&r->shot, &batch, bindings);
+        KS_TRY(finish(r, "trail/export.comp", batch.variant, bindings, first, count, size));
+        const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
+        for (; e < end; e += 4)
+            if (e->object.y)
+                KS_TRY(add_ribbon_quad(r, first_trail + e->object.x, e));
+    }
+    return KS_OK;
+}
+
+static ks_result read_spiral(reader *r, const ks_spiral_desc *desc, uint64_t object) {
+    const quat turn = ks_spiral_turn(desc, r->scene->time);
+    struct ks_cloud cloud = {.count = 1};
+    for (uint32_t first = 0; first < cloud.count; first += KS_EXPORTED) {
+        ks_binding bindings[KS_MAX_BINDINGS] = {0};
+        KS_TRY(begin(r));
+        const uint32_t variant =
+            ks_cloud_describe(&r->shot.canvas->viewpoint, desc, r->scene->time, &cloud);
+        const uint32_t count = KS_MIN(cloud.count - first, KS_EXPORTED);
+        bindings[KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(&r->cmd, &cloud, sizeof cloud));
+        KS_TRY(finish(r, "spiral/export.comp", variant, bindings, first, count, 1));
+        for (const struct ks_exported *e = results(r)->vertices; e < results(r)->vertices + count;
+             e++) {
+            const vec3 offset = quat_rotate(turn, xyz(e->position));
+            const ks_vertex point =
+                vertex_at(vec3_add_scaled(vec3_load(desc->position), offset, desc->spacing), e);
+            KS_TRY(add_vertices(r, object, &point, 1));
+        }
+    }
+    return KS_OK;
+}
+
+static ks_result read_all(reader *r, ks_geometry geometry) {
+    const ks_scene *scene = r->scene;
+    uint64_t trails = 0;
+    for (size_t i = 0; geometry == KS_GEOMETRY_GEARS && i < scene->gear_pages.count; i++)
+        KS_TRY(read_gear_page(r, i));
+    for (size_t i = 0; geometry == KS_GEOMETRY_RIBBONS && i < scene->trail_sets.slots.count; i++) {
+        const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
+        for (size_t p = 0; set && p < set->pages.count; p++)
+            KS_TRY(read_trail_page(r, set, &set->pages.items[p], trails));
+        trails += set ? set->trail_count : 0;
+    }
+    for (size_t i = 0; geometry == KS_GEOMETRY_POINTS && i < scene->spirals.slots.count; i++)
+        if (ks_slots_at(&scene->spirals, i))
+            KS_TRY(read_spiral(r, ks_slots_at(&scene->spirals, i), i));
+    return hand_over(r);
+}
+
+ks_result ks_context_read_geometry(ks_context *context, const ks_scene *scene, const ks_view *view,
+                                   ks_geometry geometry, ks_geometry_callback callback,
+                                   void *user) {
+    static const double no_planes[6 * 4];
+    KS_REQUIRE(NULL, context);
+    ks_env *env = &context->env;
+    KS_REQUIRE(env, scene);
+    KS_REQUIRE(env, callback);
+    if ((unsigned)geometry > KS_GEOMETRY_POINTS)
+        return KS_INVALID(env, "ks_context_read_geometry: geometry is not a ks_geometry");
+    ks_view own;
+    ks_view_init(&own, sizeof own);
+    KS_TRY(ks_struct_read(env, "ks_view", view, &own));
+    own.cull_planes = no_planes;
+    own.lod = false;
+    own.pre_exposure = 1;
+    KS_TRY(ks_context_reserve(context, sizeof(exported)));
+
+    reader *r = ks_alloc(env, 1, sizeof *r);
+    if (!r)
+        return KS_ERROR_OUT_OF_MEMORY;
+    *r = (reader){
+        .context = context, .scene = scene, .view = own, .callback = callback, .user = user};
+    const ks_result result = read_all(r, geometry);
+    ks_free(env, r);
+    return result;
+}
