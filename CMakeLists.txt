@@ -4,6 +4,7 @@ project(kiseki VERSION 0.1.0 LANGUAGES C DESCRIPTION "A Vulkan GPU-compute trail
 option(KISEKI_BUILD_IO "Build kiseki-io: scene files, tables and images" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_BUILD_APP "Build the kiseki program" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KISEKI_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -11,10 +12,14 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/Compile.cmake)
+include(cmake/Library.cmake)
 include(cmake/Shaders.cmake)
 include(cmake/Vulkan.cmake)
 
 add_subdirectory(src)
+if(KISEKI_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 if(KISEKI_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -12,6 +12,9 @@ function(kiseki_compile target)
       -fno-math-errno -ffp-contract=off
       $<$<BOOL:${KISEKI_WERROR}>:-Werror>)
   endif()
+  if(MINGW) # whose isfinite and isnan have a branch for floats, which warns of every double
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
 
 # kiseki_sources(VARIABLE FOLDER...): every C file in those folders of the current one.

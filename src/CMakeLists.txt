@@ -10,16 +10,20 @@ kiseki_compile(kiseki-gpu)
 target_link_libraries(kiseki-gpu PUBLIC kiseki-vulkan)
 
 kiseki_sources(sources geometry camera scene render)
-add_library(kiseki STATIC api.c ${sources}
-  $<TARGET_OBJECTS:kiseki-common> $<TARGET_OBJECTS:kiseki-gpu>)
-add_library(kiseki::kiseki ALIAS kiseki)
-kiseki_compile(kiseki)
+add_library(kiseki-objects OBJECT api.c ${sources})
+kiseki_compile(kiseki-objects)
 include(${PROJECT_SOURCE_DIR}/shaders/list.cmake)
-kiseki_shaders(kiseki ks_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})
-target_compile_definitions(kiseki PRIVATE KS_VERSION="${PROJECT_VERSION}")
-target_include_directories(kiseki PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(kiseki PUBLIC $<$<BOOL:${UNIX}>:m> ${CMAKE_DL_LIBS}
-  $<BUILD_INTERFACE:kiseki-vulkan>)
+kiseki_shaders(kiseki-objects ks_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})
+target_compile_definitions(kiseki-objects PRIVATE KS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kiseki-objects PRIVATE kiseki-vulkan)
+
+file(GLOB headers include/kiseki/*.h)
+list(FILTER headers EXCLUDE REGEX "/io.h$")
+kiseki_library(kiseki ALIAS kiseki HEADERS ${headers}
+  OBJECTS kiseki-objects kiseki-common kiseki-gpu LINK $<$<BOOL:${UNIX}>:m> ${CMAKE_DL_LIBS})
+if(PROJECT_IS_TOP_LEVEL) # a host brings Vulkan headers of its own
+  target_link_libraries(kiseki INTERFACE $<BUILD_INTERFACE:kiseki-vulkan>)
+endif()
 
 if(KISEKI_BUILD_IO)
   add_subdirectory(io)

@@ -3,11 +3,15 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 find_package(PNG 1.6 REQUIRED)
 
 kiseki_sources(sources .)
-add_library(kiseki-io STATIC ${sources} $<TARGET_OBJECTS:kiseki-common>)
-add_library(kiseki::io ALIAS kiseki-io)
-kiseki_compile(kiseki-io)
-target_compile_definitions(kiseki-io PRIVATE _XOPEN_SOURCE=700)
+add_library(kiseki-io-objects OBJECT ${sources})
+kiseki_compile(kiseki-io-objects)
+target_compile_definitions(kiseki-io-objects PRIVATE _XOPEN_SOURCE=700)
 # GCC 12 pairs the two pointers of a ks_text in one vector, and loading that from two scalar stores
 # stalls: tables read 30% slower.
-target_compile_options(kiseki-io PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-target_link_libraries(kiseki-io PUBLIC kiseki PRIVATE PkgConfig::jansson PNG::PNG)
+target_compile_options(kiseki-io-objects PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+target_link_libraries(kiseki-io-objects PRIVATE PkgConfig::jansson PNG::PNG)
+
+kiseki_library(kiseki-io ALIAS io HEADERS ${PROJECT_SOURCE_DIR}/src/include/kiseki/io.h
+  OBJECTS kiseki-io-objects kiseki-common LINK PkgConfig::jansson PNG::PNG $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(kiseki-io PUBLIC kiseki)
+target_link_libraries(kiseki-io-shared PUBLIC kiseki-shared)

@@ -22,9 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(KS_BUILDING_DLL)
-#define KS_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define KS_API __attribute__((visibility("default")))
 #else
 #define KS_API

@@ -1,0 +1,43 @@
+# What is installed, and the packages made of it. Every path is relative, so a tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(templates ${CMAKE_CURRENT_LIST_DIR}/package)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kiseki)
+
+# For the pkg-config files, which find everything from their own place.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+  ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_system_libraries $<$<BOOL:${UNIX}>:-lm> $<$<BOOL:${CMAKE_DL_LIBS}>:-l${CMAKE_DL_LIBS}>)
+list(JOIN pc_system_libraries " " pc_system_libraries)
+
+function(kiseki_install_library name)
+  install(TARGETS ${name} EXPORT ${name}-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(TARGETS ${name}-shared EXPORT ${name}-shared
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  foreach(kind static shared)
+    install(EXPORT ${name}-${kind} NAMESPACE kiseki:: DESTINATION ${config_folder}/${kind}
+      FILE ${name}.cmake)
+  endforeach()
+  configure_file(${templates}/${name}.pc.in ${name}.pc.in @ONLY)
+  file(GENERATE OUTPUT ${name}.pc INPUT ${PROJECT_BINARY_DIR}/${name}.pc.in)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+kiseki_install_library(kiseki)
+install(DIRECTORY src/include/kiseki TYPE INCLUDE)
+write_basic_package_version_file(kiseki-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${templates}/kiseki-config.cmake ${PROJECT_BINARY_DIR}/kiseki-config-version.cmake
+  DESTINATION ${config_folder})
+
+if(TARGET kiseki-io)
+  kiseki_install_library(kiseki-io)
+  set_target_properties(kiseki-io-shared PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/kiseki")
+endif()
+
+if(TARGET kiseki-app)
+  install(TARGETS kiseki-app)
+  install(DIRECTORY docs/ TYPE DOC)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
+  endif()
+endif()
