@@ -16,7 +16,7 @@ function(kiseki_install_library name)
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   foreach(kind static shared)
     install(EXPORT ${name}-${kind} NAMESPACE kiseki:: DESTINATION ${config_folder}/${kind}
-      FILE ${name}.cmake)
+      FILE ${name}.targets.cmake)
   endforeach()
   configure_file(${templates}/${name}.pc.in ${name}.pc.in @ONLY)
   file(GENERATE OUTPUT ${name}.pc INPUT ${PROJECT_BINARY_DIR}/${name}.pc.in)
