@@ -4,6 +4,7 @@
 
 #include "app/app.h"
 
+ks_result app_run_view(app_state *app);
 ks_result app_run_render(app_state *app);
 ks_result app_run_export(app_state *app);
 ks_result app_run_info(app_state *app);

@@ -73,6 +73,10 @@ double app_start_time(const app_state *app, const app_scene *scene) {
     return isnan(app->options.time) ? scene->contents.time_range[0] : app->options.time;
 }
 
+double app_playing_speed(const app_state *app, const app_scene *scene) {
+    return isnan(app->options.speed) ? scene->about.playback : app->options.speed;
+}
+
 app_shot app_still_shot(const app_state *app, const app_scene *scene) {
     return (app_shot){app->options.camera, app_still_time(app, scene),
                       app_size_or(&app->options, APP_DEFAULT_WIDTH, APP_DEFAULT_HEIGHT)};

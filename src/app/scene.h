@@ -46,6 +46,14 @@ ks_result app_with_scene(app_state *app, ks_result (*use)(app_state *, app_scene
 double app_still_time(const app_state *app, const app_scene *scene);
 double app_start_time(const app_state *app, const app_scene *scene);
 
+/* --speed, or else the scene's own: its seconds in one second of viewing. */
+double app_playing_speed(const app_state *app, const app_scene *scene);
+
+/* Whether it has keys, and so an end. */
+static inline bool app_scene_is_recording(const app_scene *scene) {
+    return scene->contents.samples && scene->contents.time_range[1] > scene->contents.time_range[0];
+}
+
 /* One picture of a scene. */
 typedef struct app_shot {
     uint32_t camera;

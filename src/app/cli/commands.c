@@ -3,6 +3,11 @@
 
 /* The first is the default. */
 const app_command app_command_table[] = {
+    {"view", APP_VIEW, app_run_view, "[SCENE]", 0, 1,
+     .summary = "Show a scene in a window; the default command",
+     .details =
+         "The window lists its keys, and follows edits to the scene's file. The default size "
+         "is 1280x720. With no display, it writes kiseki.png."},
     {"render", APP_RENDER, app_run_render, "SCENE -o OUT", 1, 1,
      .summary = "Draw a picture or a film into files",
      .details = "OUT is a .png, a .pfm of linear light, a pattern such as f%05d.png, a .y4m, an "

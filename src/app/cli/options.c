@@ -29,13 +29,22 @@ const app_option app_option_table[] = {
     {"whole", NULL, WITH_A_SCENE, SETS("trails.0.whole=true"),
      .help = "Keep a table's whole paths, with no fading."},
 
+    {"paused", NULL, APP_VIEW, FIELD(APP_FLAG, paused), .help = "Start with time stopped."},
+    {"present", "fifo|mailbox|immediate", APP_VIEW, FIELD(APP_CHOICE, present), .initial = "fifo",
+     .help = "The Vulkan present mode. Only fifo waits for the display."},
+    {"max-fps", "N", APP_VIEW | APP_SAVER, FIELD(APP_NUMBER, max_fps), .max = 10000,
+     .help = "The most frames to draw in a second; 0 is no cap."},
+    {"shaders", "FOLDER", APP_VIEW, FIELD(APP_TEXT, shaders),
+     .help = "Compile Kiseki's shaders from this folder with glslc, and again when they change."},
+
     {"frames", "A:B", APP_RENDER, FIELD(APP_FRAMES, frames),
      .help = "Render frames A to B-1, frame k at time S + k/N."},
     {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 10000, .initial = "60",
      .help = "Frames a second: a number, or a ratio such as 30000/1001."},
-    {"speed", "X", APP_RENDER, FIELD(APP_NUMBER, speed), .min = 1e-9, .max = 1e12,
-     .help = "Scene seconds in one second of film. The default is 1 with --frames, and else the "
-             "scene's playback speed."},
+    {"speed", "X", APP_VIEW | APP_RENDER | APP_SAVER, FIELD(APP_NUMBER, speed), .min = 1e-9,
+     .max = 1e12,
+     .help = "Scene seconds in one second of viewing. The default is the scene's playback speed, "
+             "or 1 with --frames."},
     {"skip-existing", NULL, APP_RENDER, FIELD(APP_FLAG, skip_existing),
      .help = "Leave files that exist as they are, to resume a run."},
     {"transparent", NULL, APP_RENDER, SETS("transparent=true"),

@@ -31,6 +31,11 @@ typedef struct app_options {
     uint32_t shuffle;
     bool validate;
 
+    bool paused;
+    int present; /* 0 is fifo, 1 mailbox, 2 immediate */
+    double max_fps;
+    const char *shaders;
+
     const char *output;
     app_frames frames;
     double fps, speed;

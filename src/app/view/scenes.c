@@ -1,0 +1,108 @@
+/* Which scene the viewer shows: loading it, moving to another, and following edits to its file. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/view/stamp.h"
+#include "app/view/viewer.h"
+
+#define LOOP_PAUSE 2.0 /* seconds of viewing, for the last trails to fade */
+
+static bool is_named(const app_scene *scene, const char *name) {
+    return scene->name && strcmp(scene->name, name) == 0;
+}
+
+/* Finds out now, while there is an old scene to keep, whether this one can be drawn. */
+static ks_result rehearse(app_viewer *viewer, const app_state *app, app_scene *scene,
+                          app_shot shot) {
+    ks_view view;
+    KS_TRY(app_scene_view(app, scene, shot, &view));
+    if (!viewer->renderer)
+        return KS_OK;
+    ks_attachments target;
+    ks_attachments_init(&target, sizeof target);
+    target.color_format = viewer->presenter.chain.format.format;
+    return ks_renderer_warm_up(viewer->renderer, scene->scene, &view, NULL, &target);
+}
+
+/* What the command line says of a scene is for the scene that it names. */
+static app_state state_for(const app_viewer *viewer, const char *name) {
+    app_state app = {viewer->env, viewer->app->options};
+    if (strcmp(name, viewer->first_name) != 0) {
+        app.options.overrides.count = app.options.camera = 0;
+        app.options.time = app.options.speed = NAN;
+    }
+    return app;
+}
+
+static app_shot first_shot(const app_viewer *viewer, const app_state *app, const app_scene *scene) {
+    const app_size size = {KS_MAX(viewer->presenter.size.width, 1),
+                           KS_MAX(viewer->presenter.size.height, 1)};
+    if (is_named(&viewer->scene, scene->name))
+        return (app_shot){KS_MIN(viewer->camera, scene->about.camera_count - 1), viewer->time,
+                          size};
+    return (app_shot){app->options.camera,
+                      (viewer->paused ? app_still_time : app_start_time)(app, scene), size};
+}
+
+/* Leaves the old scene in `scene`. */
+static ks_result swap_in(app_viewer *viewer, const app_state *app, app_scene *scene) {
+    const app_shot shot = first_shot(viewer, app, scene);
+    KS_TRY(rehearse(viewer, app, scene, shot));
+    const app_scene old = viewer->scene;
+    if (!is_named(&old, scene->name)) {
+        viewer->speed = app_playing_speed(app, scene);
+        viewer->steering = (app_steering){0};
+        viewer->frozen = false;
+    }
+    viewer->camera = shot.camera;
+    viewer->time = shot.time;
+    viewer->scene = *scene;
+    *scene = old;
+    return KS_OK;
+}
+
+ks_result viewer_load(app_viewer *viewer, const char *name) {
+    const uint64_t stamp = file_stamp(name); /* first, so that a write while loading is noticed */
+    const app_state app = state_for(viewer, name);
+    app_scene scene;
+    ks_result result = app_scene_load(&app, name, &scene);
+    if (result == KS_OK)
+        result = swap_in(viewer, &app, &scene);
+    app_scene_close(&scene);
+    if (is_named(&viewer->scene, name))
+        viewer->stamp = stamp;
+    snprintf(viewer->scene_problem, VIEWER_TEXT, "%s", result == KS_OK ? "" : viewer->error);
+    viewer_touch(viewer);
+    return result;
+}
+
+void viewer_watch_scene(app_viewer *viewer) {
+    const char *name = viewer->scene.name;
+    if (!app_find_builtin(name) && file_stamp(name) != viewer->stamp &&
+        viewer_load(viewer, name) == KS_OK)
+        viewer_notify(viewer, "reloaded %s", name);
+}
+
+/* The ring of scenes is the first one, and then the other built-in ones that are for looking at. */
+void viewer_step_scene(app_viewer *viewer, bool back) {
+    const char *ring[64] = {viewer->first_name};
+    size_t count = 1, at = 0;
+    for (const app_builtin *next = app_builtins; next->name && count < KS_COUNT(ring); next++) {
+        if (strcmp(next->name, ring[0]) == 0 || strncmp(next->name, "bench-", 6) == 0)
+            continue;
+        at = is_named(&viewer->scene, next->name) ? count : at;
+        ring[count++] = next->name;
+    }
+    /* A file that is broken at the moment must not bar the way round. */
+    for (size_t step = 1; step < count; step++)
+        if (viewer_load(viewer, ring[(at + (back ? count - step : step)) % count]) == KS_OK)
+            return;
+}
+
+double viewer_loop_end(const app_viewer *viewer) {
+    const app_scene *scene = &viewer->scene;
+    return app_scene_is_recording(scene)
+               ? scene->contents.time_range[1] + LOOP_PAUSE * viewer->speed
+               : HUGE_VAL;
+}
