@@ -2,9 +2,12 @@
 #ifndef DISPLAY_GLSL
 #define DISPLAY_GLSL
 
+const float LEAST_KNEE = 0.6;
+
 // Leaves light below the knee alone and bends the rest towards 1. All three channels are scaled
 // alike, which keeps the hue, and the light that is lost pales the colour as a hot core does.
 vec3 tone_map(vec3 light, float knee) {
+    knee = clamp(knee, LEAST_KNEE, 1.0);
     float peak = max(max(light.r, light.g), max(light.b, 1e-9));
     float excess = max(peak - knee, 0.0), room = 1.0 - knee;
     float mapped = min(peak, knee) + room * excess / (room + excess + 1e-9);

@@ -1,8 +1,6 @@
 /* Resolves the sums, grades them and lays them into the host's target. */
 #include "render/passes.h"
 
-#define LEAST_KNEE 0.6
-
 static struct ks_grade grade_of(const ks_look *look, float dither) {
     const vec3 background = look->transparent ? (vec3){0} : vec3_load(look->background);
     /* A light background is left as it was given. */
@@ -11,7 +9,7 @@ static struct ks_grade grade_of(const ks_look *look, float dither) {
         .background = ks_vec4(background, 0),
         .exposure = (float)look->exposure,
         .bloom = (float)look->bloom,
-        .knee = (float)ks_clamp(brightest, LEAST_KNEE, 1),
+        .knee = (float)brightest,
         .dither = dither,
     };
 }
