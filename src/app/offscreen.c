@@ -48,21 +48,25 @@ ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd) {
     return ks_queue_submit(&offscreen->queue, cmd, VK_NULL_HANDLE, VK_NULL_HANDLE);
 }
 
-ks_result app_offscreen_draw(app_offscreen *offscreen, const ks_scene *scene, const ks_view *view) {
-    ks_renderer *renderer = offscreen->renderer;
-    ks_cmd cmd;
-    KS_TRY(app_offscreen_begin(offscreen, (app_size){view->width, view->height}, &cmd));
-    (void)KS_STEP(&cmd, ks_renderer_begin_frame(renderer));
-    (void)KS_STEP(&cmd, ks_renderer_prepare(renderer, cmd.handle, scene, view, NULL));
+void app_record_frame(ks_renderer *renderer, ks_cmd *cmd, const ks_scene *scene,
+                      const ks_view *view, const ks_gpu_image *target) {
+    (void)KS_STEP(cmd, ks_renderer_begin_frame(renderer));
+    (void)KS_STEP(cmd, ks_renderer_prepare(renderer, cmd->handle, scene, view, NULL));
 
     ks_attachments attachments;
     ks_attachments_init(&attachments, sizeof attachments);
-    attachments.color_format = offscreen->target.format;
+    attachments.color_format = target->format;
     const bool is_opaque = view->look && !view->look->transparent;
-    ks_rendering pass = {{&offscreen->target}, .load = is_opaque ? KS_LOAD_DISCARD : KS_LOAD_CLEAR};
-    ks_cmd_begin_pass(&cmd, &pass);
-    (void)KS_STEP(&cmd, ks_renderer_composite(renderer, cmd.handle, view->index, &attachments));
-    ks_cmd_end_pass(&cmd, &pass);
+    ks_rendering pass = {{target}, .load = is_opaque ? KS_LOAD_DISCARD : KS_LOAD_CLEAR};
+    ks_cmd_begin_pass(cmd, &pass);
+    (void)KS_STEP(cmd, ks_renderer_composite(renderer, cmd->handle, view->index, &attachments));
+    ks_cmd_end_pass(cmd, &pass);
+}
+
+ks_result app_offscreen_draw(app_offscreen *offscreen, const ks_scene *scene, const ks_view *view) {
+    ks_cmd cmd;
+    KS_TRY(app_offscreen_begin(offscreen, (app_size){view->width, view->height}, &cmd));
+    app_record_frame(offscreen->renderer, &cmd, scene, view, &offscreen->target);
     return app_offscreen_submit(offscreen, &cmd);
 }
 

@@ -28,6 +28,10 @@ ks_result app_offscreen_draw(app_offscreen *offscreen, const ks_scene *scene, co
 ks_result app_offscreen_begin(app_offscreen *offscreen, app_size size, ks_cmd *cmd);
 ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd);
 
+/* The middle of it: records a whole frame of the renderer's, into any target of the view's size. */
+void app_record_frame(ks_renderer *renderer, ks_cmd *cmd, const ks_scene *scene,
+                      const ks_view *view, const ks_gpu_image *target);
+
 /* Names the frame submitted last. */
 static inline size_t app_offscreen_slot(const app_offscreen *offscreen) {
     return ks_gpu_slot(&offscreen->queue.gpu);
