@@ -253,6 +253,7 @@ void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey) {
         survey->first_time = KS_MIN(survey->first_time, first);
         survey->last_time = KS_MAX(survey->last_time, set->emitters[trail].last_time);
         survey->info->samples += track.count;
+        survey->info->spans += track.count - 1;
         for (uint32_t i = 0; i < track.count; i++) {
             const vec3 offset = vec3_load_floats(ks_track_knot(&track, i)->f);
             survey->bounds = box3_with(survey->bounds, vec3_add(track.anchor, offset));

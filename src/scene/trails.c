@@ -174,6 +174,12 @@ ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t i
     return KS_OK;
 }
 
+static uint64_t spans_held(const ks_trail_set *set) {
+    if (set->source == KS_SOURCE_GENERATED)
+        return (uint64_t)set->trail_count * (set->ring - 1);
+    return set->samples - KS_MIN(set->samples, set->trail_count);
+}
+
 void ks_trails_survey(const ks_scene *scene, ks_survey *survey) {
     for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
         const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
@@ -186,6 +192,7 @@ void ks_trails_survey(const ks_scene *scene, ks_survey *survey) {
             ks_pushed_survey(set, survey);
         } else {
             survey->info->samples += set->samples;
+            survey->info->spans += spans_held(set);
             survey->bounds = box3_union(survey->bounds, set->bounds);
             survey->first_time = fmin(survey->first_time, set->first_time);
             survey->last_time = fmax(survey->last_time, set->last_time);

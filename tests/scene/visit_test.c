@@ -48,10 +48,35 @@ TEST(gears_and_spirals_are_visited_by_their_ids) {
     ks_scene_destroy(scene);
 }
 
+TEST(spans_lie_between_the_samples_of_each_trail) {
+    ks_scene *scene;
+    ks_trails trails;
+    assert_ok(ks_scene_create(&test_host, &scene));
+    DEFAULTS(ks_trails_desc, desc);
+    DEFAULTS(ks_samples, samples);
+    desc.count = samples.count = 2;
+    assert_ok(ks_trails_create(scene, &desc, &trails));
+    for (int i = 0; i < 4; i++) {
+        samples.positions = (const float[6]){(float)i, 0, 0, (float)-i, 1, 0};
+        assert_ok(ks_trails_push(scene, trails, i, &samples));
+    }
+    DEFAULTS(ks_keys, keys);
+    keys.rows = (const double[]){0, 0, 0, 0, 1, 1, 0, 0, 2, 1, 1, 0};
+    keys.row_count = 3;
+    desc.keys = &keys;
+    assert_ok(ks_trails_create(scene, &desc, &trails));
+
+    DEFAULTS(ks_scene_info, info);
+    assert_ok(ks_scene_get_info(scene, &info));
+    assert_int_equal(info.spans, 2 * 3 + 2);
+    ks_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_living_set_is_visited_once_and_knows_its_count),
         cmocka_unit_test(gears_and_spirals_are_visited_by_their_ids),
+        cmocka_unit_test(spans_lie_between_the_samples_of_each_trail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

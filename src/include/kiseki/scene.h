@@ -32,6 +32,7 @@ typedef struct ks_scene_info {
     double margin;        /* the most that a width or a gear's body reaches beyond the bounds */
     uint64_t host_bytes;
     uint64_t allocations; /* made since the scene was created */
+    uint64_t spans;       /* stretches of trail between two samples or knots, in view or not */
 } ks_scene_info;
 
 KS_API void ks_scene_info_init(ks_scene_info *info, size_t struct_size);
