@@ -9,6 +9,8 @@ ks_result app_run_render(app_state *app);
 ks_result app_run_export(app_state *app);
 ks_result app_run_info(app_state *app);
 ks_result app_run_dump(app_state *app);
+ks_result app_run_bench(app_state *app);
+ks_result app_run_compare(app_state *app);
 ks_result app_run_scenes(app_state *app);
 ks_result app_run_devices(app_state *app);
 

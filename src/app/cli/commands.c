@@ -20,6 +20,15 @@ const app_command app_command_table[] = {
     {"dump", APP_DUMP, app_run_dump, "SCENE", 1, 1,
      .summary = "Print a scene as a JSON file to edit",
      .details = "Needs no GPU. Overrides are applied and defaults spelled out."},
+    {"bench", APP_BENCH, app_run_bench, "[SCENE...]", 0, SIZE_MAX,
+     .summary = "Time scenes, and check what they drew",
+     .details = "With no SCENE it runs the suite: the bench-* scenes, bench-points with --lod off. "
+                "The default size is 1920x1080. A FILE of - is stdout. A scene whose picture is "
+                "wrong gets no score, and fails the run."},
+    {"compare", APP_COMPARE, app_run_compare, "OLD.json NEW.json", 2, 2,
+     .summary = "Say which differences between two benchmarks exceed the noise",
+     .details = "Fails if a scene's median frame is slower by more than both the noise and the "
+                "threshold. Differing workloads are not compared, and are bad input."},
     {"scenes", APP_SCENES, app_run_scenes, "", 0, 0, .summary = "List the built-in scenes"},
     {"devices", APP_DEVICES, app_run_devices, "", 0, 0,
      .summary = "List the Vulkan devices, for --device"},

@@ -56,8 +56,17 @@ const app_option app_option_table[] = {
      .help = "Frames to skip first."},
     {"baseline", NULL, APP_BENCH, FIELD(APP_FLAG, baseline),
      .help = "Also time the classic way of drawing the same picture."},
+    {"sweep", NULL, APP_BENCH, FIELD(APP_FLAG, sweep),
+     .help =
+         "Scale each scene by powers of ten, to find the largest that holds 60 frames a second."},
+    {"window", NULL, APP_BENCH, FIELD(APP_FLAG, window),
+     .help = "Draw into a window, without waiting for the display if it allows that."},
     {"json", "FILE", APP_BENCH, FIELD(APP_TEXT, json), .help = "Write the results as JSON."},
-    {"csv", "FILE", APP_BENCH, FIELD(APP_TEXT, csv), .help = "Write the results as CSV."},
+    {"csv", "FILE", APP_BENCH, FIELD(APP_TEXT, csv), .help = "Write each frame as a row of CSV."},
+    {"html", "FILE", APP_BENCH, FIELD(APP_TEXT, html),
+     .help = "Write a report with plots, as one HTML file."},
+    {"threshold", "PERCENT", APP_COMPARE, FIELD(APP_NUMBER, threshold), .max = 1e6, .initial = "10",
+     .help = "A change no larger than this is never a regression."},
 
     {"device", "N|NAME|UUID", ON_A_DEVICE, FIELD(APP_TEXT, device),
      .help = "The Vulkan device. The default is the best GPU, else a CPU driver."},

@@ -42,8 +42,9 @@ typedef struct app_options {
     bool skip_existing;
 
     uint32_t samples, warmup;
-    bool baseline;
-    const char *json, *csv;
+    bool baseline, sweep, window;
+    const char *json, *csv, *html;
+    double threshold; /* percent */
 } app_options;
 
 void app_options_free(ks_env *env, app_options *options);

@@ -1,0 +1,128 @@
+/* The baseline's frame. */
+#include "app/bench/baseline/parts.h"
+
+struct baseline {
+    ks_gpu *gpu;
+    const ks_scene *scene;
+    vec3 origin;
+    double first_time;
+    KS_ARRAY(strips) sets;
+    KS_ARRAY(cloud) spirals;
+    meshes gears;
+    ks_gpu_image light, depth; /* with no gears, there is no depth */
+};
+
+static shot shot_of(const baseline *self, const ks_view *view, double time) {
+    return (shot){
+        .view = view,
+        .origin = self->origin,
+        .time = time,
+        .first_time = self->first_time,
+        .depth = self->depth.handle ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_NEVER,
+    };
+}
+
+static ks_result create_images(baseline *self, const ks_view *view, VkFormat format) {
+    ks_image_desc desc = {
+        .name = "baseline light", .format = format, .extent = {view->width, view->height}};
+    KS_TRY(ks_image_create(self->gpu, &desc, &self->light));
+    desc.name = "baseline depth";
+    desc.format = VK_FORMAT_D32_SFLOAT;
+    return self->gears.shapes.count ? ks_image_create(self->gpu, &desc, &self->depth) : KS_OK;
+}
+
+baseline *baseline_create(ks_cmd *cmd, const ks_scene *scene, const ks_view *view, double time,
+                          VkFormat format) {
+    ks_env *env = cmd->gpu->env;
+    baseline *self = ks_alloc(env, 1, sizeof *self);
+    if (!self) {
+        ks_cmd_check(cmd, KS_ERROR_OUT_OF_MEMORY);
+        return NULL;
+    }
+    *self = (baseline){cmd->gpu, scene, view_eye(view), .first_time = time};
+    const shot frame = shot_of(self, view, time);
+    for (ks_trails trails = {0}; ks_trails_next(scene, &trails);)
+        if (KS_STEP(cmd, KS_RESERVE(env, self->sets, self->sets.count + 1)))
+            strips_create(&self->sets.items[self->sets.count++], cmd, scene, trails, &frame);
+    for (ks_spiral spiral = {0}; ks_spiral_next(scene, &spiral);)
+        if (KS_STEP(cmd, KS_RESERVE(env, self->spirals, self->spirals.count + 1)))
+            cloud_create(&self->spirals.items[self->spirals.count++], cmd, scene, spiral);
+    meshes_create(&self->gears, cmd, scene, &frame);
+    ks_cmd_barrier(cmd, KS_TRANSFER, KS_DRAW);
+    (void)KS_STEP(cmd, create_images(self, view, format));
+    return self;
+}
+
+void baseline_destroy(baseline *self) {
+    if (!self)
+        return;
+    ks_gpu *gpu = self->gpu;
+    for (size_t i = 0; i < self->sets.count; i++)
+        strips_destroy(&self->sets.items[i], gpu);
+    for (size_t i = 0; i < self->spirals.count; i++)
+        ks_buffer_destroy(gpu, &self->spirals.items[i].points);
+    meshes_destroy(&self->gears, gpu);
+    ks_image_destroy(gpu, &self->light);
+    ks_image_destroy(gpu, &self->depth);
+    ks_free(gpu->env, self->sets.items);
+    ks_free(gpu->env, self->spirals.items);
+    ks_free(gpu->env, self);
+}
+
+static void draw_light(baseline *self, ks_cmd *cmd, const ks_view *view, double time) {
+    const struct ks_frame lighting = {.perspective = view_has_perspective(view), .pre_exposure = 1};
+    shot frame = shot_of(self, view, time);
+    frame.frame = ks_cmd_stage(cmd, &lighting, sizeof lighting);
+    ks_rendering pass = {
+        .colors = {&self->light},
+        .depth = self->depth.handle ? &self->depth : NULL,
+        .load = KS_LOAD_CLEAR,
+    };
+    ks_cmd_begin_pass(cmd, &pass);
+    if (self->gears.shapes.count)
+        meshes_draw(&self->gears, cmd, &frame);
+    for (size_t i = 0; i < self->sets.count; i++)
+        strips_draw(&self->sets.items[i], cmd, self->scene, &frame);
+    for (size_t i = 0; i < self->spirals.count; i++)
+        cloud_draw(&self->spirals.items[i], cmd, &frame);
+    ks_cmd_end_pass(cmd, &pass);
+}
+
+static void show(const baseline *self, ks_cmd *cmd, const ks_look *look,
+                 const ks_gpu_image *target) {
+    const double *behind = look->background;
+    const struct ks_grade grade = {
+        .background = item_color(behind, 1),
+        .exposure = (float)look->exposure,
+        .knee = (float)(look->exposure * fmax(fmax(behind[0], behind[1]), behind[2])),
+        .dither = look->dither ? 1.0f / 255 : 0,
+    };
+    const ks_binding bindings[] = {
+        ks_uniform(ks_cmd_stage(cmd, &grade, sizeof grade)),
+        ks_sampled(&self->light, KS_SAMPLER_NEAREST),
+    };
+    const ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
+    const ks_program program = {
+        .vertex = "../../shaders/post/screen.vert",
+        .fragment = "bench/baseline/show.frag",
+        .variant = look->tone_map ? KS_TONE_MAP : 0,
+    };
+    ks_rendering pass = {.colors = {target}, .load = KS_LOAD_DISCARD};
+    ks_cmd_begin_pass(cmd, &pass);
+    ks_cmd_use(cmd, &program, &set);
+    KS_CMD(cmd, Draw, 3, 1, 0, 0);
+    ks_cmd_end_pass(cmd, &pass);
+}
+
+void baseline_draw(baseline *self, ks_cmd *cmd, const ks_view *view, double time,
+                   const ks_gpu_image *target) {
+    draw_light(self, cmd, view, time);
+    show(self, cmd, view->look, target);
+}
+
+uint64_t baseline_segments(const baseline *self) {
+    uint64_t segments = 0;
+    for (size_t i = 0; i < self->sets.count; i++)
+        segments += (uint64_t)self->sets.items[i].style.count * self->sets.items[i].segments;
+    return segments;
+}

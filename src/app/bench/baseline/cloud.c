@@ -1,0 +1,45 @@
+/* A spiral as a buffer of points, filled once. Each lights one pixel, by as much as it covers. */
+#include "app/bench/baseline/parts.h"
+
+void cloud_create(cloud *spiral, ks_cmd *cmd, const ks_scene *scene, ks_spiral id) {
+    ks_spiral_desc *style = &spiral->style;
+    ks_spiral_desc_init(style, sizeof *style);
+    if (!KS_STEP(cmd, ks_spiral_get_desc(scene, id, style)) || style->count == 0)
+        return;
+    lit_vertex *points =
+        fill_buffer(cmd, "baseline points", style->count * sizeof *points, &spiral->points);
+    const double dimming = 1 / gradient_peak(&style->gradient);
+    for (uint32_t i = 0; points && i < style->count; i++) {
+        const double outward = sqrt(i / fmax(style->count - 1.0, 1));
+        const vec3 light = vec3_scale(gradient_light(&style->gradient, outward), dimming);
+        double place[3] = {0};
+        ks_cmd_check(cmd, ks_spiral_point(style->spacing, i * style->spacing, place));
+        points[i] = (lit_vertex){
+            {(float)place[0], (float)ramp_value(&style->height, outward, 0), (float)place[2]},
+            pack_color((float)light.x, (float)light.y, (float)light.z),
+        };
+    }
+}
+
+void cloud_draw(const cloud *spiral, ks_cmd *cmd, const shot *frame) {
+    const ks_spiral_desc *style = &spiral->style;
+    const double grown = style->growth > 0 ? style->growth * frame->time : HUGE_VAL;
+    const size_t count = (size_t)ks_clamp(grown, 0, style->count);
+    if (count == 0)
+        return;
+    const quat spin = quat_about((vec3){0, 1, 0}, ks_radians(fmod(style->spin * frame->time, 360)));
+    struct baseline_item item =
+        item_at(frame, vec3_load(style->position), quat_mul(quat_load(style->orientation), spin));
+
+    const double radius = style->size / 2 * view_focal(frame->view), soft = style->softness;
+    const double area = KS_PI * radius * radius * (1 - soft + 0.3 * soft * soft);
+    item.color = item_color(style->color, area * style->intensity * style->opacity *
+                                              gradient_peak(&style->gradient));
+    const ks_program program = {
+        .vertex = "bench/baseline/point.vert",
+        .fragment = "bench/baseline/point.frag",
+        .points = true,
+    };
+    draw_lit(cmd, frame, program, &item,
+             ks_buffer_range(&spiral->points, 0, count * sizeof(lit_vertex)));
+}

@@ -1,0 +1,92 @@
+/* The three kinds of thing that the baseline draws, and what they share. */
+#ifndef APP_BENCH_BASELINE_PARTS_H
+#define APP_BENCH_BASELINE_PARTS_H
+
+#include "app/bench/baseline/baseline.h"
+#include "app/bench/baseline/draw.h"
+#include "base/vec.h"
+
+/* One frame. Vertices are floats, and so are measured from an origin near the eye. */
+typedef struct shot {
+    const ks_view *view;
+    vec3 origin;
+    double time, first_time;
+    VkCompareOp depth;
+    ks_range frame; /* a ks_frame, for the library's shading of gears */
+} shot;
+
+/* A vertex of a strip, or a point. */
+typedef struct lit_vertex {
+    float position[3];
+    uint32_t color; /* premultiplied, in ten bits a channel */
+} lit_vertex;
+
+/* The channels must be from 0 to 1. */
+static inline uint32_t pack_color(float red, float green, float blue) {
+    return (uint32_t)(int32_t)(1023 * red + 0.5f) | (uint32_t)(int32_t)(1023 * green + 0.5f) << 10 |
+           (uint32_t)(int32_t)(1023 * blue + 0.5f) << 20;
+}
+
+static inline vec4 item_color(const double color[3], double scale) {
+    return (vec4){(float)(color[0] * scale), (float)(color[1] * scale), (float)(color[2] * scale),
+                  0};
+}
+
+/* shot.c */
+vec3 view_eye(const ks_view *view);
+vec3 view_forward(const ks_view *view);
+bool view_has_perspective(const ks_view *view);
+double view_focal(const ks_view *view); /* pixels that one unit covers where clip w is 1 */
+double view_pixels_per_unit(const ks_view *view, vec3 place);
+
+/* The matrices of something whose own frame has a place and a turn in the world. */
+struct baseline_item item_at(const shot *frame, vec3 place, quat turn);
+void use_program(ks_cmd *cmd, const shot *frame, const ks_program *program,
+                 const struct baseline_item *item);
+
+/* Adds light from lit_vertex data. `program` needs only its shaders and its topology. */
+void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct baseline_item *item,
+              ks_range vertices);
+
+/* Makes a buffer in the device's own memory, and gives where to write what it will hold. Null if
+ * something has failed. */
+void *fill_buffer(ks_cmd *cmd, const char *name, VkDeviceSize size, ks_buffer *buffer);
+
+/* style.c. A gradient's colour times its alpha, and the greatest channel that this can have. */
+vec3 gradient_light(const ks_gradient *gradient, double position);
+double gradient_peak(const ks_gradient *gradient);
+double ramp_value(const ks_ramp *ramp, double position, double if_empty);
+
+/* Each kind is safe to destroy when zeroed, or after a failure. */
+typedef struct strips {
+    ks_trails trails;
+    ks_trails_desc style;
+    uint32_t segments; /* in each trail */
+    float (*tints)[3];
+    float (*history)[3]; /* for each trail, a ring of segments + 1 places, evenly spaced in time */
+    int64_t first_held;  /* the number of the oldest of those */
+} strips;
+
+void strips_create(strips *set, ks_cmd *cmd, const ks_scene *scene, ks_trails trails,
+                   const shot *frame);
+void strips_draw(strips *set, ks_cmd *cmd, const ks_scene *scene, const shot *frame);
+void strips_destroy(strips *set, ks_gpu *gpu);
+
+typedef struct cloud {
+    ks_spiral_desc style;
+    ks_buffer points;
+} cloud;
+
+void cloud_create(cloud *spiral, ks_cmd *cmd, const ks_scene *scene, ks_spiral id);
+void cloud_draw(const cloud *spiral, ks_cmd *cmd, const shot *frame);
+
+typedef struct meshes {
+    KS_ARRAY(struct mesh) shapes;
+    ks_buffer vertices, indices, instances;
+} meshes;
+
+void meshes_create(meshes *gears, ks_cmd *cmd, const ks_scene *scene, const shot *frame);
+void meshes_draw(const meshes *gears, ks_cmd *cmd, const shot *frame);
+void meshes_destroy(meshes *gears, ks_gpu *gpu);
+
+#endif

@@ -1,0 +1,37 @@
+/* Whether two pictures show the same thing, however their edges were sampled. */
+#ifndef APP_BENCH_PICTURE_H
+#define APP_BENCH_PICTURE_H
+
+#include <kiseki/view.h>
+
+#include "base/env.h"
+
+enum {
+    PICTURE_TILE = 8 /* pixels a side */
+};
+
+#define PICTURE_MAX_DIFFERENCE 0.10
+#define PICTURE_MAX_LIGHT_ERROR 0.05
+
+/* The linear light in each tile, less the background's. Safe to free when zeroed. */
+typedef struct picture {
+    size_t count;
+    float (*tiles)[3];
+} picture;
+
+/* `pixels` are KS_PIXELS_SRGB8. It replaces whatever `digest` held. */
+ks_result picture_digest(ks_env *env, const uint8_t *pixels, uint32_t width, uint32_t height,
+                         const ks_look *look, picture *digest);
+void picture_free(ks_env *env, picture *digest);
+
+typedef struct likeness {
+    double difference; /* summed over the tiles, as a fraction of the brighter picture's light */
+    double light;      /* in the whole picture, as a fraction of the reference's */
+    bool blank;        /* the reference shows nothing */
+    bool alike;
+} likeness;
+
+/* The two are of one size. */
+likeness picture_compare(const picture *subject, const picture *reference);
+
+#endif

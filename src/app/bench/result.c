@@ -1,0 +1,221 @@
+#include "app/bench/result.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/bench/statistics.h"
+
+json_t *result_string(const char *text) {
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    if (!plain)
+        return string;
+    for (char *c = plain; *c; c++)
+        *c = (char)(*c & 0x80 ? '?' : *c);
+    string = json_string(plain);
+    free(plain);
+    return string;
+}
+
+json_t *result_at(const json_t *object, const char *path) {
+    const char *dot = strchr(path, '.');
+    if (!dot)
+        return json_object_get(object, path);
+    char key[64];
+    snprintf(key, sizeof key, "%.*s", (int)(dot - path), path);
+    return result_at(json_object_get(object, key), dot + 1);
+}
+
+double result_number(const json_t *object, const char *path) {
+    const json_t *value = result_at(object, path);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *result_text(const json_t *object, const char *path) {
+    const char *text = json_string_value(result_at(object, path));
+    return text ? text : "";
+}
+
+json_t *results_create(const ks_device *device) {
+    ks_device_info info;
+    ks_device_describe(device, device->desc.physical_device, &info);
+    const uint32_t api = info.properties.apiVersion;
+    return json_pack("{si ss s{so so so sb} s[]}", "version", RESULT_VERSION, "kiseki",
+                     ks_version(), "device", "name", result_string(info.properties.deviceName),
+                     "driver", result_string(info.driver), "vulkan",
+                     json_sprintf("%u.%u.%u", VK_API_VERSION_MAJOR(api), VK_API_VERSION_MINOR(api),
+                                  VK_API_VERSION_PATCH(api)),
+                     "cpu", info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU, "results");
+}
+
+/* Building a result. The first lack of memory sticks. */
+typedef struct builder {
+    const trial *source;
+    json_t *result;
+    bool failed;
+} builder;
+
+/* Gives `value` to the object at `parent`, a key of the result or null for the result itself. */
+static void put(builder *b, const char *parent, const char *key, json_t *value) {
+    if (parent && !json_object_get(b->result, parent))
+        b->failed |= json_object_set_new(b->result, parent, json_object()) != 0;
+    json_t *object = parent ? json_object_get(b->result, parent) : b->result;
+    b->failed |= json_object_set_new(object, key, value) != 0;
+}
+
+static json_t *count_of(double number) {
+    return json_integer((json_int_t)llround(number));
+}
+
+/* Adds a value of each frame to the column `key` of "frames". */
+static void append(builder *b, const char *key, json_t *value) {
+    if (!json_object_get(json_object_get(b->result, "frames"), key))
+        put(b, "frames", key, json_array());
+    json_t *column = json_object_get(json_object_get(b->result, "frames"), key);
+    b->failed |= json_array_append_new(column, value) != 0;
+}
+
+static void pass_column(ks_pass pass, char name[64]) {
+    snprintf(name, 64, "gpu_%s_ms", ks_pass_name(pass));
+}
+
+static void append_frame(builder *b, uint32_t index) {
+    const trial *source = b->source;
+    const frame_sample *sample = &source->samples[index];
+    const ks_stats *stats = &sample->stats;
+    append(b, "time", json_real(frame_time(source->start, source->app->options.warmup + index)));
+    append(b, "frame_ms", json_real(sample->frame_ms));
+    append(b, "cpu_ms", json_real(sample->cpu_ms));
+    double gpu_ms = 0;
+    for (ks_pass pass = 0; ks_pass_name(pass); pass++) {
+        char name[64];
+        pass_column(pass, name);
+        append(b, name, json_real(stats->pass_ms[pass]));
+        gpu_ms += stats->pass_ms[pass];
+    }
+    append(b, "gpu_ms", json_real(gpu_ms));
+    append(b, "segments", json_integer((json_int_t)stats->segments));
+    append(b, "points", json_integer((json_int_t)stats->points));
+    append(b, "gears", json_integer((json_int_t)stats->gears));
+    append(b, "upload_bytes", json_integer((json_int_t)stats->upload_bytes));
+    if (source->classic_samples) {
+        append(b, "baseline_frame_ms", json_real(source->classic_samples[index].frame_ms));
+        append(b, "baseline_cpu_ms", json_real(source->classic_samples[index].cpu_ms));
+    }
+}
+
+static summary summarize_column(builder *b, const char *key) {
+    const json_t *column = json_object_get(json_object_get(b->result, "frames"), key);
+    const size_t count = json_array_size(column);
+    double *values = count ? ks_alloc(&b->source->app->env, count, sizeof *values) : NULL;
+    b->failed |= !values;
+    if (!values)
+        return (summary){0};
+    for (size_t i = 0; i < count; i++)
+        values[i] = json_number_value(json_array_get(column, i));
+    const summary made = summarize(values, count);
+    ks_free(&b->source->app->env, values);
+    return made;
+}
+
+static json_t *times_of(summary s) {
+    return json_pack("{sf sf sf sf sf sf}", "median", s.median, "p95", s.p95, "p99", s.p99, "mean",
+                     s.mean, "min", s.min, "max", s.max);
+}
+
+static summary put_times(builder *b, const char *key) {
+    const summary made = summarize_column(b, key);
+    put(b, NULL, key, times_of(made));
+    return made;
+}
+
+static void put_rate(builder *b, const char *kind, uint64_t submitted, double frame_ms) {
+    const double drawn = summarize_column(b, kind).mean, rate = 1000 / frame_ms;
+    put(b, kind, "submitted", count_of((double)submitted));
+    put(b, kind, "drawn", count_of(drawn));
+    put(b, kind, "submitted_per_second", json_real((double)submitted * rate));
+    put(b, kind, "drawn_per_second", json_real(drawn * rate));
+}
+
+static void put_costs(builder *b) {
+    const trial *source = b->source;
+    const ks_stats *last = &source->samples[source->app->options.samples - 1].stats;
+    put(b, NULL, "upload_bytes", count_of(summarize_column(b, "upload_bytes").mean));
+    put(b, "memory", "host_bytes",
+        count_of((double)(last->host_bytes + source->scene.contents.host_bytes)));
+    put(b, "memory", "device_bytes", count_of((double)last->device_bytes));
+    put(b, "startup_ms", "device", json_real(source->place->open_ms));
+    put(b, "startup_ms", "load", json_real(source->load_ms));
+    put(b, "startup_ms", "first_frame", json_real(source->first_frame_ms));
+    put(b, "startup_ms", "total",
+        json_real(source->place->open_ms + source->load_ms + source->first_frame_ms));
+}
+
+static void put_scores(builder *b) {
+    const trial *source = b->source;
+    for (uint32_t i = 0; i < source->app->options.samples; i++)
+        append_frame(b, i);
+    const summary frame = put_times(b, "frame_ms");
+    put(b, "fps", "median", json_real(1000 / frame.median));
+    put(b, "fps", "low_1_percent", json_real(1000 / frame.worst));
+    put_times(b, "cpu_ms");
+    put_times(b, "gpu_ms");
+    for (ks_pass pass = 0; ks_pass_name(pass); pass++) {
+        char name[64];
+        pass_column(pass, name);
+        put(b, "pass_ms", ks_pass_name(pass), times_of(summarize_column(b, name)));
+    }
+    put(b, NULL, "trails", count_of((double)source->scene.contents.trails));
+    put_rate(b, "segments", source->scene.contents.spans, frame.median);
+    put_rate(b, "points", source->scene.contents.points, frame.median);
+    put_rate(b, "gears", source->scene.contents.gears, frame.median);
+    put_costs(b);
+    if (!source->classic_samples)
+        return;
+    put(b, NULL, "speedup", json_real(put_times(b, "baseline_frame_ms").median / frame.median));
+    put_times(b, "baseline_cpu_ms");
+    put(b, NULL, "baseline_segments", count_of((double)source->classic_samples->stats.segments));
+    put(b, NULL, "baseline_upload_bytes",
+        count_of((double)source->classic_samples->stats.upload_bytes));
+}
+
+static void put_workload(builder *b) {
+    static const char *const rasters[] = {"auto", "compute", "hardware"};
+    const trial *source = b->source;
+    const app_options *options = &source->app->options;
+    const venue *place = source->place;
+    put(b, "workload", "hash", json_sprintf("%016" PRIx64, source->hash));
+    put(b, "workload", "size", json_sprintf("%ux%u", place->size.width, place->size.height));
+    put(b, "workload", "time", json_real(source->start));
+    put(b, "workload", "camera", json_integer(options->camera));
+    put(b, "workload", "raster", json_string(rasters[options->raster]));
+    put(b, "workload", "lod", json_string(options->lod ? "on" : "off"));
+    put(b, "workload", "shuffle", json_integer(options->shuffle));
+    put(b, "workload", "validate", json_boolean(options->validate));
+    put(b, "workload", "present_mode", json_string(place->window ? place->present_mode : "none"));
+}
+
+json_t *result_of(const trial *finished, const char *label) {
+    builder b = {finished, json_object(), false};
+    put(&b, NULL, "scene", result_string(label));
+    put_workload(&b);
+    put(&b, NULL, "samples", json_integer(finished->app->options.samples));
+    put(&b, NULL, "warmup", json_integer(finished->app->options.warmup));
+    put(&b, "picture", "ok", json_boolean(finished->verdict.alike));
+    put(&b, "picture", "reference", json_string(finished->reference_name));
+    put(&b, "picture", "difference", json_real(finished->verdict.difference));
+    put(&b, "picture", "light", json_real(finished->verdict.light));
+    if (finished->verdict.alike)
+        put_scores(&b);
+    if (!b.failed)
+        return b.result;
+    json_decref(b.result);
+    return NULL;
+}
+
+void write_json(json_t *run, FILE *stream) {
+    json_dumpf(run, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', stream);
+}

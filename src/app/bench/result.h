@@ -1,0 +1,41 @@
+/* Results, held as the JSON that docs/benchmark.md describes. Every report is made from that, and a
+ * later version of the format may only add to it. */
+#ifndef APP_BENCH_RESULT_H
+#define APP_BENCH_RESULT_H
+
+#include <stdio.h>
+
+#include "app/bench/trial.h"
+
+enum {
+    RESULT_VERSION = 1
+};
+
+/* Each is null if memory ran out. A trial whose picture is wrong gives no timings. */
+json_t *results_create(const ks_device *device);
+json_t *result_of(const trial *finished, const char *label);
+
+/* A string of any bytes: those that are not UTF-8 become question marks. */
+json_t *result_string(const char *text);
+
+/* What lies at a path such as "frame_ms.median": null, NaN or "" if nothing of that kind does. */
+json_t *result_at(const json_t *object, const char *path);
+double result_number(const json_t *object, const char *path);
+const char *result_text(const json_t *object, const char *path);
+
+static inline bool result_is_scored(const json_t *result) {
+    return result_number(result, "frame_ms.median") > 0;
+}
+
+/* The reports, of a whole run. */
+void write_json(json_t *run, FILE *stream);
+void write_table(json_t *run, FILE *stream);
+void write_csv(json_t *run, FILE *stream);
+void write_html(json_t *run, FILE *stream);
+
+/* The parts of the table, for the other reports. */
+void write_heading(const json_t *run, FILE *stream);
+void write_details(const json_t *result, FILE *stream);
+void write_overview(const json_t *run, FILE *stream);
+
+#endif

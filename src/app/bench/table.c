@@ -1,0 +1,158 @@
+/* Results as text. */
+#include <math.h>
+#include <string.h>
+
+#include "app/bench/result.h"
+
+typedef struct label {
+    char text[32];
+} label;
+
+/* Such as "16.4 k". */
+static label scaled(double number, double step, const char *const units[5]) {
+    size_t unit = 0;
+    for (; number >= 999.5 && unit < 4; unit++)
+        number /= step;
+    label made;
+    snprintf(made.text, sizeof made.text, "%.3g%s", number, units[unit]);
+    return made;
+}
+
+static label count_at(const json_t *result, const char *path) {
+    return scaled(result_number(result, path), 1000, (const char *[]){"", " k", " M", " G", " T"});
+}
+
+static label bytes_at(const json_t *result, const char *path) {
+    return scaled(result_number(result, path), 1024,
+                  (const char *[]){" B", " KiB", " MiB", " GiB", " TiB"});
+}
+
+static void write_times(const char *indent, const char *name, const json_t *times, FILE *stream) {
+    if (result_number(times, "max") > 0)
+        fprintf(stream, "%s%-*s %10.2f %10.2f %10.2f\n", indent, 18 - (int)strlen(indent), name,
+                result_number(times, "median"), result_number(times, "p95"),
+                result_number(times, "p99"));
+}
+
+static void write_all_times(const json_t *result, FILE *stream) {
+    fprintf(stream, "  %-16s %10s %10s %10s\n", "ms", "median", "p95", "p99");
+    write_times("  ", "frame", result_at(result, "frame_ms"), stream);
+    write_times("  ", "CPU", result_at(result, "cpu_ms"), stream);
+    write_times("  ", "GPU", result_at(result, "gpu_ms"), stream);
+    const char *pass;
+    json_t *times;
+    json_object_foreach(result_at(result, "pass_ms"), pass, times) {
+        if (result_number(times, "max") >= 0.005)
+            write_times("    ", pass, times, stream);
+    }
+    write_times("  ", "baseline frame", result_at(result, "baseline_frame_ms"), stream);
+    write_times("  ", "baseline CPU", result_at(result, "baseline_cpu_ms"), stream);
+}
+
+static void write_rates(const json_t *result, FILE *stream) {
+    static const char *const kinds[] = {"segments", "points", "gears"};
+    fprintf(stream, "  %-16s %10s %10s %10s %10s\n", "", "submitted", "a second", "drawn",
+            "a second");
+    for (size_t i = 0; i < KS_COUNT(kinds); i++) {
+        const json_t *rates = result_at(result, kinds[i]);
+        if (result_number(rates, "submitted") > 0)
+            fprintf(stream, "  %-16s %10s %10s %10s %10s\n", kinds[i],
+                    count_at(rates, "submitted").text, count_at(rates, "submitted_per_second").text,
+                    count_at(rates, "drawn").text, count_at(rates, "drawn_per_second").text);
+    }
+}
+
+static void write_costs(const json_t *result, FILE *stream) {
+    fprintf(stream, "  upload    %s a frame", bytes_at(result, "upload_bytes").text);
+    if (result_at(result, "speedup"))
+        fprintf(stream, "; the baseline's, %s", bytes_at(result, "baseline_upload_bytes").text);
+    fprintf(stream, "\n  memory    %s on the host, %s on the device\n",
+            bytes_at(result, "memory.host_bytes").text,
+            bytes_at(result, "memory.device_bytes").text);
+    fprintf(stream, "  start-up  %.0f ms: device %.0f, scene %.0f, first frame %.0f\n",
+            result_number(result, "startup_ms.total"), result_number(result, "startup_ms.device"),
+            result_number(result, "startup_ms.load"),
+            result_number(result, "startup_ms.first_frame"));
+}
+
+void write_details(const json_t *result, FILE *stream) {
+    const char *mode = result_text(result, "workload.present_mode");
+    const bool headless = strcmp(mode, "none") == 0;
+    fprintf(stream, "  %s, raster %s, lod %s, %s%s, %.0f frames, workload %s\n",
+            result_text(result, "workload.size"), result_text(result, "workload.raster"),
+            result_text(result, "workload.lod"), headless ? "" : "present mode ",
+            headless ? "headless" : mode, result_number(result, "samples"),
+            result_text(result, "workload.hash"));
+    if (result_is_scored(result)) {
+        write_all_times(result, stream);
+        write_rates(result, stream);
+        write_costs(result, stream);
+    }
+    fprintf(stream, "  picture   %s the %s's: %.1f%% different, with %.1f%% of its light\n",
+            result_is_scored(result) ? "like" : "NOT like",
+            result_text(result, "picture.reference"),
+            100 * result_number(result, "picture.difference"),
+            100 * result_number(result, "picture.light"));
+}
+
+void write_heading(const json_t *run, FILE *stream) {
+    fprintf(stream, "Kiseki %s on %s, %s, Vulkan %s\n", result_text(run, "kiseki"),
+            result_text(run, "device.name"), result_text(run, "device.driver"),
+            result_text(run, "device.vulkan"));
+}
+
+static void write_row(const json_t *result, int width, FILE *stream) {
+    fprintf(stream, "%-*s", width, result_text(result, "scene"));
+    if (result_is_scored(result))
+        fprintf(stream, " %10.2f %10.2f %10.2f %8.1f %8.1f",
+                result_number(result, "frame_ms.median"), result_number(result, "frame_ms.p95"),
+                result_number(result, "frame_ms.p99"), result_number(result, "fps.median"),
+                result_number(result, "fps.low_1_percent"));
+    else
+        fputs("  no score: the picture is wrong", stream);
+    if (result_at(result, "speedup"))
+        fprintf(stream, " %12.2f %7.2fx", result_number(result, "baseline_frame_ms.median"),
+                result_number(result, "speedup"));
+    fputc('\n', stream);
+}
+
+static void write_sweep(const json_t *sweep, FILE *stream) {
+    const double scale = result_number(sweep, "largest_scale");
+    if (isnan(scale))
+        fprintf(stream, "%s holds 60 frames a second at no scale\n", result_text(sweep, "scene"));
+    else
+        fprintf(stream, "%s holds 60 frames a second up to x%g: %s trails, %s points, %s gears\n",
+                result_text(sweep, "scene"), scale, count_at(sweep, "trails").text,
+                count_at(sweep, "points").text, count_at(sweep, "gears").text);
+}
+
+void write_overview(const json_t *run, FILE *stream) {
+    size_t i, width = strlen("scene");
+    bool with_baseline = false;
+    const json_t *item;
+    json_array_foreach(result_at(run, "results"), i, item) {
+        width = KS_MAX(width, strlen(result_text(item, "scene")));
+        with_baseline |= result_at(item, "speedup") != NULL;
+    }
+    fprintf(stream, "%-*s %10s %10s %10s %8s %8s%s\n", (int)width, "scene", "median ms", "p95",
+            "p99", "fps", "1% low", with_baseline ? "  baseline ms  speedup" : "");
+    json_array_foreach(result_at(run, "results"), i, item) {
+        write_row(item, (int)width, stream);
+    }
+    json_array_foreach(result_at(run, "sweeps"), i, item) {
+        fputs(i ? "" : "\n", stream);
+        write_sweep(item, stream);
+    }
+}
+
+void write_table(json_t *run, FILE *stream) {
+    size_t i;
+    const json_t *result;
+    write_heading(run, stream);
+    json_array_foreach(result_at(run, "results"), i, result) {
+        fprintf(stream, "\n%s\n", result_text(result, "scene"));
+        write_details(result, stream);
+    }
+    fputc('\n', stream);
+    write_overview(run, stream);
+}

@@ -1,0 +1,41 @@
+#include "app/bench/timing.h"
+
+#include <time.h>
+
+#include "app/app.h"
+
+double thread_ms(void) {
+    struct timespec spent = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return 1e3 * (double)spent.tv_sec + 1e-6 * (double)spent.tv_nsec;
+}
+
+ks_result skip_frames(const contestant *drawer, double start, uint32_t end) {
+    for (uint32_t frame = 0; frame < end; frame++)
+        KS_TRY(drawer->draw(drawer->user, frame_time(start, frame), &(frame_sample){0}));
+    return ks_queue_finish(drawer->queue);
+}
+
+ks_result time_frames(const contestant *drawer, double start, uint32_t first, uint32_t count,
+                      frame_sample *samples) {
+    ks_queue *queue = drawer->queue;
+    double last_end = 0;
+    for (int64_t i = -1; i < count + BENCH_FRAMES_IN_FLIGHT; i++) {
+        KS_TRY(ks_queue_wait(queue, (queue->gpu.frame + 1) % BENCH_FRAMES_IN_FLIGHT));
+        const double end = app_now();
+        frame_sample latest = {0};
+        KS_TRY(drawer->draw(drawer->user, frame_time(start, first + i), &latest));
+        if (i >= 0 && i < count)
+            samples[i] = latest;
+
+        /* The wait, and what the GPU reports, are of the frame whose place this one took. */
+        if (i >= BENCH_FRAMES_IN_FLIGHT) {
+            frame_sample *finished = &samples[i - BENCH_FRAMES_IN_FLIGHT];
+            finished->frame_ms = 1000 * (end - last_end);
+            latest.stats.upload_bytes = finished->stats.upload_bytes;
+            finished->stats = latest.stats;
+        }
+        last_end = end;
+    }
+    return ks_queue_finish(queue);
+}

@@ -1,0 +1,52 @@
+/* One scene's turn in a benchmark: loading it, timing it, and checking what it drew. */
+#ifndef APP_BENCH_TRIAL_H
+#define APP_BENCH_TRIAL_H
+
+#include "app/bench/baseline/baseline.h"
+#include "app/bench/picture.h"
+#include "app/bench/timing.h"
+#include "app/offscreen.h"
+#include "app/scene.h"
+
+/* Where the trials of a run are held. */
+typedef struct venue {
+    ks_device *device;
+    double open_ms; /* that opening it took */
+    app_size size;
+    struct bench_window *window; /* null when headless */
+    const char *present_mode;    /* likewise */
+} venue;
+
+typedef struct trial {
+    app_state *app;
+    const venue *place;
+    app_scene scene;
+    json_t *dump;
+    uint64_t hash;
+    double start;         /* the scene time of frame 0 */
+    const char *obstacle; /* to drawing it with the baseline, or null */
+
+    app_offscreen offscreen;
+    baseline *classic;
+    double load_ms, first_frame_ms;
+    frame_sample *samples, *classic_samples; /* --samples of each; the second with --baseline */
+    picture drawn, reference;
+    const char *reference_name;
+    likeness verdict;
+} trial;
+
+/* Needs no device, and only the venue's size. With --baseline, an obstacle is bad input. Closing is
+ * safe after a failure. */
+ks_result trial_load(trial *self, app_state *app, const venue *place, const char *name);
+void trial_close(trial *self);
+
+/* Fills in the samples and the verdict. A wrong picture is not a failure of this call. */
+ks_result trial_run(trial *self);
+
+/* Sets the scene's time, and gives the view of it. */
+ks_result trial_view(trial *self, double time, ks_view *view);
+
+/* Fills in what a contestant must, for a frame whose recording began at thread_ms `begun`. */
+ks_result trial_sample(const trial *self, double begun, frame_sample *sample);
+
+#endif
