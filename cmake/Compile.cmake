@@ -12,6 +12,10 @@ function(kiseki_compile target)
       -fno-math-errno -ffp-contract=off
       $<$<BOOL:${KISEKI_WERROR}>:-Werror>)
   endif()
+  # Its vectoriser drops the rounding from (double)(float)x, which splits large coordinates.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 14)
+    target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+  endif()
   if(MINGW) # whose isfinite and isnan have a branch for floats, which warns of every double
     target_compile_options(${target} PRIVATE -Wno-float-conversion)
   endif()
