@@ -4,6 +4,7 @@
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(kiseki-app PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}/kiseki)
 target_link_options(kiseki-app PRIVATE LINKER:--disable-new-dtags)
+target_link_options(kiseki-io-shared PRIVATE LINKER:--disable-new-dtags)
 install(CODE "
   set(program \"$<TARGET_FILE:kiseki-app>\")
   set(libraries \"${CMAKE_INSTALL_LIBDIR}/kiseki\")

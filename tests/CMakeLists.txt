@@ -52,3 +52,8 @@ if(KISEKI_BUILD_IO)
   target_compile_definitions(table-bench PRIVATE _XOPEN_SOURCE=700)
   target_link_libraries(table-bench PRIVATE kiseki-io)
 endif()
+
+# A sanitized library is not one to ship, and no ordinary host can link it.
+if(KISEKI_INSTALL AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  add_subdirectory(package)
+endif()
