@@ -21,7 +21,8 @@ enum {
 typedef struct ks_memory {
     ks_allocation range;
     VkDeviceSize size;
-    uint32_t slab; /* index + 1 of the slab that it is a slot of, or 0 */
+    uint32_t slab;      /* index + 1 of the slab that it is a slot of, or 0 */
+    void *host_mapping; /* what the host's allocator gave, which is not used unless asked for */
 } ks_memory;
 
 typedef struct ks_buffer {

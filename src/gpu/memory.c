@@ -117,6 +117,21 @@ static ks_result take_slot(ks_gpu *gpu, VkDeviceSize least, uint32_t type, bool 
     return KS_OK;
 }
 
+/* A mapping that was not asked for may not be coherent. */
+static ks_result ask_host(ks_gpu *gpu, const VkMemoryRequirements *needs,
+                          VkMemoryPropertyFlags flags, ks_memory *memory) {
+    ks_allocation range = {0};
+    KS_TRY(report_exhausted(
+        gpu, gpu->desc.allocate_memory(gpu->desc.memory_user, needs, flags, &range), needs->size));
+    count_allocation(gpu, range, needs->size, memory);
+    memory->host_mapping = range.mapped;
+    if (!(flags & MAPPED))
+        memory->range.mapped = NULL;
+    else if (!range.mapped)
+        return KS_INVALID(gpu->env, "allocate_memory did not map host-visible memory");
+    return KS_OK;
+}
+
 ks_result ks_memory_acquire(ks_gpu *gpu, const VkMemoryRequirements *needs, ks_place place,
                             bool for_buffer, ks_memory *memory) {
     const VkMemoryPropertyFlags flags = choose_flags(gpu, needs->memoryTypeBits, place);
@@ -124,16 +139,8 @@ ks_result ks_memory_acquire(ks_gpu *gpu, const VkMemoryRequirements *needs, ks_p
     const bool mapped = flags & MAPPED;
     if (type == UINT32_MAX || needs->size > gpu->max_allocation)
         return report_exhausted(gpu, VK_ERROR_OUT_OF_DEVICE_MEMORY, needs->size);
-    if (gpu->desc.allocate_memory) {
-        ks_allocation range = {0};
-        KS_TRY(report_exhausted(
-            gpu, gpu->desc.allocate_memory(gpu->desc.memory_user, needs, flags, &range),
-            needs->size));
-        count_allocation(gpu, range, needs->size, memory);
-        if (mapped && !range.mapped)
-            return KS_INVALID(gpu->env, "allocate_memory did not map host-visible memory");
-        return KS_OK;
-    }
+    if (gpu->desc.allocate_memory)
+        return ask_host(gpu, needs, flags, memory);
     const VkDeviceSize least = KS_MAX(needs->size, needs->alignment);
     return for_buffer && least <= MAX_SLOT ? take_slot(gpu, least, type, mapped, memory)
                                            : allocate(gpu, needs->size, type, mapped, memory);
@@ -150,8 +157,10 @@ void ks_memory_release(ks_gpu *gpu, const ks_memory *memory) {
     if (!memory->size)
         return;
     gpu->device_bytes -= memory->size;
+    ks_allocation range = memory->range;
+    range.mapped = memory->host_mapping;
     if (gpu->desc.release_memory)
-        gpu->desc.release_memory(gpu->desc.memory_user, &memory->range);
+        gpu->desc.release_memory(gpu->desc.memory_user, &range);
     else
-        gpu->vk.FreeMemory(gpu->device, memory->range.memory, gpu->allocator);
+        gpu->vk.FreeMemory(gpu->device, range.memory, gpu->allocator);
 }
