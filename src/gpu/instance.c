@@ -40,9 +40,12 @@ static ks_result create_messenger(ks_device *device) {
         .pfnUserCallback = complain,
         .pUserData = device,
     };
+    VkDebugUtilsMessengerEXT messenger;
     const VkResult result = KS_INSTANCE_FUNCTION(device, CreateDebugUtilsMessengerEXT)(
-        device->desc.instance, &info, NULL, &device->messenger);
-    return ks_vk_result(device->env, result, "vkCreateDebugUtilsMessengerEXT");
+        device->desc.instance, &info, NULL, &messenger);
+    KS_TRY(ks_vk_result(device->env, result, "vkCreateDebugUtilsMessengerEXT"));
+    device->messenger = messenger;
+    return KS_OK;
 }
 
 static ks_result create_instance(ks_device *device, bool validate, const char *const *extensions,

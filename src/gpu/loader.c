@@ -2,11 +2,19 @@
  * which would clash with a host's loader or its own volk; the generated header renames them all. */
 #include "gpu/loader.h"
 
+#include <stdatomic.h>
+
 #include "volk_names.h"
 
 #define VOLK_IMPLEMENTATION
 #include <volk.h>
 
 PFN_vkGetInstanceProcAddr ks_find_loader(void) {
-    return volkInitialize() == VK_SUCCESS ? vkGetInstanceProcAddr : NULL;
+    static atomic_flag busy = ATOMIC_FLAG_INIT; /* two threads may each be making a context */
+    while (atomic_flag_test_and_set(&busy))
+        continue;
+    PFN_vkGetInstanceProcAddr found =
+        vkGetInstanceProcAddr || volkInitialize() == VK_SUCCESS ? vkGetInstanceProcAddr : NULL;
+    atomic_flag_clear(&busy);
+    return found;
 }
