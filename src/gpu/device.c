@@ -41,8 +41,7 @@ static int rank(VkPhysicalDeviceType type) {
 
 static bool find_queue_family(const ks_device *device, VkSurfaceKHR surface,
                               ks_renderer_desc *desc) {
-    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    VkQueueFamilyProperties families[64];
+    VkQueueFamilyProperties families[KS_MAX_QUEUE_FAMILIES];
     uint32_t count = KS_COUNT(families);
     device->vk.GetPhysicalDeviceQueueFamilyProperties(desc->physical_device, &count, families);
     for (uint32_t i = 0; i < count; i++) {
@@ -51,7 +50,7 @@ static bool find_queue_family(const ks_device *device, VkSurfaceKHR surface,
                            desc->physical_device, i, surface, &presents) != VK_SUCCESS)
             continue;
         desc->queue_family = i;
-        if (presents && (families[i].queueFlags & needed) == needed)
+        if (presents && ks_is_universal(&families[i]))
             return true;
     }
     return false;

@@ -64,6 +64,14 @@ uint32_t ks_vk_version(const ks_vk *vk, const ks_renderer_desc *desc);
 /* KS_OK for any code of success; otherwise logs that `call` failed, and why. */
 ks_result ks_vk_result(const ks_env *env, VkResult result, const char *call);
 
+enum {
+    KS_MAX_QUEUE_FAMILIES = 64
+};
+
+static inline bool ks_is_universal(const VkQueueFamilyProperties *family) {
+    return family->queueFlags & VK_QUEUE_GRAPHICS_BIT && family->queueFlags & VK_QUEUE_COMPUTE_BIT;
+}
+
 /* support.c. What ks_device_check does, with the instance's functions loaded. */
 ks_result ks_vk_check_support(const ks_vk *vk, ks_env *env, const ks_renderer_desc *desc,
                               uint32_t *features);

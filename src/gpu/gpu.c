@@ -44,12 +44,11 @@ static ks_result read_properties(ks_gpu *gpu) {
     gpu->max_allocation = more.maxMemoryAllocationSize;
     gpu->vk.GetPhysicalDeviceMemoryProperties(device, &gpu->memory_types);
 
-    VkQueueFamilyProperties families[64];
+    VkQueueFamilyProperties families[KS_MAX_QUEUE_FAMILIES];
     uint32_t count = KS_COUNT(families);
     gpu->vk.GetPhysicalDeviceQueueFamilyProperties(device, &count, families);
     const uint32_t family = gpu->desc.queue_family;
-    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    if (family >= count || (families[family].queueFlags & needed) != needed)
+    if (family >= count || !ks_is_universal(&families[family]))
         return KS_INVALID(gpu->env, "queue family %u does not have graphics and compute", family);
     gpu->timestamp_bits = families[family].timestampValidBits;
     return KS_OK;

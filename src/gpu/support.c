@@ -51,6 +51,16 @@ static bool has_int64_atomics(const ks_vk *vk, VkPhysicalDevice device) {
     return features.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
 }
 
+static bool has_universal_queue(const ks_vk *vk, VkPhysicalDevice device) {
+    VkQueueFamilyProperties families[KS_MAX_QUEUE_FAMILIES];
+    uint32_t count = KS_COUNT(families);
+    vk->GetPhysicalDeviceQueueFamilyProperties(device, &count, families);
+    for (uint32_t i = 0; i < count; i++)
+        if (ks_is_universal(&families[i]))
+            return true;
+    return false;
+}
+
 ks_result ks_vk_check_support(const ks_vk *vk, ks_env *env, const ks_renderer_desc *desc,
                               uint32_t *features) {
     VkPhysicalDevice device = desc->physical_device;
@@ -71,6 +81,7 @@ ks_result ks_vk_check_support(const ks_vk *vk, ks_env *env, const ks_renderer_de
     need(&lacks, version >= VK_API_VERSION_1_2, "Vulkan 1.2");
     need(&lacks, found & KS_FEATURE_DYNAMIC_RENDERING, "dynamicRendering");
     need(&lacks, found & KS_FEATURE_SYNCHRONIZATION_2, "synchronization2");
+    need(&lacks, has_universal_queue(vk, device), "a queue with graphics and compute");
     need(&lacks, properties.limits.maxPerStageDescriptorStorageBuffers >= MIN_STORAGE_BUFFERS,
          "maxPerStageDescriptorStorageBuffers of 8");
     need(&lacks, properties.limits.maxTexelBufferElements >= MIN_TEXEL_ELEMENTS,
