@@ -8,7 +8,6 @@ enum {
     MIN_CHUNK = 256 << 10,
     MAX_CHUNK = 4 << 20,
     STAGING_ALIGNMENT = 256, /* the most that Vulkan lets a binding ask for */
-    IDLE_FRAMES = 256,       /* after which an unused chunk is freed */
 };
 
 ks_result ks_gpu_result(ks_gpu *gpu, VkResult result, const char *call) {
@@ -167,7 +166,7 @@ ks_result ks_gpu_begin_frame(ks_gpu *gpu) {
     size_t kept = 0;
     for (size_t i = 0; i < slot->chunks.count; i++) {
         ks_staging_chunk *chunk = &slot->chunks.items[i];
-        if (gpu->frame - chunk->last_frame > IDLE_FRAMES)
+        if (gpu->frame - chunk->last_frame > KS_IDLE_FRAMES)
             ks_buffer_destroy(gpu, &chunk->buffer);
         else
             slot->chunks.items[kept++] = *chunk;

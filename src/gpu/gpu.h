@@ -6,7 +6,8 @@
 #include "gpu/functions.h"
 
 enum {
-    KS_MAX_FRAMES = 8
+    KS_MAX_FRAMES = 8,
+    KS_IDLE_FRAMES = 256, /* after which something that is kept for reuse is freed */
 };
 
 /* Calls a Vulkan function that can fail: KS_VK(gpu, CreateFence, ...). */

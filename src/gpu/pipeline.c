@@ -7,6 +7,7 @@ typedef struct ks_pipeline {
     VkPipelineLayout layout;
     ks_surface surface;
     VkPipeline handle;
+    uint64_t last_frame;
 } ks_pipeline;
 
 static ks_result create_layout(ks_gpu *gpu, ks_layout *layout) {
@@ -224,17 +225,34 @@ static bool same_pipeline(const ks_pipeline *x, const ks_pipeline *y) {
            memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
 }
 
+/* A host may make a render pass at each resize, and does not say when one is gone. */
+static void forget_old_passes(ks_gpu *gpu, VkRenderPass current) {
+    size_t kept = 0;
+    for (size_t i = 0; i < gpu->pipelines.count; i++) {
+        const ks_pipeline *old = &gpu->pipelines.items[i];
+        if (old->surface.render_pass && old->surface.render_pass != current &&
+            gpu->frame - old->last_frame > KS_IDLE_FRAMES)
+            ks_gpu_retire(gpu, (ks_garbage){.pipeline = old->handle});
+        else
+            gpu->pipelines.items[kept++] = *old;
+    }
+    gpu->pipelines.count = kept;
+}
+
 ks_result ks_pipeline_get(ks_gpu *gpu, const ks_program *program, VkPipelineLayout layout,
                           const ks_surface *surface, VkPipeline *pipeline) {
-    ks_pipeline wanted = {.program = *program, .layout = layout};
+    ks_pipeline wanted = {.program = *program, .layout = layout, .last_frame = gpu->frame};
     if (!program->compute)
         wanted.surface = *surface;
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         if (same_pipeline(&gpu->pipelines.items[i], &wanted)) {
+            gpu->pipelines.items[i].last_frame = gpu->frame;
             *pipeline = gpu->pipelines.items[i].handle;
             return KS_OK;
         }
 
+    if (wanted.surface.render_pass)
+        forget_old_passes(gpu, wanted.surface.render_pass);
     KS_TRY(KS_RESERVE(gpu->env, gpu->pipelines, gpu->pipelines.count + 1));
     KS_TRY(ks_gpu_admit(gpu));
     VkPipelineShaderStageCreateInfo stages[2] = {0};

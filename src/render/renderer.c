@@ -7,10 +7,6 @@
 
 extern const ks_shader ks_shaders[];
 
-enum {
-    IDLE_FRAMES = 256 /* after which a view's images are freed */
-};
-
 void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size) {
     const ks_renderer_desc defaults = {
         .struct_size = sizeof defaults, .api_version = VK_API_VERSION_1_2, .frames_in_flight = 2};
@@ -147,7 +143,7 @@ ks_result ks_renderer_begin_frame(ks_renderer *renderer) {
     for (ks_canvas *canvas = renderer->canvases; canvas < renderer->canvases + KS_MAX_VIEWS;
          canvas++) {
         canvas->ready = false;
-        if (canvas->tally.handle && gpu->frame - canvas->frame > IDLE_FRAMES)
+        if (canvas->tally.handle && gpu->frame - canvas->frame > KS_IDLE_FRAMES)
             ks_canvas_destroy(canvas, gpu);
     }
     KS_TRY(ks_timer_collect(&renderer->timer, gpu, renderer->stats.pass_ms));
