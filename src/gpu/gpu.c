@@ -15,6 +15,10 @@ ks_result ks_gpu_result(ks_gpu *gpu, VkResult result, const char *call) {
     return ks_vk_result(gpu->env, result, call);
 }
 
+ks_result ks_gpu_check(const ks_gpu *gpu) {
+    return gpu->lost ? KS_FAIL(gpu->env, KS_ERROR_DEVICE_LOST, "the device was lost") : KS_OK;
+}
+
 void ks_gpu_name(const ks_gpu *gpu, VkObjectType type, uint64_t handle, const char *name) {
     const VkDebugUtilsObjectNameInfoEXT info = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,

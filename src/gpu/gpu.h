@@ -121,6 +121,9 @@ static inline size_t ks_gpu_slot(const ks_gpu *gpu) {
 /* Like ks_vk_result, and remembers a lost device. */
 ks_result ks_gpu_result(ks_gpu *gpu, VkResult result, const char *call);
 
+/* Fails if the device has been lost. */
+ks_result ks_gpu_check(const ks_gpu *gpu);
+
 /* Gives an object a name in debuggers. */
 void ks_gpu_name(const ks_gpu *gpu, VkObjectType type, uint64_t handle, const char *name);
 

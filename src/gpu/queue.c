@@ -45,8 +45,7 @@ void ks_queue_destroy(ks_queue *queue) {
 
 ks_result ks_queue_wait(ks_queue *queue, size_t slot) {
     ks_gpu *gpu = &queue->gpu;
-    if (gpu->lost)
-        return KS_FAIL(gpu->env, KS_ERROR_DEVICE_LOST, "the device was lost");
+    KS_TRY(ks_gpu_check(gpu));
     if (queue->slots[slot].pending)
         KS_TRY(KS_VK(gpu, WaitForFences, gpu->device, 1, &queue->slots[slot].fence, VK_TRUE,
                      UINT64_MAX));

@@ -113,14 +113,19 @@ static ks_result build_image(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_imag
     return KS_OK;
 }
 
-ks_result ks_image_create(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image) {
-    *image = (ks_gpu_image){0};
+ks_result ks_image_check(const ks_gpu *gpu, VkExtent2D extent) {
     const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
     const uint32_t most = KS_MIN(limits->maxImageDimension2D,
                                  KS_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
-    if (KS_MAX(desc->extent.width, desc->extent.height) > most)
+    if (KS_MAX(extent.width, extent.height) > most)
         return KS_FAIL(gpu->env, KS_ERROR_UNSUPPORTED, "%ux%u is too large: %s allows %u a side",
-                       desc->extent.width, desc->extent.height, gpu->properties.deviceName, most);
+                       extent.width, extent.height, gpu->properties.deviceName, most);
+    return KS_OK;
+}
+
+ks_result ks_image_create(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image) {
+    *image = (ks_gpu_image){0};
+    KS_TRY(ks_image_check(gpu, desc->extent));
     KS_TRY(ks_gpu_admit(gpu));
     image->format = desc->format;
     image->extent = desc->extent;

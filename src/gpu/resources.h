@@ -50,6 +50,9 @@ typedef struct ks_image_desc {
     uint32_t samples, levels; /* 0 means 1 */
 } ks_image_desc;
 
+/* Fails if the device cannot draw to an image this large. */
+ks_result ks_image_check(const ks_gpu *gpu, VkExtent2D extent);
+
 ks_result ks_image_create(ks_gpu *gpu, const ks_image_desc *desc, ks_gpu_image *image);
 void ks_image_destroy(ks_gpu *gpu, ks_gpu_image *image);
 

@@ -101,5 +101,6 @@ ks_result ks_context_render(ks_context *context, const ks_scene *scene, const ks
 
 ks_result ks_context_get_stats(const ks_context *context, ks_stats *stats) {
     KS_REQUIRE(NULL, context);
+    KS_TRY(ks_gpu_check(&context->queue.gpu));
     return ks_renderer_get_stats(context->renderer, stats);
 }

@@ -71,7 +71,7 @@ ks_result ks_renderer_prepare(ks_renderer *renderer, VkCommandBuffer commands,
     KS_REQUIRE(&renderer->env, commands);
     ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
     ks_shot shot = {.renderer = renderer, .cmd = &cmd, .scene = scene};
-    KS_TRY(prepare(&shot, view, depth));
+    KS_TRY(ks_renderer_conclude(renderer, prepare(&shot, view, depth)));
     shot.canvas->ready = true;
     return KS_OK;
 }
@@ -81,11 +81,13 @@ ks_result ks_renderer_composite(ks_renderer *renderer, VkCommandBuffer commands,
     KS_TRY(ks_renderer_check(renderer));
     KS_REQUIRE(&renderer->env, commands);
     if (view_index >= KS_MAX_VIEWS || !renderer->canvases[view_index].ready)
-        return KS_INVALID(&renderer->env, "view %u was not prepared in this frame", view_index);
+        return ks_renderer_conclude(
+            renderer,
+            KS_INVALID(&renderer->env, "view %u was not prepared in this frame", view_index));
     ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
-    return composite(
-        &(ks_shot){.renderer = renderer, .cmd = &cmd, .canvas = &renderer->canvases[view_index]},
-        target);
+    const ks_shot shot = {
+        .renderer = renderer, .cmd = &cmd, .canvas = &renderer->canvases[view_index]};
+    return ks_renderer_conclude(renderer, composite(&shot, target));
 }
 
 ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scene, const ks_view *view,

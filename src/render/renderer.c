@@ -130,8 +130,20 @@ void ks_renderer_destroy(ks_renderer *renderer) {
 
 ks_result ks_renderer_check(const ks_renderer *renderer) {
     KS_REQUIRE(NULL, renderer);
-    return renderer->gpu.lost ? KS_FAIL(&renderer->env, KS_ERROR_DEVICE_LOST, "the device was lost")
-                              : KS_OK;
+    return ks_gpu_check(&renderer->gpu);
+}
+
+ks_result ks_renderer_conclude(ks_renderer *renderer, ks_result result) {
+    if (result == KS_OK)
+        return KS_OK;
+    ks_mirrors_distrust(&renderer->mirrors);
+    ks_timer_disarm(&renderer->timer, &renderer->gpu);
+    renderer->blanks.settled = false;
+    for (size_t i = 0; i < KS_MAX_VIEWS; i++) {
+        renderer->canvases[i].tracked = false;
+        renderer->canvases[i].reported[ks_gpu_slot(&renderer->gpu)] = false;
+    }
+    return result;
 }
 
 ks_result ks_renderer_begin_frame(ks_renderer *renderer) {

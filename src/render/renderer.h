@@ -77,4 +77,8 @@ struct ks_renderer {
 /* Fails for a null renderer, and for one whose device was lost. */
 ks_result ks_renderer_check(const ks_renderer *renderer);
 
+/* Gives `result` back. After a failure the host may drop its command buffer, earlier calls' work
+ * included, so nothing that was recorded is counted on any longer. */
+ks_result ks_renderer_conclude(ks_renderer *renderer, ks_result result);
+
 #endif

@@ -25,6 +25,11 @@ static ks_result read_depth(ks_shot *shot, const ks_depth *given) {
     return KS_OK;
 }
 
+static ks_result check_size(const ks_gpu *gpu, const ks_view *view) {
+    return ks_image_check(
+        gpu, (VkExtent2D){(uint32_t)view->x + view->width, (uint32_t)view->y + view->height});
+}
+
 static void settle_blanks(ks_cmd *cmd, ks_blanks *blanks) {
     if (blanks->settled)
         return;
@@ -41,6 +46,7 @@ ks_result ks_shot_begin(ks_shot *shot, const ks_view *view, const ks_depth *dept
     if (!shot->scene)
         return KS_INVALID(&renderer->env, "the scene to draw is null");
     KS_TRY(ks_viewpoint_read(&renderer->env, view, shot->scene->time, &viewpoint));
+    KS_TRY(check_size(&renderer->gpu, &viewpoint.view));
     KS_TRY(read_depth(shot, depth));
     ks_canvas *canvas = shot->canvas = &renderer->canvases[viewpoint.view.index];
     if (cmd->handle && renderer->gpu.frame == 0)
@@ -62,25 +68,12 @@ ks_result ks_shot_begin(ks_shot *shot, const ks_view *view, const ks_depth *dept
     return KS_OK;
 }
 
-/* After a failure the host may drop the commands, so nothing that they do can be counted on. */
-static void distrust(ks_renderer *renderer) {
-    ks_mirrors_distrust(&renderer->mirrors);
-    ks_timer_disarm(&renderer->timer, &renderer->gpu);
-    renderer->blanks.settled = false;
-    for (size_t i = 0; i < KS_MAX_VIEWS; i++) {
-        renderer->canvases[i].tracked = false;
-        renderer->canvases[i].reported[ks_gpu_slot(&renderer->gpu)] = false;
-    }
-}
-
 ks_result ks_shot_end(const ks_shot *shot) {
     ks_renderer *renderer = shot->renderer;
     ks_timer_mark(&renderer->timer, shot->cmd, KS_TIMER_IDLE);
-    if (shot->cmd->result != KS_OK)
-        distrust(renderer);
-    else if (shot->cmd->handle)
+    if (ks_cmd_is_recording(shot->cmd))
         renderer->stats.upload_bytes = renderer->gpu.staged_bytes + renderer->mirrors.written_bytes;
-    return shot->cmd->result;
+    return ks_renderer_conclude(renderer, shot->cmd->result);
 }
 
 void ks_shot_enter(const ks_shot *shot, ks_pass pass) {
