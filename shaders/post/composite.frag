@@ -11,10 +11,6 @@ void main() {
     Layer layer = resolve(pixel);
     float alpha =
         HAS(KS_TRANSPARENT) ? 1.0 - (layer.passed.r + layer.passed.g + layer.passed.b) / 3.0 : 1.0;
-    if (HAS(KS_TRANSMIT)) {
-        result = vec4(layer.passed, 1.0 - alpha);
-        return;
-    }
 
     vec3 color = (layer.light + layer.passed * grade.background.rgb) * grade.exposure;
     if (HAS(KS_BLOOM))
@@ -22,6 +18,11 @@ void main() {
                  textureLod(glow, (vec2(pixel) + 0.5) / vec2(4 * textureSize(glow, 0)), 0.0).rgb;
     if (HAS(KS_TONE_MAP))
         color = tone_map(color, grade.knee);
+    if (HAS(KS_TRANSMIT)) { // an encoded target is scaled so that black and white come out exact
+        vec3 range = encode_srgb(min(color + layer.passed, 1.0)) - encode_srgb(min(color, 1.0));
+        result = vec4(HAS(KS_ENCODE) ? range : layer.passed, 1.0 - alpha);
+        return;
+    }
     if (HAS(KS_ENCODE))
         color = encode_srgb(color) + grade.dither * dither_noise(pixel);
     if (HAS(KS_DECODE))

@@ -79,6 +79,7 @@ static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
     const VkBlendFactor source =
         mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE;
     const VkBlendFactor target = mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_SRC_COLOR
+                                 : mix == KS_MIX_SCREEN ? VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR
                                  : mix == KS_MIX_OVER   ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
                                                         : VK_BLEND_FACTOR_ONE;
     return (VkPipelineColorBlendAttachmentState){

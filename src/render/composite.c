@@ -79,6 +79,7 @@ static encoding encoding_of(VkFormat format) {
         return (encoding){.normalised = true, .step = 1.0f / 1023};
     case VK_FORMAT_R5G6B5_UNORM_PACK16:
     case VK_FORMAT_B5G6R5_UNORM_PACK16:
+    case VK_FORMAT_A1R5G5B5_UNORM_PACK16:
         return (encoding){.normalised = true, .step = 1.0f / 31};
     case VK_FORMAT_R16G16B16A16_UNORM:
         return (encoding){.normalised = true};
@@ -87,26 +88,39 @@ static encoding encoding_of(VkFormat format) {
     }
 }
 
-void ks_draw_composite(const ks_shot *shot, const ks_attachments *target) {
+/* Alpha can say how much of the target passes only if that is the same for each channel, and the
+ * target is blended in linear light. Otherwise a first draw scales the target, and a second adds.
+ * For added light alone, screening an encoded target comes to the same in one. */
+static ks_mix mix_for(const ks_shot *shot, bool encoded) {
     const ks_canvas *canvas = shot->canvas;
-    const ks_look *look = &canvas->viewpoint.look;
+    if (!ks_composite_blends(shot))
+        return KS_MIX_REPLACE;
+    if (encoded)
+        return canvas->gears || canvas->modes & ~(1u << KS_BLEND_ADD) ? KS_MIX_ADD : KS_MIX_SCREEN;
+    return canvas->modes >> KS_BLEND_SCREEN & 1 ? KS_MIX_ADD : KS_MIX_OVER;
+}
+
+bool ks_composite_blends(const ks_shot *shot) {
+    return shot->canvas->viewpoint.look.transparent && !shot->renderer->empty_targets;
+}
+
+void ks_draw_composite(const ks_shot *shot, const ks_attachments *target) {
+    const ks_look *look = &shot->canvas->viewpoint.look;
+    const ks_gpu_image *glow = look->bloom > 0 ? &shot->canvas->rising[0] : NULL;
     const encoding e = encoding_of(target->color_format);
-    ks_program program = {.fragment = "post/composite.frag"};
-    if (look->transparent) {
-        program.variant = KS_TRANSPARENT;
-        program.mix = KS_MIX_OVER;
-    }
-    /* Screen blending hides each channel differently, which one alpha cannot say. */
-    if (look->transparent && canvas->modes >> KS_BLEND_SCREEN & 1) {
+    const bool encoded = e.normalised && !target->linear;
+    ks_program program = {
+        .fragment = "post/composite.frag",
+        .variant = (look->transparent ? KS_TRANSPARENT : 0) | (glow ? KS_BLOOM : 0) |
+                   (look->tone_map ? KS_TONE_MAP : 0) | (encoded ? KS_ENCODE : 0),
+        .mix = mix_for(shot, encoded),
+    };
+    if (program.mix == KS_MIX_ADD) {
         const ks_program transmit = {.fragment = program.fragment,
-                                     .variant = KS_TRANSPARENT | KS_TRANSMIT,
+                                     .variant = program.variant | KS_TRANSMIT,
                                      .mix = KS_MIX_MULTIPLY};
-        ks_draw_resolved(shot, transmit, NULL, 0);
-        program.mix = KS_MIX_ADD;
+        ks_draw_resolved(shot, transmit, glow, 0);
     }
-    program.variant |= (look->bloom > 0 ? KS_BLOOM : 0) | (look->tone_map ? KS_TONE_MAP : 0) |
-                       (e.normalised && !target->linear ? KS_ENCODE : 0) |
-                       (e.encodes && look->dither ? KS_ENCODE | KS_DECODE : 0);
-    ks_draw_resolved(shot, program, look->bloom > 0 ? &canvas->rising[0] : NULL,
-                     look->dither ? e.step : 0);
+    program.variant |= e.encodes && look->dither ? KS_ENCODE | KS_DECODE : 0;
+    ks_draw_resolved(shot, program, glow, look->dither ? e.step : 0);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "render/renderer.h"
+
 void ks_context_desc_init(ks_context_desc *desc, size_t struct_size) {
     ks_struct_init(desc, struct_size, NULL);
 }
@@ -18,6 +20,7 @@ static ks_result set_up(ks_context *context, const ks_context_desc *given, ks_co
     KS_TRY(ks_device_open(&context->device, desc.device, VK_NULL_HANDLE));
     KS_TRY(ks_queue_init(&context->queue, &context->device, 1, no_shaders));
     KS_TRY(ks_renderer_create(&env->host, &context->device.desc, &context->renderer));
+    context->renderer->empty_targets = true;
     KS_TRY(ks_renderer_begin_frame(context->renderer));
     *out = context;
     return KS_OK;
@@ -61,7 +64,7 @@ static void composite(ks_context *context, ks_cmd *cmd, const ks_view *view) {
     ks_attachments target;
     ks_attachments_init(&target, sizeof target);
     target.color_format = context->image.format;
-    ks_rendering pass = {.colors = {&context->image}, .load = KS_LOAD_CLEAR};
+    ks_rendering pass = {.colors = {&context->image}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(cmd, &pass);
     (void)KS_STEP(cmd, ks_renderer_composite(context->renderer, cmd->handle, view->index, &target));
     ks_cmd_end_pass(cmd, &pass);

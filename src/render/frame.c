@@ -28,13 +28,19 @@ void ks_attachments_init(ks_attachments *attachments, size_t struct_size) {
     ks_struct_init(attachments, struct_size, &defaults);
 }
 
-static ks_result read_attachments(const ks_gpu *gpu, const ks_attachments *given,
+static ks_result read_attachments(const ks_shot *shot, const ks_attachments *given,
                                   ks_attachments *target) {
+    const ks_gpu *gpu = shot->cmd->gpu;
     ks_attachments_init(target, sizeof *target);
     KS_TRY(ks_struct_read(gpu->env, "ks_attachments", given, target));
     if (!ks_gpu_format_has(gpu, target->color_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT))
         return KS_INVALID(gpu->env, "ks_attachments: color_format %d cannot be drawn to",
                           (int)target->color_format);
+    if (ks_composite_blends(shot) &&
+        !ks_gpu_format_has(gpu, target->color_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+        return KS_FAIL(gpu->env, KS_ERROR_UNSUPPORTED,
+                       "%s cannot blend into color_format %d, which a transparent look needs",
+                       gpu->properties.deviceName, (int)target->color_format);
     if (!ks_is_sample_count(target->samples))
         return KS_INVALID(gpu->env, "ks_attachments: samples is %d, which is not a sample count",
                           (int)target->samples);
@@ -47,7 +53,7 @@ static ks_result composite(const ks_shot *shot, const ks_attachments *given) {
     ks_cmd *cmd = shot->cmd;
     const ks_view *view = &shot->canvas->viewpoint.view;
     ks_attachments target;
-    KS_TRY(read_attachments(cmd->gpu, given, &target));
+    KS_TRY(read_attachments(shot, given, &target));
     cmd->surface = (ks_surface){
         .render_pass = target.render_pass,
         .subpass = target.subpass,

@@ -22,6 +22,9 @@ uint32_t ks_bind_host_depth(const ks_shot *shot, ks_binding *bindings);
 /* solids.c: the variant that reads the gears' colour or depth. */
 uint32_t ks_gear_variant(const ks_canvas *canvas);
 
+/* composite.c: whether the target's format must allow blending. */
+bool ks_composite_blends(const ks_shot *shot);
+
 /* composite.c: resolves the sums over the viewport, with a shader that includes resolve.glsl. */
 void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_image *glow,
                       float dither);

@@ -59,8 +59,9 @@ struct ks_renderer {
     ks_gpu gpu;
     ks_shader *shaders; /* a copy of the table, which may hold replacements of its own */
     ks_tuning tuning;
-    bool packed;      /* sums share a 64-bit word */
-    bool blends_sums; /* the hardware can add into 32-bit floats */
+    bool packed;        /* sums share a 64-bit word */
+    bool blends_sums;   /* the hardware can add into 32-bit floats */
+    bool empty_targets; /* its host has nothing under the picture to blend with */
     ks_timer timer;
     ks_stats stats;
 

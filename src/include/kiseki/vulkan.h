@@ -119,7 +119,8 @@ KS_API void ks_attachments_init(ks_attachments *attachments, size_t struct_size)
 
 /* Lays the view that was prepared in this frame under `view_index` into its rectangle of the
  * target. Call it inside the host's pass; it needs no barrier of the host's. It leaves the graphics
- * pipeline, descriptor set 0, push constants, the viewport and the scissor changed. */
+ * pipeline, descriptor set 0, push constants, the viewport and the scissor changed.
+ * KS_ERROR_UNSUPPORTED if the look is null or transparent and the format cannot be blended into. */
 KS_API ks_result ks_renderer_composite(ks_renderer *renderer, VkCommandBuffer commands,
                                        uint32_t view_index, const ks_attachments *target);
 
