@@ -116,7 +116,12 @@ Hit hit_sheet(Piece piece, vec2 pixel) {
                          (gap * gap + doubt * dot(chord, chord) + 1e-20));
 
     vec2 rib = LERP(piece.ribs.xy, piece.ribs.zw, hit.along);
-    hit.across = clamp(dot(offset - chord * hit.along, rib) / max(dot(rib, rib), 1e-20), -1.0, 1.0);
+    // Measuring from the chord forgives an error in `along`, and fails only edge-on.
+    float spread = cross2(chord, rib), edge_on = 0.25 * dot(chord, chord) + 1e-9;
+    float on_rib = dot(offset - chord * hit.along, rib) / max(dot(rib, rib), 1e-20);
+    hit.across =
+        clamp((spread * cross2(chord, offset) + edge_on * on_rib) / (spread * spread + edge_on),
+              -1.0, 1.0);
     hit.radius = max(abs(cross2(chord, rib)) / max(piece.size.x, 1e-9), 1e-3);
     float x = abs(hit.across) * hit.radius;
     float outside = abs(cross2(chord, offset)) / max(piece.size.x, 1e-9);
