@@ -1,6 +1,6 @@
 # The library's shaders. "path+NAME" is compiled with NAME defined.
 set(shaders
-  common/scatter.comp common/wipe.comp
+  common/idle.comp common/scatter.comp common/wipe.comp
   gear/cull.comp gear/list.comp gear/gear.vert gear/gear.frag gear/gear.frag+BEHIND_HOST
   trail/cull.comp trail/fuse.comp trail/fuse.comp+PACKED trail/expand.comp
   trail/sweep.comp trail/sweep.comp+PACKED

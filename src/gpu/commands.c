@@ -86,15 +86,29 @@ ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count) {
     return set;
 }
 
+/* Lavapipe 22 folds newly bound uniforms into a shader that branches on them. For some shaders it
+ * goes on doing so at every dispatch, compiling each time and freeing nothing. If an empty dispatch
+ * has seen the uniforms first, they are not new, and it gives up at once. */
+static void settle_bindings(ks_cmd *cmd, const ks_set *set) {
+    static const ks_program idle = {.compute = "common/idle.comp"};
+    VkPipeline pipeline;
+    if (!KS_STEP(cmd, ks_pipeline_get(cmd->gpu, &idle, set->layout, NULL, &pipeline)))
+        return;
+    KS_CMD(cmd, BindPipeline, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    KS_CMD(cmd, Dispatch, 0, 0, 0);
+}
+
 void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set) {
     const VkPipelineBindPoint point =
         program->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     VkPipeline pipeline;
     if (!KS_STEP(cmd, ks_pipeline_get(cmd->gpu, program, set->layout, &cmd->surface, &pipeline)))
         return;
-    KS_CMD(cmd, BindPipeline, point, pipeline);
     KS_CMD(cmd, BindDescriptorSets, point, set->layout, 0, 1, &set->handle, 0, NULL);
     KS_CMD(cmd, PushConstants, set->layout, KS_SHADER_STAGES, 0, sizeof set->push, set->push);
+    if (program->compute && cmd->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        settle_bindings(cmd, set);
+    KS_CMD(cmd, BindPipeline, point, pipeline);
 }
 
 void ks_cmd_dispatch(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
