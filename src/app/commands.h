@@ -11,6 +11,7 @@ ks_result app_run_info(app_state *app);
 ks_result app_run_dump(app_state *app);
 ks_result app_run_bench(app_state *app);
 ks_result app_run_compare(app_state *app);
+ks_result app_run_saver(app_state *app);
 ks_result app_run_scenes(app_state *app);
 ks_result app_run_devices(app_state *app);
 

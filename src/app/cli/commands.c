@@ -29,6 +29,13 @@ const app_command app_command_table[] = {
      .summary = "Say which differences between two benchmarks exceed the noise",
      .details = "Fails if a scene's median frame is slower by more than both the noise and the "
                 "threshold. Differing workloads are not compared, and are bad input."},
+    {"saver", APP_SAVER, app_run_saver, "[SCENE...]", 0, SIZE_MAX,
+     .summary = "Run as a screensaver",
+     .details =
+         "Plays the scenes in turn, or else the built-in ones, with new seeds each time. "
+         "Alone, it covers every monitor until a key, a click or a move of the mouse. Under a "
+         "host it draws in --window-id, or else in XSCREENSAVER_WINDOW. The default frame "
+         "cap is 30."},
     {"scenes", APP_SCENES, app_run_scenes, "", 0, 0, .summary = "List the built-in scenes"},
     {"devices", APP_DEVICES, app_run_devices, "", 0, 0,
      .summary = "List the Vulkan devices, for --device"},

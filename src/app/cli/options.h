@@ -45,6 +45,10 @@ typedef struct app_options {
     bool baseline, sweep, window;
     const char *json, *csv, *html;
     double threshold; /* percent */
+
+    bool root;
+    uint32_t window_id, seed;
+    double hold, density, report;
 } app_options;
 
 void app_options_free(ks_env *env, app_options *options);

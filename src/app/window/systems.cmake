@@ -1,3 +1,23 @@
-# The window systems: GLFW for ordinary windows.
+# The window systems: GLFW for ordinary windows, and Xlib and Wayland themselves for the saver.
 find_package(glfw3 3.3 REQUIRED)
-target_link_libraries(kiseki-program PUBLIC glfw)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11 xext xi xrandr)
+target_link_libraries(kiseki-program PUBLIC glfw PkgConfig::x11)
+
+pkg_check_modules(wayland QUIET IMPORTED_TARGET wayland-client)
+pkg_get_variable(protocols wayland-protocols pkgdatadir)
+find_program(KISEKI_WAYLAND_SCANNER wayland-scanner)
+if(wayland_FOUND AND protocols AND KISEKI_WAYLAND_SCANNER)
+  set(protocol ${protocols}/stable/xdg-shell/xdg-shell.xml)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/wayland)
+  add_custom_command(OUTPUT wayland/xdg-shell.h wayland/xdg-shell.c DEPENDS ${protocol}
+    COMMAND ${KISEKI_WAYLAND_SCANNER} client-header ${protocol} wayland/xdg-shell.h
+    COMMAND ${KISEKI_WAYLAND_SCANNER} private-code ${protocol} wayland/xdg-shell.c VERBATIM)
+  target_sources(kiseki-program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/wayland/xdg-shell.c)
+  target_include_directories(kiseki-program SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/wayland)
+  target_compile_definitions(kiseki-program PRIVATE KISEKI_WAYLAND)
+  target_link_libraries(kiseki-program PUBLIC PkgConfig::wayland)
+else()
+  message(WARNING "wayland-client, wayland-protocols or wayland-scanner is missing, "
+    "so the saver will need X11")
+endif()

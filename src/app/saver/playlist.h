@@ -1,0 +1,28 @@
+/* The scenes that the saver plays, each loaded afresh with other seeds and another density. */
+#ifndef APP_SAVER_PLAYLIST_H
+#define APP_SAVER_PLAYLIST_H
+
+#include "app/saver/governor.h"
+#include "app/scene.h"
+
+/* The names of the default playlist, ending with null. */
+extern const char *const playlist_defaults[];
+
+typedef struct playlist_entry {
+    const char *name;
+    struct json_t *description; /* the scene with its defaults spelled out */
+    saver_governor governor;
+} playlist_entry;
+
+typedef KS_ARRAY(playlist_entry) saver_playlist;
+
+/* The command's operands, or the default scenes. Each is loaded once, so that a fault shows at the
+ * start. A playlist starts zeroed, and is safe to close after a failure. */
+ks_result playlist_open(app_state *app, saver_playlist *playlist);
+void playlist_close(app_state *app, saver_playlist *playlist);
+
+/* `density` multiplies the scene's counts. Closing the scene is safe after a failure. */
+ks_result playlist_load(const app_state *app, const playlist_entry *entry, uint64_t seed,
+                        double density, app_scene *scene);
+
+#endif

@@ -1,0 +1,168 @@
+/* The saver command: choosing a stage, and the loop that plays the show on it. */
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "app/cli/cli.h"
+#include "app/commands.h"
+#include "app/interrupt.h"
+#include "app/saver/report.h"
+#include "app/window/pacer.h"
+
+#define DEFAULT_FPS 30.0
+#define IDLE_PERIOD 0.25   /* the most seconds between looks at the stage, and for signals */
+#define LONGEST_STALL 0.1  /* that the animation makes up for */
+#define RECOVERY_PAUSE 0.5 /* seconds for a driver to reset, times the failures so far */
+#define MOST_FAILURES 8    /* in a row */
+
+typedef struct app_saver {
+    app_state *app;
+    saver_show show;
+    app_stage *stage;
+    saver_screen screens[STAGE_MAX_PANES];
+    app_pacer pacer;
+    saver_report report;
+    unsigned failures; /* since the device last worked */
+} app_saver;
+
+/* SIGTERM is how a host says that the user is back, and so is no interruption. */
+static atomic_bool dismissed;
+
+static void dismiss(int number) {
+    (void)number;
+    dismissed = true;
+}
+
+static ks_result open_stage(app_saver *saver) {
+    app_state *app = saver->app;
+    const char *named = getenv("XSCREENSAVER_WINDOW");
+    if (!app->options.window_id && named && *named) {
+        static const app_option variable = {"window-id (from XSCREENSAVER_WINDOW)", .min = 1,
+                                            .max = UINT32_MAX, .type = APP_INTEGER,
+                                            .offset = offsetof(app_options, window_id)};
+        KS_TRY(app_option_set(app, &variable, named));
+    }
+    if (app->options.window_id || app->options.root)
+        return stage_open_window(&app->env.host, app->options.window_id, &saver->stage);
+    const ks_result result = getenv("WAYLAND_DISPLAY")
+                                 ? stage_open_wayland(&app->env.host, &saver->stage)
+                                 : KS_ERROR_NOT_FOUND;
+    return result == KS_ERROR_NOT_FOUND ? stage_open_x11(&app->env.host, &saver->stage) : result;
+}
+
+/* The shorter side of the largest pane that can be seen; 0 if none can. */
+static uint32_t visible_side(const app_stage *stage) {
+    uint32_t side = 0;
+    for (const stage_pane *pane = stage->panes; pane < stage->panes + stage->pane_count; pane++)
+        if (pane->visible)
+            side = KS_MAX(side, KS_MIN(pane->size.width, pane->size.height));
+    return side;
+}
+
+/* With FIFO a frame may wait for the display, so only a miss of the default rate is the device's.
+ */
+static double budget_of(const app_saver *saver) {
+    const bool waits = saver->screens->presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
+    return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);
+}
+
+static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, double *total_cost) {
+    app_stage *stage = saver->stage;
+    saver_screen *screen = &saver->screens[index];
+    double cost;
+    if (!screen->renderer)
+        KS_TRY(screen_open(screen, saver->app, &stage->panes[index]));
+    KS_TRY(screen_draw(screen, stage->panes[index].size, &saver->show, hurried, &cost));
+    stage->over |= screen->presenter.chain.gone;
+    if (cost > 0 && stage->presented)
+        stage->presented(stage, index);
+    *total_cost += cost;
+    return KS_OK;
+}
+
+static ks_result draw_frame(app_saver *saver, uint32_t side) {
+    saver_show *show = &saver->show;
+    const double step = pacer_tick(&saver->pacer, app_now());
+    show_advance(show, fmin(step, saver->pacer.period + LONGEST_STALL), side);
+
+    saver_governor *governor = &show->current.entry->governor;
+    bool hurried = false;
+    if (show_is_fading(show)) {
+        const double leaving = show->leaving.entry->governor.cost;
+        hurried = leaving + (governor->cost > 0 ? governor->cost : leaving) > budget_of(saver);
+    }
+    double cost = 0;
+    for (size_t i = 0; i < saver->stage->pane_count; i++)
+        if (saver->stage->panes[i].visible)
+            KS_TRY(draw_pane(saver, i, hurried, &cost));
+    if (cost == 0)
+        return KS_OK;
+    saver->report.frames++;
+    saver->failures = 0;
+    if (!show_is_fading(show))
+        governor_observe(governor, cost, budget_of(saver), side);
+    return KS_OK;
+}
+
+static ks_result close_screens(app_saver *saver, ks_result result) {
+    for (size_t i = 0; i < STAGE_MAX_PANES; i++)
+        result = screen_close(&saver->screens[i], result);
+    return result;
+}
+
+/* Starts again with new devices if one was lost. While its driver resets, that may fail too. */
+static ks_result recover(app_saver *saver, ks_result failure) {
+    saver->stage->wait(saver->stage, 0);
+    if (saver->stage->over) /* what failed was drawing in a window that had gone */
+        return KS_OK;
+    if ((failure != KS_ERROR_DEVICE_LOST && !saver->failures) || ++saver->failures > MOST_FAILURES)
+        return failure;
+    ks_log(&saver->app->env, KS_LOG_WARNING, "opening the device again");
+    (void)close_screens(saver, failure);
+    saver->pacer.due = app_now() + RECOVERY_PAUSE * (saver->failures - 1);
+    return KS_OK;
+}
+
+static ks_result play(app_saver *saver) {
+    const app_options *options = &saver->app->options;
+    app_stage *stage = saver->stage;
+    const double now = app_now();
+    saver->pacer = pacer_start(isnan(options->max_fps) ? DEFAULT_FPS : options->max_fps, now);
+    saver->report = (saver_report){.period = options->report, .start = now, .last = now};
+    stage->wait(stage, 0);
+    while (!stage->over && !dismissed && !app_is_interrupted()) {
+        const uint32_t side = visible_side(stage);
+        if (side && pacer_delay(&saver->pacer, app_now()) == 0) {
+            const ks_result result = draw_frame(saver, side);
+            if (result != KS_OK)
+                KS_TRY(recover(saver, result));
+        }
+        report_update(&saver->report, &saver->show, saver->screens, stage->pane_count);
+        stage->wait(stage,
+                    fmin(side ? pacer_delay(&saver->pacer, app_now()) : HUGE_VAL, IDLE_PERIOD));
+    }
+    return KS_OK;
+}
+
+static ks_result run(app_saver *saver) {
+    app_defer_interrupts();
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = dismiss}, NULL);
+    signal(SIGUSR1, SIG_IGN); /* xsecurelock's request to start over would kill it */
+    KS_TRY(show_open(&saver->show, saver->app));
+    KS_TRY(open_stage(saver));
+    return play(saver);
+}
+
+ks_result app_run_saver(app_state *app) {
+    app_saver *saver = ks_alloc(&app->env, 1, sizeof *saver);
+    if (!saver)
+        return KS_ERROR_OUT_OF_MEMORY;
+    saver->app = app;
+    const ks_result result = close_screens(saver, run(saver));
+    if (saver->stage)
+        saver->stage->close(saver->stage);
+    show_close(&saver->show);
+    ks_free(&app->env, saver);
+    return result;
+}

@@ -1,0 +1,39 @@
+/* Where the saver draws: a host's window, or one of its own on each monitor.
+ *
+ * It speaks to the window systems directly, because a full-screen GLFW window stops the idle timer
+ * on X11 and holds an idle inhibitor on Wayland, and so would keep the screen from locking. */
+#ifndef APP_SAVER_STAGE_H
+#define APP_SAVER_STAGE_H
+
+#include "app/window/presenter.h"
+
+enum {
+    STAGE_MAX_PANES = 16,
+    STAGE_NUDGE = 10, /* the pixels that a mouse may drift without ending the saver */
+};
+
+typedef struct stage_pane {
+    surface_source source;
+    VkExtent2D size;
+    bool visible; /* a frame drawn now would be seen */
+} stage_pane;
+
+typedef struct app_stage {
+    ks_env env;
+    stage_pane panes[STAGE_MAX_PANES];
+    size_t pane_count;
+    bool over; /* the user is back, or the window has gone */
+
+    /* Sleeps until an event, a signal or the timeout, and then brings the fields above up to date.
+     */
+    void (*wait)(struct app_stage *stage, double seconds);
+    void (*presented)(struct app_stage *stage, size_t pane); /* may be null */
+    void (*close)(struct app_stage *stage);
+} app_stage;
+
+/* These set *stage even if they fail, unless it could not be allocated. */
+ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_stage **stage);
+ks_result stage_open_x11(const ks_host *host, app_stage **stage);
+ks_result stage_open_wayland(const ks_host *host, app_stage **stage);
+
+#endif

@@ -1,0 +1,269 @@
+/* Events arrive through one dispatcher for each kind of object and are told apart by name, since a
+ * listener would need a function for each of the many that do not matter here. */
+#include "app/saver/stage.h"
+
+#ifndef KISEKI_WAYLAND
+
+ks_result stage_open_wayland(const ks_host *host, app_stage **stage) {
+    (void)host;
+    *stage = NULL;
+    return KS_ERROR_NOT_FOUND;
+}
+
+#else
+
+#include <math.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <vulkan/vulkan_wayland.h>
+#include <wayland-client.h>
+
+#include "xdg-shell.h"
+
+typedef struct wayland_window {
+    struct wayland_stage *stage;
+    struct wl_output *output;
+    struct wl_surface *surface;
+    struct wl_callback *frame; /* pending until the compositor wants another */
+    int32_t width, height, scale;
+    bool configured;
+} wayland_window;
+
+typedef struct wayland_stage {
+    app_stage base;
+    struct wl_display *display;
+    struct wl_compositor *compositor;
+    struct xdg_wm_base *shell;
+    wayland_window windows[STAGE_MAX_PANES];
+    double pointer[2];        /* where it entered */
+    KS_ARRAY(void *) proxies; /* every object but the frame callbacks, oldest first */
+} wayland_stage;
+
+typedef struct wayland_event {
+    void *user, *object;
+    const char *name;
+    const union wl_argument *arguments;
+} wayland_event;
+
+typedef struct wayland_handler {
+    void (*handle)(const wayland_event *event);
+} wayland_handler;
+
+static int dispatch(const void *handler, void *object, uint32_t opcode,
+                    const struct wl_message *message, union wl_argument *arguments) {
+    (void)opcode;
+    ((const wayland_handler *)handler)
+        ->handle(
+            &(wayland_event){wl_proxy_get_user_data(object), object, message->name, arguments});
+    return 0;
+}
+
+#define HANDLER(name)                                      \
+    static void name##_handle(const wayland_event *event); \
+    static const wayland_handler name = {name##_handle};   \
+    static void name##_handle(const wayland_event *event)
+
+static bool is(const wayland_event *event, const char *name) {
+    return strcmp(event->name, name) == 0;
+}
+
+/* Takes charge of a new object, whose events go to `handler` unless that is null. */
+static void *keep(wayland_stage *stage, void *proxy, const wayland_handler *handler, void *user) {
+    if (KS_RESERVE(&stage->base.env, stage->proxies, stage->proxies.count + 1) == KS_OK)
+        stage->proxies.items[stage->proxies.count++] = proxy;
+    if (handler)
+        wl_proxy_add_dispatcher(proxy, dispatch, handler, user);
+    return proxy;
+}
+
+HANDLER(on_pointer) {
+    wayland_stage *stage = event->user;
+    const union wl_argument *arguments = event->arguments;
+    if (is(event, "enter")) {
+        wl_pointer_set_cursor(event->object, arguments[0].u, NULL, 0, 0);
+        stage->pointer[0] = wl_fixed_to_double(arguments[2].f);
+        stage->pointer[1] = wl_fixed_to_double(arguments[3].f);
+    } else if (is(event, "motion")) {
+        stage->base.over |=
+            hypot(wl_fixed_to_double(arguments[1].f) - stage->pointer[0],
+                  wl_fixed_to_double(arguments[2].f) - stage->pointer[1]) > STAGE_NUDGE;
+    }
+    stage->base.over |= is(event, "button") || is(event, "axis");
+}
+
+HANDLER(on_key_or_touch) {
+    wayland_stage *stage = event->user;
+    if (is(event, "keymap"))
+        close(event->arguments[1].h);
+    stage->base.over |=
+        is(event, "down") ||
+        (is(event, "key") && event->arguments[3].u == WL_KEYBOARD_KEY_STATE_PRESSED);
+}
+
+HANDLER(on_seat) {
+    wayland_stage *stage = event->user;
+    const uint32_t devices = event->arguments[0].u;
+    if (devices & WL_SEAT_CAPABILITY_POINTER)
+        keep(stage, wl_seat_get_pointer(event->object), &on_pointer, stage);
+    if (devices & WL_SEAT_CAPABILITY_KEYBOARD)
+        keep(stage, wl_seat_get_keyboard(event->object), &on_key_or_touch, stage);
+    if (devices & WL_SEAT_CAPABILITY_TOUCH)
+        keep(stage, wl_seat_get_touch(event->object), &on_key_or_touch, stage);
+}
+
+HANDLER(on_ping) {
+    xdg_wm_base_pong(event->object, event->arguments[0].u);
+}
+
+HANDLER(on_output) {
+    wayland_window *window = event->user;
+    if (is(event, "scale"))
+        window->scale = KS_MAX(event->arguments[0].i, 1);
+}
+
+HANDLER(on_toplevel) {
+    wayland_window *window = event->user;
+    if (is(event, "configure") && event->arguments[0].i > 0 && event->arguments[1].i > 0) {
+        window->width = event->arguments[0].i;
+        window->height = event->arguments[1].i;
+    }
+    window->stage->base.over |= is(event, "close");
+}
+
+HANDLER(on_configure) {
+    wayland_window *window = event->user;
+    xdg_surface_ack_configure(event->object, event->arguments[0].u);
+    window->configured = true;
+}
+
+HANDLER(on_frame) {
+    wayland_window *window = event->user;
+    wl_callback_destroy(window->frame);
+    window->frame = NULL;
+}
+
+static void *bind_global(const wayland_event *event, const struct wl_interface *interface,
+                         uint32_t version) {
+    if (strcmp(event->arguments[1].s, interface->name) != 0 || event->arguments[2].u < version)
+        return NULL;
+    return wl_registry_bind(event->object, event->arguments[0].u, interface, version);
+}
+
+HANDLER(on_registry) {
+    wayland_stage *stage = event->user;
+    if (!is(event, "global"))
+        return;
+    const bool has_room = stage->base.pane_count < STAGE_MAX_PANES && !stage->windows[0].surface;
+    void *made;
+    if ((made = bind_global(event, &wl_compositor_interface, 3))) {
+        stage->compositor = keep(stage, made, NULL, NULL);
+    } else if ((made = bind_global(event, &xdg_wm_base_interface, 1))) {
+        stage->shell = keep(stage, made, &on_ping, stage);
+    } else if ((made = bind_global(event, &wl_seat_interface, 1))) {
+        keep(stage, made, &on_seat, stage);
+    } else if (has_room && (made = bind_global(event, &wl_output_interface, 2))) {
+        wayland_window *window = &stage->windows[stage->base.pane_count++];
+        /* The size stands only if the compositor leaves the choice to us. */
+        *window = (wayland_window){.stage = stage, .width = 1280, .height = 720, .scale = 1};
+        window->output = keep(stage, made, &on_output, window);
+    }
+}
+
+static VkResult create_surface(void *user, const ks_device *device, VkSurfaceKHR *surface) {
+    const wayland_window *window = user;
+    const VkWaylandSurfaceCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR,
+        .display = window->stage->display,
+        .surface = window->surface,
+    };
+    return KS_INSTANCE_FUNCTION(device, CreateWaylandSurfaceKHR)(device->desc.instance, &info, NULL,
+                                                                 surface);
+}
+
+static void cover(wayland_stage *stage, size_t index) {
+    static const char *const extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME,
+                                             VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME};
+    wayland_window *window = &stage->windows[index];
+    window->surface = keep(stage, wl_compositor_create_surface(stage->compositor), NULL, NULL);
+    struct xdg_surface *role = keep(
+        stage, xdg_wm_base_get_xdg_surface(stage->shell, window->surface), &on_configure, window);
+    struct xdg_toplevel *toplevel =
+        keep(stage, xdg_surface_get_toplevel(role), &on_toplevel, window);
+    xdg_toplevel_set_title(toplevel, "Kiseki");
+    xdg_toplevel_set_app_id(toplevel, "kiseki-saver");
+    xdg_toplevel_set_fullscreen(toplevel, window->output);
+    wl_surface_commit(window->surface);
+    stage->base.panes[index].source =
+        (surface_source){extensions, KS_COUNT(extensions), create_surface, window};
+}
+
+static void wait_for_events(app_stage *base, double seconds) {
+    wayland_stage *stage = (wayland_stage *)base;
+    struct wl_display *display = stage->display;
+    if (wl_display_prepare_read(display) == 0) {
+        wl_display_flush(display);
+        struct pollfd socket = {wl_display_get_fd(display), POLLIN, 0};
+        if (poll(&socket, 1, (int)ceil(1000 * seconds)) > 0)
+            wl_display_read_events(display);
+        else
+            wl_display_cancel_read(display);
+    }
+    base->over |= wl_display_dispatch_pending(display) < 0;
+    for (size_t i = 0; i < base->pane_count; i++) {
+        const wayland_window *window = &stage->windows[i];
+        base->panes[i].size = (VkExtent2D){(uint32_t)(window->width * window->scale),
+                                           (uint32_t)(window->height * window->scale)};
+        base->panes[i].visible = window->configured && !window->frame;
+        if (base->panes[i].visible) /* It takes effect with the next picture, of that size. */
+            wl_surface_set_buffer_scale(window->surface, window->scale);
+    }
+}
+
+/* A compositor does not answer for a surface that nobody can see, which is how the saver idles. */
+static void ask_for_frame(app_stage *base, size_t pane) {
+    wayland_window *window = &((wayland_stage *)base)->windows[pane];
+    window->frame = wl_surface_frame(window->surface);
+    wl_proxy_add_dispatcher((struct wl_proxy *)window->frame, dispatch, &on_frame, window);
+    wl_surface_commit(window->surface);
+}
+
+static void close_stage(app_stage *base) {
+    wayland_stage *stage = (wayland_stage *)base;
+    for (size_t i = 0; i < base->pane_count; i++)
+        if (stage->windows[i].frame)
+            wl_callback_destroy(stage->windows[i].frame);
+    while (stage->proxies.count)
+        wl_proxy_destroy(stage->proxies.items[--stage->proxies.count]);
+    ks_free(&base->env, stage->proxies.items);
+    wl_display_disconnect(stage->display);
+    ks_object_destroy(stage);
+}
+
+ks_result stage_open_wayland(const ks_host *host, app_stage **base) {
+    *base = NULL;
+    struct wl_display *display = wl_display_connect(NULL);
+    if (!display)
+        return KS_ERROR_NOT_FOUND;
+    const ks_result result = ks_object_create(host, sizeof(wayland_stage), (void **)base);
+    if (result != KS_OK) {
+        wl_display_disconnect(display);
+        return result;
+    }
+    wayland_stage *stage = (wayland_stage *)*base;
+    stage->display = display;
+    stage->base.wait = wait_for_events;
+    stage->base.presented = ask_for_frame;
+    stage->base.close = close_stage;
+    keep(stage, wl_display_get_registry(display), &on_registry, stage);
+    if (wl_display_roundtrip(display) < 0 || !stage->compositor || !stage->shell ||
+        !stage->base.pane_count)
+        return KS_FAIL(&stage->base.env, KS_ERROR_UNSUPPORTED,
+                       "the Wayland compositor has no output, or lacks xdg-shell");
+    for (size_t i = 0; i < stage->base.pane_count; i++)
+        cover(stage, i);
+    return KS_OK;
+}
+
+#endif
