@@ -12,7 +12,7 @@
 
 enum {
     MOST_PAINTED_ROWS = 1000000, /* unless asked for: colours add half again to a table's memory */
-    MOST_GLOWING_HEADS = 200,
+    CROWD = 200,                 /* more trails than this are a flow, and not individuals */
 };
 
 typedef struct loader {
@@ -108,6 +108,13 @@ static const char *usual_coloring(const loader *l, const ks_trails_desc *desc) {
     return is_one_path && l->table->row_count <= MOST_PAINTED_ROWS ? "speed" : "id";
 }
 
+/* Distinct hues add up to grey in a crowd, which gets neighbouring ones. */
+static const char *usual_palette(const ks_table *table, bool by_id) {
+    if (by_id)
+        return table->trail_count > CROWD ? "aurora" : "categorical";
+    return table->category_count ? "categorical" : "thermal";
+}
+
 static ks_result choose_range(const loader *l, double range[2]) {
     const ks_node given = ks_node_key(l->entry, "color_range");
     if (given.json)
@@ -127,8 +134,7 @@ static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
         return KS_OK;
     const bool by_id = ks_text_in(by, "id");
     if (!desc->palette.count)
-        ks_palette_find(by_id || l->table->category_count ? "categorical" : "thermal",
-                        &desc->palette);
+        ks_palette_find(usual_palette(l->table, by_id), &desc->palette);
     if (by_id)
         return KS_OK;
 
@@ -145,11 +151,12 @@ static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
 
 /* With no scene file to say how things should look, they get some polish. */
 static ks_result suggest_look(const loader *l) {
-    const bool has_few_heads = l->table->trail_count <= MOST_GLOWING_HEADS;
-    KS_TRY(suggest(l, l->entry->json,
-                   json_pack("{sf sf sf sf ss s[ff]}", "fade", l->table->trail_count == 1 ? 0.5 : 1,
-                             "softness", 0.4, "head_glow", has_few_heads ? 2.0 : 0.0, "head_size",
-                             5.0, "cap", "round", "width_curve", 1.0, 0.5)));
+    const bool has_few_heads = l->table->trail_count <= CROWD;
+    KS_TRY(
+        suggest(l, l->entry->json,
+                json_pack("{sf sf sf sf sf ss s[ff]}", "fade", l->table->trail_count == 1 ? 0.5 : 1,
+                          "intensity", 1.4, "softness", 0.5, "head_glow", has_few_heads ? 2.0 : 0.0,
+                          "head_size", 4.0, "cap", "round", "width_curve", 1.0, 0.5)));
     return suggest(l, l->root->json, json_pack("{ss sf}", "background", "#070a12", "bloom", 0.6));
 }
 
@@ -174,7 +181,8 @@ static ks_result suggest_camera(const loader *l, json_t *camera) {
     if (json_object_get(camera, "eye") || json_object_get(camera, "path") ||
         json_object_get(camera, "follow"))
         return KS_OK;
-    KS_TRY(suggest(l, camera, json_pack("{s{}}", "framing")));
+    /* A long lens keeps distances comparable, and wastes less room on the near corners. */
+    KS_TRY(suggest(l, camera, json_pack("{sf s{}}", "fov", 24.0, "framing")));
     return suggest(
         l, json_object_get(camera, "framing"),
         json_pack("{so}", "direction", json_of(ks_suggest_direction(&l->outline, l->up))));
