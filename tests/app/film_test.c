@@ -1,0 +1,197 @@
+/* kiseki render, for several frames. */
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "app/pictures.h"
+#include "app/render/pattern.h"
+
+#define RENDER KISEKI_PROGRAM, "render", "bar.json", SIZE
+#define ENDLESS "--frames=0:1000000"
+
+static void assert_expands(const char *pattern, const char *name, unsigned numbers) {
+    char path[KS_MAX_PATH + 1];
+    assert_int_equal(app_pattern_expand(pattern, 42, path), numbers);
+    assert_string_equal(path, name);
+}
+
+TEST(a_pattern_is_not_a_format) {
+    assert_expands("f%05d.png", "f00042.png", 1);
+    assert_expands("%s%n%d%%d%", "%s%n42%d%", 1);
+    assert_expands("my%20data%01d", "my%20data42", 1);
+    assert_expands("%0999999999d", "%0999999999d", 0);
+    char long_name[2 * KS_MAX_PATH] = "", path[KS_MAX_PATH + 1];
+    memset(long_name, 'x', KS_MAX_PATH - 3);
+    memcpy(long_name + KS_MAX_PATH - 3, "%099d.png", sizeof "%099d.png");
+    app_pattern_expand(long_name, 1, path);
+    assert_int_equal(strlen(path), KS_MAX_PATH);
+    assert_exits(RUN(RENDER, "-o", "%d-%d.png"), 2, "2 places");
+    assert_exits(RUN(RENDER, "-o", "%d.png", "--frames=3:3"), 2, "A:B");
+}
+
+TEST(frames_are_numbered_and_timed) {
+    mkdir("timed", 0777);
+    assert_done(RUN(RENDER, "-o", "timed/%s%02d.png", "--frames=3:6", "--fps=5", "--time=1"));
+    assert_folder_holds("timed", "%s03.png\n%s04.png\n%s05.png\n");
+    assert_int_equal(bar_length("timed/%s03.png"), 16);
+    assert_int_equal(bar_length("timed/%s05.png"), 20);
+}
+
+TEST(a_film_covers_its_scene_at_playback_speed) {
+    mkdir("whole", 0777);
+    assert_exits(RUN(RENDER, "-o", "whole/%d.png", "--fps=1", "--set=playback=2"), 0,
+                 "--frames 0:4 --fps 1 --speed 2");
+    assert_folder_holds("whole", "0.png\n1.png\n2.png\n3.png\n");
+    assert_int_equal(bar_length("whole/1.png"), 20);
+    assert_int_equal(bar_length("whole/3.png"), 60);
+}
+
+#define BUSY_SCENE                                                                  \
+    "{\"bloom\": 1, \"camera\": {\"orbit\": {}, \"shakes\": [{\"randomize\": 1}]}," \
+    " \"trails\": [{\"wander\": {\"count\": 50, \"speed\": 9}}]}"
+
+TEST(ranges_under_parallel_match_one_run) {
+    put_text("busy.json", BUSY_SCENE);
+    mkdir("one", 0777);
+    mkdir("parts", 0777);
+    assert_done(KISEKI("render", "busy.json", SIZE, "--fps=7", "-o", "one/%d.png", "--frames=0:20",
+                       "--validate"));
+    assert_done(RUN("HOME=.", "parallel", "--quote", KISEKI_PROGRAM, "render", "busy.json", SIZE,
+                    "--fps=7", "-o", "parts/%d.png", "--frames", ":::", "13:20", "0:13"));
+    assert_done(RUN("diff", "-r", "one", "parts"));
+    assert_false(same_files("one/18.png", "one/19.png"));
+}
+
+static const char *probe(const char *path, const char *entries) {
+    return assert_done(RUN("ffprobe", "-v", "error", "-count_frames", "-show_entries", entries,
+                           "-of", "csv=p=0", path))
+        .out;
+}
+
+/* As ffmpeg decodes it, the last of `frames` has the background and a bar of that `length`. */
+static void assert_shows_bar(const char *path, size_t frames, size_t length) {
+    const outcome decoded = assert_done(RUN("ffmpeg", "-nostdin", "-i", path, "-sws_flags",
+                                            "accurate_rnd+full_chroma_int", "-pix_fmt", "rgb24",
+                                            "-f", "rawvideo", "-"));
+    uint8_t rows[HEIGHT][WIDTH][3];
+    assert_int_equal(decoded.out_size, frames * sizeof rows);
+    memcpy(rows, decoded.out + (frames - 1) * sizeof rows, sizeof rows);
+    static const uint8_t ground[] = {0x20, 0x60, 0xa0}, bar[] = {190, 0x60, 0xa0};
+    for (size_t k = 0; k < 3; k++) {
+        assert_near(rows[24][30][k], ground[k], 3);
+        assert_near(rows[8][length - 8][k], bar[k], 5);
+        assert_near(rows[8][length + 8][k], ground[k], 5);
+    }
+}
+
+TEST(y4m_goes_to_a_file_or_stdout) {
+    assert_done(RUN(RENDER, "-o", "a.y4m", "--frames=0:16", "--fps=30000/1001", "--time=2.5"));
+    assert_string_equal(probe("a.y4m", "stream=width,height,r_frame_rate,nb_read_frames"),
+                        "64,32,30000/1001,16\n");
+    assert_shows_bar("a.y4m", 16, 30);
+    const outcome piped =
+        assert_done(RUN(RENDER, "-o", "-", "--frames=0:16", "--fps=30000/1001", "--time=2.5"));
+    put_bytes("b.y4m", piped.out, piped.out_size);
+    assert_true(same_files("a.y4m", "b.y4m"));
+    assert_null(strchr(piped.err, '\r')); /* no progress bar off a terminal */
+    assert_done(RUN(RENDER, "-o", "odd.y4m", "--frames=0:3", "--size=33x17"));
+    assert_string_equal(probe("odd.y4m", "stream=width,height,nb_read_frames"), "33,17,3\n");
+}
+
+TEST(mp4_has_its_size_rate_length_and_colours) {
+    assert_done(RUN(RENDER, "-o", "-a:b $(c) '%d'.mp4", "--frames=0:12", "--fps=3"));
+    const char *path = "file:-a:b $(c) '%d'.mp4";
+    assert_string_equal(probe(path, "stream=width,height,color_range,color_space,r_frame_rate,nb_"
+                                    "read_frames:format=duration"),
+                        "64,32,tv,bt709,3/1,12\n4.000000\n");
+    assert_shows_bar(path, 12, 37);
+    assert_exits(RUN(RENDER, "-o", "x.mp4", "--size=33x17"), 2, "--size 34x18");
+    assert_exits(RUN(RENDER, "-o", "x.mp4", "--transparent"), 2, "no transparency");
+}
+
+TEST(a_failure_leaves_the_earlier_file) {
+    mkdir("old", 0777);
+    assert_int_equal(symlink("/dev/full", "full.y4m"), 0);
+    put_text("old/a.mp4", "earlier");
+    put_text("old/a.pfm", "earlier");
+    put_text("old/a.y4m", "earlier");
+    assert_exits(RUN("PATH=/absent", RENDER, "-o", "old/a.mp4"), 1, "apt install ffmpeg");
+    /* A limit on file size fails a write as a full disk does. */
+#define CRAMPED "prlimit", "--fsize=1000", RENDER
+    assert_exits(RUN(CRAMPED, "-o", "old/a.y4m"), 1, "old/a.y4m: File too large");
+    assert_exits(RUN(CRAMPED, "-o", "old/a.pfm"), 1, "old/a.pfm: File too large");
+    assert_exits(RUN(CRAMPED, "-o", "old/a.mp4", "--frames=0:3"), 1, "old/a.mp4: ffmpeg failed");
+    assert_exits(RUN(RENDER, "-o", "full.y4m"), 1, "full.y4m: No space left");
+    assert_folder_holds("old", "a.mp4\na.pfm\na.y4m\n");
+    assert_string_equal(RUN("cat", "old/a.mp4", "old/a.pfm", "old/a.y4m").out,
+                        "earlierearlierearlier");
+}
+
+/* Presses Ctrl-C once a file that matches `pattern` has at least that many bytes. */
+static outcome interrupt_at(const char *pattern, off_t bytes, process running) {
+    for (bool found = false; !found; nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL)) {
+        assert_int_equal(waitpid(running.id, NULL, WNOHANG), 0);
+        glob_t matches;
+        struct stat status;
+        found = glob(pattern, 0, NULL, &matches) == 0 && stat(matches.gl_pathv[0], &status) == 0 &&
+                status.st_size >= bytes;
+        globfree(&matches);
+    }
+    kill(running.id, SIGINT);
+    return finish_program(running);
+}
+
+TEST(ctrl_c_leaves_no_part_of_a_video) {
+    mkdir("cut", 0777);
+    put_text("cut/a.mp4", "earlier");
+    assert_exits(interrupt_at("cut/.*tmp", 0, START(RENDER, "-o", "cut/a.mp4", ENDLESS)),
+                 128 + SIGINT, "interrupted");
+    assert_exits(interrupt_at("cut/.*tmp", 10000, START(RENDER, "-o", "cut/a.y4m", ENDLESS)),
+                 128 + SIGINT, "interrupted");
+    assert_folder_holds("cut", "a.mp4\n");
+    assert_string_equal(slurp("cut/a.mp4", NULL), "earlier");
+}
+
+TEST(an_interrupted_run_resumes) {
+    mkdir("run", 0777);
+    assert_exits(
+        interrupt_at("run/3.png", 1, START(RENDER, "-o", "run/%d.png", "--fps=10", ENDLESS)),
+        128 + SIGINT, "--skip-existing resumes");
+    assert_null(strstr(RUN("ls", "-A", "run").out, ".tmp"));
+    put_text("run/0.png", "kept");
+    put_text("run/1.png", "");
+    remove("run/3.png");
+    assert_exits(RUN(RENDER, "-o", "run/%d.png", "--fps=10", "--frames=0:4", "--skip-existing"), 0,
+                 "skipping 2 of 4");
+    assert_string_equal(slurp("run/0.png", NULL), "kept");
+    assert_int_equal(bar_length("run/1.png"), 1);
+    assert_int_equal(bar_length("run/2.png"), 2);
+    assert_int_equal(bar_length("run/3.png"), 3);
+}
+
+TEST(a_terminal_gets_a_progress_bar) {
+    const outcome shown =
+        assert_done(RUN("TERM=xterm", "SHELL=/bin/sh", "KISEKI=" KISEKI_PROGRAM, "script", "-qec",
+                        "\"$KISEKI\" render bar.json " SIZE " --frames=0:9 -o p.y4m", "/dev/null"));
+    assert_contains(shown.out, "#] 9/9, 0:00:00 left");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pattern_is_not_a_format),
+        cmocka_unit_test(frames_are_numbered_and_timed),
+        cmocka_unit_test(a_film_covers_its_scene_at_playback_speed),
+        cmocka_unit_test(ranges_under_parallel_match_one_run),
+        cmocka_unit_test(y4m_goes_to_a_file_or_stdout),
+        cmocka_unit_test(mp4_has_its_size_rate_length_and_colours),
+        cmocka_unit_test(a_failure_leaves_the_earlier_file),
+        cmocka_unit_test(ctrl_c_leaves_no_part_of_a_video),
+        cmocka_unit_test(an_interrupted_run_resumes),
+        cmocka_unit_test(a_terminal_gets_a_progress_bar),
+    };
+    return cmocka_run_group_tests(tests, enter_with_bar, leave_scratch);
+}
