@@ -13,6 +13,13 @@ const app_command app_command_table[] = {
      .details = "OUT is a .png, a .pfm of linear light, a pattern such as f%05d.png, a .y4m, an "
                 ".mp4 (through ffmpeg), or - for y4m on stdout. The default size is 1920x1080. "
                 "Without --frames, a film runs to the scene's last key, or for 10 seconds."},
+    {"export", APP_EXPORT, app_run_export, "SCENE -o OUT", 1, 1,
+     .summary = "Write the geometry that the GPU generates",
+     .details =
+         "OUT is an .stl of gears, an .obj of gears and ribbons, or a .ply of points. All of "
+         "the scene at --time is written, in or out of view, and gears are closed solids in "
+         "full detail. The camera and --size only matter to ribbons that face the camera or "
+         "are measured in pixels."},
     {"info", APP_INFO, app_run_info, "SCENE", 1, 1,
      .summary = "Describe a scene and its camera, as JSON",
      .details = "Needs no GPU. The camera is the one at --time, shake included. The bounds are "
