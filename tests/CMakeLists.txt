@@ -57,3 +57,7 @@ endif()
 if(KISEKI_INSTALL AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   add_subdirectory(package)
 endif()
+
+if(KISEKI_BUILD_APP)
+  add_subdirectory(fuzz)
+endif()
