@@ -130,11 +130,7 @@ static ks_result check_involute(const ks_env *env, const ks_gear_desc *desc) {
         return KS_INVALID(env, "backlash is %g, and %s; it must be from 0 to below %.4g",
                           desc->backlash, fault, last_possible(&trial, &trial.backlash, 0));
     }
-    const double good = 20; /* degrees, which suits any number of teeth from 4 */
-    trial.pressure_angle = good;
-    if (involute_fault(&trial))
-        return KS_INVALID(env, "teeth is %u, and %s; an involute gear has from 4 to 1000",
-                          desc->teeth, fault);
+    const double good = 20; /* degrees, which suits any number of teeth */
     trial.pressure_angle = 5;
     const double low =
         involute_fault(&trial) ? last_possible(&trial, &trial.pressure_angle, good) : 5;

@@ -10,6 +10,7 @@
 /* The gears that one drives form a list. Links are ids, with 0 for none. */
 typedef struct gear_item {
     ks_gear_desc desc;
+    double angle; /* at time 0. On an axle, the description's phase is relative to the driver's. */
     uint64_t first_driven, next_driven;
 } gear_item;
 
@@ -23,20 +24,16 @@ static uint64_t driver_of(const ks_gear_desc *desc) {
     return desc->mesh.id ? desc->mesh.id : desc->axle.id;
 }
 
-/* The angle at time 0. On an axle, the description's phase is relative to the driver's. */
-static double full_phase(const ks_scene *scene, const ks_gear_desc *desc) {
-    double phase = desc->phase;
-    while (desc->axle.id) {
-        desc = &item_of(scene, desc->axle.id)->desc;
-        phase += desc->phase;
-    }
-    return phase;
+/* Whole turns are kept if they can be: to a gear in mesh, one is a fraction of its own. */
+static double within_range(double phase) {
+    return fmod(phase, KS_HUGE - fmod(KS_HUGE, 360));
 }
 
 static void follow_driver(const ks_scene *scene, ks_gear_desc *desc) {
     if (!driver_of(desc))
         return;
-    const ks_gear_desc *driver = &item_of(scene, driver_of(desc))->desc;
+    const gear_item *item = item_of(scene, driver_of(desc));
+    const ks_gear_desc *driver = &item->desc;
     vec3 offset = {0, 0, desc->offset};
     desc->speed = driver->speed;
     if (desc->mesh.id) {
@@ -47,9 +44,8 @@ static void follow_driver(const ks_scene *scene, ks_gear_desc *desc) {
         offset.y = distance * sin(ks_radians(bearing));
         desc->speed *= -ratio;
         /* Where the driver has a tooth on the line between them, this gear has a gap. */
-        desc->phase =
-            bearing + 90 - 180.0 / desc->teeth + (bearing - 90 - full_phase(scene, driver)) * ratio;
-        desc->phase = fmod(desc->phase, KS_HUGE - fmod(KS_HUGE, 360));
+        desc->phase = bearing + 90 - 180.0 / desc->teeth + (bearing - 90 - item->angle) * ratio;
+        desc->phase = within_range(desc->phase);
     }
     offset = quat_rotate(quat_load(driver->orientation), offset);
     vec3_store(vec3_add(vec3_load(driver->position), offset), desc->position);
@@ -62,7 +58,8 @@ static uint64_t turn_fraction(double turns) {
     return turns < 0 ? 0 - fixed : fixed;
 }
 
-static void pack(const ks_scene *scene, const ks_gear_desc *desc, ks_cell *cells) {
+static void pack(const gear_item *item, ks_cell *cells) {
+    const ks_gear_desc *desc = &item->desc;
     const bool involute = desc->profile == KS_PROFILE_INVOLUTE;
     const double root = ks_gear_root_radius(desc), outer = ks_gear_outer_radius(desc);
     const double marker = desc->markers ? KS_MARKER_RADIUS * KS_TAU * root / desc->teeth : 0;
@@ -77,9 +74,8 @@ static void pack(const ks_scene *scene, const ks_gear_desc *desc, ks_cell *cells
     cells[KS_GEAR_LOW].f[3] = (float)desc->thickness;
     cells[KS_GEAR_FINISH].f[3] = (float)desc->roughness;
     cells[KS_GEAR_TURN] = (ks_cell){{(float)turn.x, (float)turn.y, (float)turn.z, (float)turn.w}};
-    cells[KS_GEAR_MOTION] =
-        (ks_cell){.u = {(uint32_t)(speed >> 32), (uint32_t)speed, 0,
-                        (uint32_t)(turn_fraction(full_phase(scene, desc) / 360) >> 32)}};
+    cells[KS_GEAR_MOTION] = (ks_cell){.u = {(uint32_t)(speed >> 32), (uint32_t)speed, 0,
+                                            (uint32_t)(turn_fraction(item->angle / 360) >> 32)}};
     cells[KS_GEAR_MOTION].f[2] = (float)(desc->speed / 360);
     cells[KS_GEAR_PROFILE] =
         involute ? (ks_cell){{(float)desc->module, (float)tan(ks_radians(desc->pressure_angle)),
@@ -91,11 +87,11 @@ static void pack(const ks_scene *scene, const ks_gear_desc *desc, ks_cell *cells
         desc->teeth | (involute ? KS_GEAR_INVOLUTE : 0) | (desc->markers ? KS_GEAR_MARKERS : 0);
 }
 
-/* Writes the cells that differ from what the slot holds. A null `desc` empties it. */
-static void write_record(ks_scene *scene, uint64_t id, const ks_gear_desc *desc) {
+/* Writes the cells that differ from what the slot holds. A null `item` empties it. */
+static void write_record(ks_scene *scene, uint64_t id, const gear_item *item) {
     ks_cell cells[KS_GEAR_CELLS] = {0};
-    if (desc)
-        pack(scene, desc, cells);
+    if (item)
+        pack(item, cells);
     ks_gear_page *page = &scene->gear_pages.items[ks_slot_index(id) / KS_GEAR_PAGE];
     const uint32_t slot = ks_slot_index(id) % KS_GEAR_PAGE, first = slot * KS_GEAR_CELLS;
     const uint32_t old = page->store.cells[first + KS_GEAR_BODY].u[0];
@@ -115,7 +111,9 @@ static void refresh_train(ks_scene *scene, uint64_t root) {
         gear_item *item = item_of(scene, id);
         follow_driver(scene, &item->desc);
         item->desc.speed = ks_clamp(item->desc.speed, -MAX_SPEED, MAX_SPEED);
-        write_record(scene, id, &item->desc);
+        const gear_item *axle = item_of(scene, item->desc.axle.id);
+        item->angle = within_range(item->desc.phase + (axle ? axle->angle : 0));
+        write_record(scene, id, item);
         if (item->first_driven) {
             id = item->first_driven;
             continue;
@@ -188,7 +186,7 @@ ks_result ks_gear_create(ks_scene *scene, const ks_gear_desc *desc, ks_gear *gea
     gear_item *item = ks_slots_add(&scene->gears, &gear->id);
     item->desc = own;
     attach(scene, item, gear->id);
-    write_record(scene, gear->id, &own);
+    refresh_train(scene, gear->id);
     return KS_OK;
 }
 
@@ -207,7 +205,7 @@ ks_result ks_gear_destroy(ks_scene *scene, ks_gear gear) {
     KS_FIND(gear_item, item, scene, gears, gear.id, "gear");
     for (gear_item *driven = item_of(scene, item->first_driven); driven;
          driven = item_of(scene, driven->next_driven)) {
-        driven->desc.phase = full_phase(scene, &driven->desc);
+        driven->desc.phase = driven->angle;
         driven->desc.mesh = driven->desc.axle = (ks_gear){0};
     }
     detach(scene, item, gear.id);
