@@ -130,16 +130,11 @@ static ks_result check_involute(const ks_env *env, const ks_gear_desc *desc) {
         return KS_INVALID(env, "backlash is %g, and %s; it must be from 0 to below %.4g",
                           desc->backlash, fault, last_possible(&trial, &trial.backlash, 0));
     }
-    const double good = 20; /* degrees, which suits any number of teeth */
-    trial.pressure_angle = 5;
-    const double low =
-        involute_fault(&trial) ? last_possible(&trial, &trial.pressure_angle, good) : 5;
-    trial.pressure_angle = 60;
-    const double high = last_possible(&trial, &trial.pressure_angle, good);
+    /* Any number of teeth is possible from 5 to 20 degrees. */
     return KS_INVALID(env,
-                      "pressure_angle is %g, and %s; with %u teeth it must be from %.4g to "
-                      "below %.4g",
-                      desc->pressure_angle, fault, desc->teeth, low, high);
+                      "pressure_angle is %g, and %s; with %u teeth it must be from 5 to below %.4g",
+                      desc->pressure_angle, fault, desc->teeth,
+                      last_possible(&trial, &trial.pressure_angle, 20));
 }
 
 ks_result ks_gear_read(const ks_env *env, const ks_gear_desc *given, ks_gear_desc *desc) {

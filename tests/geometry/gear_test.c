@@ -153,7 +153,7 @@ TEST(impossible_shapes_get_their_valid_range) {
     desc.teeth = 2;
     assert_invalid(check(&desc), "teeth: 2 is not between 3 and 1000");
     desc = involute_gear(3, 20);
-    assert_bound_is_given(&desc, &desc.pressure_angle, 5, "with 3 teeth");
+    assert_bound_is_given(&desc, &desc.pressure_angle, 60, "with 3 teeth");
     desc = involute_gear(20, 20);
     assert_bound_is_given(&desc, &desc.backlash, 50, "backlash is 50");
     assert_bound_is_given(&desc, &desc.bore_radius, 9, "bore_radius is 9");
@@ -171,7 +171,7 @@ TEST(a_pointed_tip_is_an_error_and_flanks_never_cross) {
             ks_gear_desc own;
             const uint32_t count =
                 ks_gear_read(NULL, &desc, &own) == KS_OK ? ks_gear_levels(&desc, levels) : 0;
-            assert_true(count || angle != 20);
+            assert_true(count || angle > 20);
             for (uint32_t i = 1; i < count; i++)
                 assert_between(levels[i].angle, 1e-9, KS_PI / teeth);
         }
