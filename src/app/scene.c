@@ -5,7 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <kiseki/trails.h>
+
 #include "base/spelling.h"
+#include "base/vec.h"
 
 const app_builtin *app_find_builtin(const char *name) {
     for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
@@ -27,6 +30,22 @@ static ks_result reject_misspelt_builtin(const ks_env *env, const char *name) {
                       name, best);
 }
 
+/* A closed spline has keys too, so the trails themselves are asked. */
+static bool comes_to_rest(const app_scene *scene) {
+    const double *range = scene->contents.time_range, later = range[1] + (range[1] - range[0]) / 7;
+    for (ks_trails set = {0}; later > range[1] && ks_trails_next(scene->scene, &set);) {
+        ks_trails_desc desc;
+        ks_trails_desc_init(&desc, sizeof desc);
+        double at_end[3], after[3];
+        if (ks_trails_get_desc(scene->scene, set, &desc) == KS_OK && desc.count > 0 &&
+            ks_trails_position(scene->scene, set, 0, range[1], at_end) == KS_OK &&
+            ks_trails_position(scene->scene, set, 0, fmin(later, KS_HUGE), after) == KS_OK &&
+            vec3_distance(vec3_load(at_end), vec3_load(after)) == 0)
+            return true;
+    }
+    return false;
+}
+
 ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene) {
     *scene = (app_scene){.name = name};
     const app_builtin *builtin = app_find_builtin(name);
@@ -46,7 +65,9 @@ ks_result app_scene_load(const app_state *app, const char *name, app_scene *scen
     ks_document_info_init(&scene->about, sizeof scene->about);
     ks_scene_info_init(&scene->contents, sizeof scene->contents);
     KS_TRY(ks_document_get_info(scene->document, &scene->about));
-    return ks_scene_get_info(scene->scene, &scene->contents);
+    KS_TRY(ks_scene_get_info(scene->scene, &scene->contents));
+    scene->is_recording = comes_to_rest(scene);
+    return KS_OK;
 }
 
 void app_scene_close(app_scene *scene) {

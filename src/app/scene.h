@@ -30,6 +30,7 @@ typedef struct app_scene {
     ks_scene *scene;
     ks_document_info about;
     ks_scene_info contents;
+    bool is_recording; /* its trails stop at its last key, where others go on for ever */
     ks_look look; /* the document's, to change at will; views point to it */
 } app_scene;
 
@@ -48,11 +49,6 @@ double app_start_time(const app_state *app, const app_scene *scene);
 
 /* --speed, or else the scene's own: its seconds in one second of viewing. */
 double app_playing_speed(const app_state *app, const app_scene *scene);
-
-/* Whether it has keys, and so an end. */
-static inline bool app_scene_is_recording(const app_scene *scene) {
-    return scene->contents.samples && scene->contents.time_range[1] > scene->contents.time_range[0];
-}
 
 /* One picture of a scene. */
 typedef struct app_shot {

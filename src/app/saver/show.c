@@ -35,7 +35,7 @@ static void cue(saver_show *show, saver_act *act) {
     const app_options *options = &show->app->options;
     const app_scene *scene = &act->scene;
     act->time = app_start_time(show->app, scene);
-    if (app_scene_is_recording(scene)) {
+    if (scene->is_recording) {
         const double seconds =
             (scene->contents.time_range[1] - act->time) / app_playing_speed(show->app, scene);
         show->remaining = fmin(options->hold, fmax(seconds, LEAST_RECORDING));

@@ -101,7 +101,7 @@ static void playing_rows(panel *p, const app_viewer *viewer) {
     row(p, DIM_INK, "speed", INK, "%.4gx", viewer->speed);
     row(p, DIM_INK, "camera", viewer->frozen ? AMBER : INK, "%u%s", viewer->camera,
         viewer->frozen ? ", culling frozen" : "");
-    if (app_scene_is_recording(scene)) {
+    if (scene->is_recording) {
         const double *range = scene->contents.time_range;
         meter(p, 0, STATUS_COLUMNS, 0.25, (viewer->time - range[0]) / (range[1] - range[0]));
     }
