@@ -1,5 +1,7 @@
 #include "app/offscreen.h"
 
+#include "app/composite.h"
+
 ks_result app_offscreen_init(app_offscreen *offscreen, ks_device *device, uint32_t frames_in_flight,
                              ks_pixel_format format, bool read_back) {
     *offscreen = (app_offscreen){.format = format, .read_back = read_back};
@@ -52,14 +54,7 @@ void app_record_frame(ks_renderer *renderer, ks_cmd *cmd, const ks_scene *scene,
                       const ks_view *view, const ks_gpu_image *target) {
     (void)KS_STEP(cmd, ks_renderer_begin_frame(renderer));
     (void)KS_STEP(cmd, ks_renderer_prepare(renderer, cmd->handle, scene, view, NULL));
-
-    ks_attachments attachments;
-    ks_attachments_init(&attachments, sizeof attachments);
-    attachments.color_format = target->format;
-    const bool is_opaque = view->look && !view->look->transparent;
-    ks_rendering pass = {{target}, .load = is_opaque ? KS_LOAD_DISCARD : KS_LOAD_CLEAR};
-    ks_cmd_begin_pass(cmd, &pass);
-    (void)KS_STEP(cmd, ks_renderer_composite(renderer, cmd->handle, view->index, &attachments));
+    const ks_rendering pass = app_begin_composite(cmd, renderer, view, target);
     ks_cmd_end_pass(cmd, &pass);
 }
 
