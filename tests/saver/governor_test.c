@@ -1,0 +1,70 @@
+/* The governor, on a made-up device whose frames cost so much for their pixels and their trails. */
+#include "app/saver/governor.h"
+#include "app/window/pacer.h"
+#include "support/check.h"
+
+#define BUDGET (1.0 / 30)
+
+/* Plays some frames of a 720-line window, and gives the quality that they end at. */
+static saver_quality play(saver_governor *governor, int frames, double pixels, double trails) {
+    saver_quality q = {0};
+    for (int i = 0; i < frames; i++) {
+        q = governor_quality(governor->level, 720);
+        const double stall = i % 7 == 0 ? 1 : 0; /* as when a shader is compiled */
+        governor_observe(governor,
+                         pixels * q.resolution * q.resolution + trails * q.density + stall, BUDGET,
+                         720);
+    }
+    return q;
+}
+
+TEST(a_fast_device_keeps_everything) {
+    const saver_quality q = play(&(saver_governor){0}, 1000, 0.01, 0.02);
+    assert_true(q.resolution == 1 && q.density == 1);
+}
+
+TEST(resolution_goes_first_and_then_density) {
+    saver_quality q = play(&(saver_governor){0}, 1000, 0.04, 0.005);
+    assert_true(720 * q.resolution == 540 && q.density == 1);
+    q = play(&(saver_governor){0}, 1000, 0.02, 0.05);
+    assert_near(720 * q.resolution, 540, 0);
+    assert_between(0.02 * 0.75 * 0.75 + 0.05 * q.density, 0.5 * BUDGET, BUDGET);
+}
+
+TEST(it_stays_at_540_lines_while_that_gives_24_frames_a_second) {
+    assert_near(720 * play(&(saver_governor){0}, 1000, 0.07, 0).resolution, 540, 0);
+    assert_between(720 * play(&(saver_governor){0}, 1000, 0.08, 0).resolution, 400, 410);
+    assert_between(720 * play(&(saver_governor){0}, 1000, 9, 9).resolution, 200, 270);
+}
+
+TEST(it_settles_and_comes_back_when_the_load_lifts) {
+    saver_governor governor = {0};
+    play(&governor, 100, 0.05, 0.05);
+    const unsigned level = governor.level;
+    for (int i = 0; i < 20; i++) {
+        play(&governor, 45, 0.05, 0.05);
+        assert_int_equal(governor.level, level);
+    }
+    const saver_quality q = play(&governor, 600, 0.005, 0.005);
+    assert_true(level > 1 && q.resolution == 1 && q.density == 1);
+}
+
+TEST(the_pacer_keeps_its_beat_and_forgets_a_suspend) {
+    app_pacer pacer = pacer_start(10, 0);
+    assert_near(pacer_tick(&pacer, 0), 0, 0);
+    assert_near(pacer_tick(&pacer, 0.13), 0.13, 1e-12);
+    assert_near(pacer_delay(&pacer, 0.15), 0.05, 1e-12);
+    assert_near(pacer_tick(&pacer, 86400), 0.1, 1e-12);
+    assert_near(pacer_delay(&pacer, 86400), 0.1, 1e-9);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fast_device_keeps_everything),
+        cmocka_unit_test(resolution_goes_first_and_then_density),
+        cmocka_unit_test(it_stays_at_540_lines_while_that_gives_24_frames_a_second),
+        cmocka_unit_test(it_settles_and_comes_back_when_the_load_lifts),
+        cmocka_unit_test(the_pacer_keeps_its_beat_and_forgets_a_suspend),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
