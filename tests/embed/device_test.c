@@ -1,0 +1,230 @@
+/* The least device that Kiseki accepts draws what any other does, and a lesser one is told why not.
+ */
+#include "embed/host/pretend.h"
+#include "embed/host/stage.h"
+
+static host h;
+static const target_desc PLAIN = {HALF, {64, 48}, .write_depth = true};
+
+static ks_renderer_desc least_desc(void) {
+    ks_renderer_desc desc = h.desc;
+    desc.get_instance_proc_addr = pretend_loader;
+    desc.features = KS_FEATURES_REQUIRED;
+    pretend_reset(&h);
+    return desc;
+}
+
+static ks_renderer *create(ks_renderer_desc desc) {
+    ks_renderer *renderer;
+    assert_ok(ks_renderer_create(&test_host, &desc, &renderer));
+    return renderer;
+}
+
+static double greatest_difference(const target *a, const target *b) {
+    double most = 0;
+    for (int y = 0; y < (int)a->desc.size.height; y++)
+        for (int x = 0; x < (int)a->desc.size.width; x++)
+            most = fmax(most, vec3_distance(target_pixel(a, x, y), target_pixel(b, x, y)));
+    return most;
+}
+
+/* Uploads go by copy, by list of changes, and for the largest set through a buffer of their own. */
+static void check_draws_alike(ks_renderer_desc desc) {
+    ks_renderer *least = create(desc), *real = create(h.desc);
+    stage s;
+    frame f, reference;
+    stage_create(&s);
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    frame_create(&reference, &h, PLAIN, (conventions){0});
+    for (f.step = 0; f.step < 3; f.step++) {
+        stage_advance(&s, f.step, f.step == 1 ? 40000 : 1);
+        frame_draw(&f, &h, least, s.scene);
+        frame_check(&f);
+    }
+
+    DEFAULTS(ks_look, look);
+    look.bloom = 0.5;
+    f.views[0].look = reference.views[0].look = &look;
+    stage_decorate(&s);
+    frame_draw(&f, &h, least, s.scene);
+    frame_draw(&reference, &h, real, s.scene);
+    assert_near(greatest_difference(&f.target, &reference.target), 0, 0.03);
+
+    frame_destroy(&f);
+    frame_destroy(&reference);
+    ks_scene_destroy(s.scene);
+    ks_renderer_destroy(real);
+    ks_renderer_destroy(least);
+    assert_int_equal(pretend.memories, 0);
+}
+
+TEST(the_least_device_draws_alike) {
+    check_draws_alike(least_desc());
+}
+
+TEST(a_discrete_device_with_every_option_draws_alike) {
+    ks_renderer_desc desc = least_desc();
+    desc.features = h.desc.features;
+    pretend.blends_floats = true;
+    pretend.timestamp_bits = 64;
+    check_draws_alike(desc);
+}
+
+static ks_result warm_up(ks_renderer *renderer, const ks_scene *scene, const frame *f,
+                         uint32_t width, uint32_t height) {
+    const ks_view view = stage_view((VkExtent2D){width, height}, (conventions){0});
+    return ks_renderer_warm_up(renderer, scene, &view, NULL, &f->target.attachments);
+}
+
+TEST(a_view_too_large_for_the_device_is_refused) {
+    ks_renderer *renderer = create(least_desc());
+    stage s;
+    frame f;
+    stage_create(&s);
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    assert_fails(warm_up(renderer, s.scene, &f, 4097, 8), KS_ERROR_UNSUPPORTED, "4096 a side");
+    assert_fails(warm_up(renderer, s.scene, &f, 2048, 2052), KS_ERROR_UNSUPPORTED, "allows in one");
+    assert_ok(ks_gear_destroy(s.scene, s.gear));
+    assert_ok(warm_up(renderer, s.scene, &f, 2048, 2048));
+    ks_scene_destroy(s.scene);
+
+    stage_create(&s);
+    frame_draw(&f, &h, renderer, s.scene);
+    frame_check(&f);
+    frame_destroy(&f);
+    ks_scene_destroy(s.scene);
+    ks_renderer_destroy(renderer);
+}
+
+TEST(many_sets_share_few_allocations) {
+    ks_renderer *renderer = create(least_desc());
+    const ks_trails_desc style = ribbon_style(1);
+    ks_scene *scene;
+    ks_trails set;
+    frame f;
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    assert_ok(ks_scene_create(&test_host, &scene));
+    for (int i = 0; i < 200; i++) {
+        assert_ok(ks_trails_create(scene, &style, &set));
+        assert_ok(ribbon_lay(scene, set, 0, 5));
+    }
+    assert_ok(warm_up(renderer, scene, &f, 8, 8));
+    assert_in_range(pretend.memories, 1, 40);
+    frame_destroy(&f);
+    ks_scene_destroy(scene);
+    ks_renderer_destroy(renderer);
+}
+
+static ks_stats stats_with_timestamps_of(uint32_t bits) {
+    const ks_renderer_desc desc = least_desc();
+    pretend.timestamp_bits = bits;
+    ks_renderer *renderer = create(desc);
+    ks_scene *scene;
+    frame f;
+    DEFAULTS(ks_stats, stats);
+    assert_ok(ks_scene_create(&test_host, &scene));
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    frame_draw(&f, &h, renderer, scene);
+    assert_ok(ks_renderer_begin_frame(renderer));
+    assert_ok(ks_renderer_get_stats(renderer, &stats));
+    frame_destroy(&f);
+    ks_scene_destroy(scene);
+    ks_renderer_destroy(renderer);
+    return stats;
+}
+
+TEST(timestamps_may_wrap_or_be_missing) {
+    assert_near(stats_with_timestamps_of(36).pass_ms[KS_PASS_UPLOAD], PRETEND_MS, 1e-9);
+    assert_near(stats_with_timestamps_of(64).pass_ms[KS_PASS_UPLOAD], PRETEND_MS, 1e-9);
+    assert_near(stats_with_timestamps_of(0).pass_ms[KS_PASS_UPLOAD], 0, 0);
+}
+
+TEST(each_thing_that_a_device_lacks_is_named) {
+    ks_renderer_desc desc = least_desc();
+    uint32_t features;
+    ks_renderer *renderer;
+    desc.device = VK_NULL_HANDLE;
+    assert_ok(ks_device_check(&test_host, &desc, &features));
+    assert_int_equal(features, KS_FEATURES_REQUIRED | KS_FEATURE_INT64_ATOMICS);
+
+    pretend.api_version = VK_API_VERSION_1_1;
+    pretend.queue_flags = VK_QUEUE_COMPUTE_BIT;
+    pretend.has_depth = pretend.has_extensions = false;
+    pretend.limits.maxPerStageDescriptorStorageBuffers--;
+    pretend.limits.maxTexelBufferElements--;
+    const char *names[] = {"Vulkan 1.2",
+                           "dynamicRendering",
+                           "synchronization2",
+                           "graphics and compute",
+                           "maxPerStageDescriptorStorageBuffers",
+                           "maxTexelBufferElements",
+                           "D32_SFLOAT"};
+    for (size_t i = 0; i < KS_COUNT(names); i++)
+        assert_fails(ks_device_check(&test_host, &desc, &features), KS_ERROR_UNSUPPORTED, names[i]);
+    desc.device = h.desc.device;
+    assert_fails(ks_renderer_create(&test_host, &desc, &renderer), KS_ERROR_UNSUPPORTED, "lacks");
+}
+
+TEST(a_format_that_cannot_blend_is_refused) {
+    ks_renderer *renderer = create(least_desc());
+    const ks_view view = stage_view(PLAIN.size, (conventions){0});
+    ks_scene *scene;
+    DEFAULTS(ks_attachments, floats);
+    floats.color_format = VK_FORMAT_R32G32B32A32_SFLOAT;
+    assert_ok(ks_scene_create(&test_host, &scene));
+    assert_fails(ks_renderer_warm_up(renderer, scene, &view, NULL, &floats), KS_ERROR_UNSUPPORTED,
+                 "cannot blend");
+    ks_scene_destroy(scene);
+    ks_renderer_destroy(renderer);
+}
+
+TEST(a_context_gives_transparent_floats_without_blending) {
+    const ks_view view = stage_view((VkExtent2D){1, 3}, (conventions){0});
+    ks_trails_desc style = ribbon_style(1);
+    style.blend = KS_BLEND_SCREEN;
+    style.opacity = 0.25;
+    DEFAULTS(ks_context_desc, desc);
+    desc.validate = true;
+    desc.device = "lavapipe";
+    pretend_reset(&h);
+    context_loader = pretend_loader;
+
+    ks_context *context;
+    ks_scene *scene;
+    ks_trails set;
+    float pixels[3][4];
+    assert_ok(ks_context_create(&test_host, &desc, &context));
+    assert_ok(ks_scene_create(&test_host, &scene));
+    assert_ok(ks_trails_create(scene, &style, &set));
+    assert_ok(ribbon_lay(scene, set, 0, 5));
+    assert_ok(ks_context_render(context, scene, &view, KS_PIXELS_FLOAT, pixels));
+    for (size_t y = 0; y < 3; y++)
+        for (size_t channel = 0; channel < 4; channel++)
+            assert_near(pixels[y][channel], y == 1 ? 0.25 : 0, 0.002);
+    ks_scene_destroy(scene);
+    ks_context_destroy(context);
+}
+
+TEST(the_host_opens) {
+    host_open(&h, HOST_FULL);
+}
+
+TEST(nothing_is_left_on_the_device) {
+    host_close(&h);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_host_opens),
+        cmocka_unit_test(the_least_device_draws_alike),
+        cmocka_unit_test(a_discrete_device_with_every_option_draws_alike),
+        cmocka_unit_test(a_view_too_large_for_the_device_is_refused),
+        cmocka_unit_test(many_sets_share_few_allocations),
+        cmocka_unit_test(timestamps_may_wrap_or_be_missing),
+        cmocka_unit_test(each_thing_that_a_device_lacks_is_named),
+        cmocka_unit_test(a_format_that_cannot_blend_is_refused),
+        cmocka_unit_test(a_context_gives_transparent_floats_without_blending),
+        cmocka_unit_test(nothing_is_left_on_the_device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

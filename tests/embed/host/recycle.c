@@ -1,0 +1,101 @@
+#include "embed/host/recycle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* All that Kiseki's pipelines differ in. Its code stays at one address. */
+typedef struct key {
+    const uint32_t *code[2];
+    uint32_t variant, samples, color_format, depth_format, cull, depth_test;
+    VkPipelineColorBlendAttachmentState blend;
+} key;
+
+static struct {
+    key key;
+    VkPipeline pipeline;
+} kept[128];
+static size_t kept_count;
+
+VkResult recycle_create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
+                               const VkAllocationCallbacks *allocator, VkShaderModule *made) {
+    (void)device;
+    (void)allocator;
+    VkShaderModuleCreateInfo *copy = malloc(sizeof *copy);
+    *copy = *info;
+    *made = (VkShaderModule)copy;
+    return VK_SUCCESS;
+}
+
+void recycle_destroy_module(VkDevice device, VkShaderModule old,
+                            const VkAllocationCallbacks *allocator) {
+    (void)device;
+    (void)allocator;
+    free(old);
+}
+
+static const VkShaderModuleCreateInfo *module_of(const VkPipelineShaderStageCreateInfo *stage) {
+    return (const VkShaderModuleCreateInfo *)stage->module;
+}
+
+/* The place of a pipeline, which is null if it is new. */
+static VkPipeline *find(key wanted, const VkPipelineShaderStageCreateInfo *stages, uint32_t count) {
+    memcpy(&wanted.variant, stages->pSpecializationInfo->pData, sizeof wanted.variant);
+    for (uint32_t i = 0; i < count; i++)
+        wanted.code[i] = module_of(&stages[i])->pCode;
+    for (size_t i = 0; i < kept_count; i++)
+        if (memcmp(&kept[i].key, &wanted, sizeof wanted) == 0)
+            return &kept[i].pipeline;
+    assert_true(kept_count < KS_COUNT(kept));
+    kept[kept_count].key = wanted;
+    kept[kept_count].pipeline = VK_NULL_HANDLE;
+    return &kept[kept_count++].pipeline;
+}
+
+static VkPipelineShaderStageCreateInfo made_real(VkDevice device,
+                                                 VkPipelineShaderStageCreateInfo stage) {
+    assert_vk(vkCreateShaderModule(device, module_of(&stage), NULL, &stage.module));
+    return stage;
+}
+
+VkResult recycle_compute(VkDevice device, const VkComputePipelineCreateInfo *info,
+                         VkPipeline *made) {
+    VkPipeline *place = find((key){0}, &info->stage, 1);
+    if (!*place) {
+        VkComputePipelineCreateInfo real = *info;
+        real.stage = made_real(device, info->stage);
+        assert_vk(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &real, NULL, place));
+        vkDestroyShaderModule(device, real.stage.module, NULL);
+    }
+    *made = *place;
+    return VK_SUCCESS;
+}
+
+VkResult recycle_graphics(VkDevice device, const VkGraphicsPipelineCreateInfo *info,
+                          VkPipeline *made) {
+    const VkPipelineRenderingCreateInfo *formats = info->pNext;
+    const key state = {
+        .samples = info->pMultisampleState->rasterizationSamples,
+        .color_format = formats->pColorAttachmentFormats[0],
+        .depth_format = formats->depthAttachmentFormat,
+        .cull = info->pRasterizationState->cullMode,
+        .depth_test = info->pDepthStencilState->depthCompareOp,
+        .blend = info->pColorBlendState->pAttachments[0],
+    };
+    VkPipeline *place = find(state, info->pStages, 2);
+    if (!*place) {
+        const VkPipelineShaderStageCreateInfo stages[] = {made_real(device, info->pStages[0]),
+                                                          made_real(device, info->pStages[1])};
+        VkGraphicsPipelineCreateInfo real = *info;
+        real.pStages = stages;
+        assert_vk(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &real, NULL, place));
+        vkDestroyShaderModule(device, stages[0].module, NULL);
+        vkDestroyShaderModule(device, stages[1].module, NULL);
+    }
+    *made = *place;
+    return VK_SUCCESS;
+}
+
+void recycle_destroy_all(VkDevice device) {
+    while (kept_count)
+        vkDestroyPipeline(device, kept[--kept_count].pipeline, NULL);
+}

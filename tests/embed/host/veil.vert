@@ -1,0 +1,5 @@
+#version 450
+// One triangle over the whole viewport, at the viewport's least depth.
+void main() {
+    gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.0, 1.0);
+}
