@@ -60,18 +60,21 @@ TEST(the_screen_can_still_lock_and_sleep) {
     assert_done(terminate(saver));
 }
 
-static Atom add_monitor(const char *name, int x, int width, int height, RROutput *output) {
-    XRRMonitorInfo monitor = {
-        XInternAtom(display, name, False), .x = x,           .width = width, .height = height,
-        .noutput = output != NULL,         .outputs = output};
+static Atom add_monitor(const char *name, int x, int width, int height, RROutput output) {
+    XRRMonitorInfo monitor = {XInternAtom(display, name, False),
+                              .x = x,
+                              .width = width,
+                              .height = height,
+                              .noutput = output != None,
+                              .outputs = &output};
     XRRSetMonitor(display, ROOT, &monitor);
     return monitor.name;
 }
 
 TEST(each_monitor_has_its_own_picture) {
     XRRScreenResources *resources = XRRGetScreenResources(display, ROOT);
-    const Atom left = add_monitor("left", 0, 256, 128, resources->outputs);
-    const Atom right = add_monitor("right", 300, 300, 256, NULL);
+    const Atom left = add_monitor("left", 0, 256, 128, resources->outputs[0]);
+    const Atom right = add_monitor("right", 300, 300, 256, None);
     XRRFreeScreenResources(resources);
     process *saver = SAVER(OF_THE_BAR, "--time=10", "--speed=1e-9");
     eventually(find(ROOT, BLUE).area == 256 * 128 - 100 * 8 + 300 * 256 - 150 * 16);

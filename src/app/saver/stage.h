@@ -31,9 +31,9 @@ typedef struct app_stage {
     void (*close)(struct app_stage *stage);
 } app_stage;
 
-/* These set *stage even if they fail, unless it could not be allocated. */
-ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_stage **stage);
-ks_result stage_open_x11(const ks_host *host, app_stage **stage);
-ks_result stage_open_wayland(const ks_host *host, app_stage **stage);
+/* These set *base even if they fail, unless it could not be allocated. */
+ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_stage **base);
+ks_result stage_open_x11(const ks_host *host, app_stage **base);
+ks_result stage_open_wayland(const ks_host *host, app_stage **base);
 
 #endif

@@ -4,9 +4,9 @@
 
 #ifndef KISEKI_WAYLAND
 
-ks_result stage_open_wayland(const ks_host *host, app_stage **stage) {
+ks_result stage_open_wayland(const ks_host *host, app_stage **base) {
     (void)host;
-    *stage = NULL;
+    *base = NULL;
     return KS_ERROR_NOT_FOUND;
 }
 

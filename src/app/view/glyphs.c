@@ -16,6 +16,7 @@
 #define BOWL_LEFT "M8 12L4 12H0 8L0 4V4 0H8 4"
 #define BOWL_RIGHT "M0 8V4 12H8 8L8 4V4 0L0 0"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): letters share their parts */
 static const char *const outlines[FONT_GLYPHS] = {
     [' '] = "",
     ['!'] = "M4 16L4 6D4 0",
@@ -118,6 +119,7 @@ static const char *const outlines[FONT_GLYPHS] = {
     [FONT_DOWN] = "M4 14L4 2M0 6L4 2L8 6",
     [FONT_MISSING] = "M0 0L0 14L8 14L8 0L0 0",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 const char *font_outline(unsigned glyph) {
     return outlines[glyph] ? outlines[glyph] : outlines[FONT_MISSING];

@@ -102,7 +102,6 @@ void viewer_step_scene(app_viewer *viewer, bool back) {
 
 double viewer_loop_end(const app_viewer *viewer) {
     const app_scene *scene = &viewer->scene;
-    return scene->is_recording
-               ? scene->contents.time_range[1] + LOOP_PAUSE * viewer->speed
-               : HUGE_VAL;
+    return scene->is_recording ? scene->contents.time_range[1] + LOOP_PAUSE * viewer->speed
+                               : HUGE_VAL;
 }
