@@ -11,10 +11,11 @@
 
 PFN_vkGetInstanceProcAddr ks_find_loader(void) {
     static atomic_flag busy = ATOMIC_FLAG_INIT; /* two threads may each be making a context */
+    static bool loaded;
     while (atomic_flag_test_and_set(&busy))
         continue;
-    PFN_vkGetInstanceProcAddr found =
-        vkGetInstanceProcAddr || volkInitialize() == VK_SUCCESS ? vkGetInstanceProcAddr : NULL;
+    loaded = loaded || volkInitialize() == VK_SUCCESS;
+    PFN_vkGetInstanceProcAddr found = loaded ? vkGetInstanceProcAddr : NULL;
     atomic_flag_clear(&busy);
     return found;
 }
