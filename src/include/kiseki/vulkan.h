@@ -59,9 +59,9 @@ typedef struct ks_renderer_desc {
 
 KS_API void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size);
 
-/* For use before a device exists: reads only the first four fields after struct_size but `device`.
- * Gives the KS_FEATURE_ bits that the physical device supports, or KS_ERROR_UNSUPPORTED with a
- * message that names each thing it lacks. */
+/* For use before a device exists: of `desc` it needs only get_instance_proc_addr, instance,
+ * physical_device and api_version. Gives the KS_FEATURE_ bits that the physical device supports, or
+ * KS_ERROR_UNSUPPORTED with a message that names each thing it lacks. */
 KS_API ks_result ks_device_check(const ks_host *host, const ks_renderer_desc *desc,
                                  uint32_t *features);
 
@@ -93,8 +93,9 @@ KS_API void ks_depth_init(ks_depth *depth, size_t struct_size);
  * the fragment stage.
  *
  * Submit the command buffers of successful calls in the order of the calls, to one queue: later
- * frames build on their uploads. After a failure the command buffer is still valid, and may be
- * submitted or dropped. KS_ERROR_UNSUPPORTED if the view is too large for the device.
+ * frames build on their uploads. After a failure, here or in composite, the command buffer is still
+ * valid: submit it, or drop it and prepare its views again. KS_ERROR_UNSUPPORTED if the view is too
+ * large for the device.
  *
  * It leaves pipelines, descriptor sets, push constants, vertex and index buffers, the viewport and
  * the scissor changed. */
