@@ -4,6 +4,7 @@
 
 #include "app/bench/workload.h"
 #include "app/cli/cli.h"
+#include "app/scene.h"
 
 static const double moments[] = {0, 1, 10}; /* seconds */
 
@@ -141,7 +142,7 @@ static json_t *dump_of(const char *name) {
     stage s;
     json_t *dump;
     open_stage(&s, name, 0);
-    assert_ok(workload_dump(&s.app.env, &s.scene, &dump));
+    assert_ok(workload_dump(&s.app.env, s.scene.document, &dump));
     close_stage(&s);
     return dump;
 }

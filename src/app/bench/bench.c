@@ -66,6 +66,10 @@ static ks_result try_loading(bench_run *run, const char *name) {
 }
 
 static ks_result run_once(bench_run *run, const char *name) {
+    for (size_t i = 0; run->app->options.lod && i < KS_COUNT(bench_suite); i++)
+        if (bench_suite[i].every_point && strcmp(name, bench_suite[i].scene) == 0)
+            ks_log(&run->app->env, KS_LOG_INFO, "the suite's figure for %s is with --lod off",
+                   name);
     return bench_scene(run, name, name, &(json_t *){0});
 }
 

@@ -1,5 +1,5 @@
-/* The compare command: which differences between two runs exceed their noise. */
-#include <errno.h>
+#include "app/bench/compare.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,41 +7,18 @@
 #include "app/bench/statistics.h"
 #include "app/commands.h"
 
+enum {
+    NARROWEST = 10, /* the column of names */
+    WIDEST = 60,
+};
+
 typedef struct comparison {
-    app_state *app;
-    int width; /* of the column of names */
+    ks_env *env;
+    FILE *stream;
+    double threshold; /* as a logarithm */
+    int width;
     uint32_t compared, refused, regressed;
 } comparison;
-
-static ks_result check_results(const ks_env *env, const char *path, const json_t *run) {
-    const double version = result_number(run, "version");
-    if (version > RESULT_VERSION)
-        return KS_INVALID(env, "%s is version %g, but Kiseki %s reads results up to version %d",
-                          path, version, ks_version(), RESULT_VERSION);
-    if (!(version >= 1) || !json_is_array(result_at(run, "results")))
-        return KS_INVALID(env, "%s is not what kiseki bench --json writes", path);
-    size_t i;
-    const json_t *result;
-    json_array_foreach(result_at(run, "results"), i, result) {
-        if (!*result_text(result, "scene"))
-            return KS_INVALID(env, "%s: results[%zu].scene must be a name", path, i);
-        if (!result_is_scored(result) && !json_is_false(result_at(result, "picture.ok")))
-            return KS_INVALID(env, "%s: results[%zu].frame_ms.median must be above 0", path, i);
-    }
-    return KS_OK;
-}
-
-static ks_result read_results(const ks_env *env, const char *path, json_t **run) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return KS_INVALID(env, "cannot read %s: %s", path, strerror(errno));
-    json_error_t error;
-    *run = json_loadf(stream, JSON_DECODE_INT_AS_REAL, &error);
-    fclose(stream);
-    if (!*run)
-        return KS_INVALID(env, "%s:%d:%d: %s", path, error.line, error.column, error.text);
-    return check_results(env, path, *run);
-}
 
 /* The first part of the workload that both results record, and that differs; or null. */
 static const char *workload_difference(const json_t *old, const json_t *new) {
@@ -73,10 +50,9 @@ static ks_result uncertainty_in(ks_env *env, const json_t *result, const char *k
                                 uncertainty *found) {
     const json_t *column = json_object_get(result_at(result, "frames"), key);
     const size_t count = json_array_size(column);
-    if (count == 0) { /* with no frames, the p95 is taken to be three deviations out */
+    if (count == 0) {
         const json_t *times = result_at(result, key);
-        const double spread = log(result_number(times, "p95") / result_number(times, "median")) / 3;
-        *found = (uncertainty){isfinite(spread) ? spread * spread : 0, 5};
+        *found = uncertainty_guess(result_number(times, "median"), result_number(times, "p95"));
         return KS_OK;
     }
     double *times = ks_alloc(env, count, sizeof *times);
@@ -89,48 +65,71 @@ static ks_result uncertainty_in(ks_env *env, const json_t *result, const char *k
     return KS_OK;
 }
 
-/* Prints a row for one figure, if both have it. `slower` is left alone unless it is. */
-static ks_result compare_times(comparison *c, const json_t *old, const json_t *new, const char *key,
-                               const char *name, bool *slower) {
-    const double before = result_number(result_at(old, key), "median");
-    const double after = result_number(result_at(new, key), "median");
-    if (!(before > 0 && after > 0))
-        return KS_OK;
+/* Ratios of the new median to the old are logarithms, so that slower and faster weigh alike. */
+typedef struct change {
+    double before, after; /* milliseconds */
+    double ratio, noise;
+} change;
+
+static ks_result find_change(ks_env *env, const json_t *old, const json_t *new, const char *key,
+                             change *found) {
     uncertainty a, b;
-    KS_TRY(uncertainty_in(&c->app->env, old, key, &a));
-    KS_TRY(uncertainty_in(&c->app->env, new, key, &b));
-    const double change = log(after / before), noise = noise_between(a, b);
-    const bool real = fabs(change) > noise;
-    const bool large = fabs(change) > log1p(c->app->options.threshold / 100);
-    *slower |= real && large && change > 0;
-    printf("%-*s %10.2f %10.2f %+8.1f%% %7.1f%%  %s\n", c->width, name, before, after,
-           100 * expm1(change), fmin(100 * expm1(noise), 999.9),
-           isinf(noise) ? "too few frames to tell"
-           : !real      ? "within the noise"
-           : !large     ? "within the threshold"
-           : change > 0 ? "slower"
-                        : "faster");
+    KS_TRY(uncertainty_in(env, old, key, &a));
+    KS_TRY(uncertainty_in(env, new, key, &b));
+    found->before = result_number(result_at(old, key), "median");
+    found->after = result_number(result_at(new, key), "median");
+    found->ratio = log(found->after) - log(found->before);
+    found->noise = noise_between(a, b);
+    return KS_OK;
+}
+
+static const char *verdict_on(const comparison *c, change found) {
+    return isinf(found.noise)                  ? "too few frames to tell"
+           : fabs(found.ratio) <= found.noise  ? "within the noise"
+           : fabs(found.ratio) <= c->threshold ? "past the noise, within the threshold"
+           : found.ratio > 0                   ? "slower"
+                                               : "faster";
+}
+
+static void write_note(const comparison *c, const json_t *result, const char *note) {
+    fprintf(c->stream, "%-*s  %s\n", c->width, result_text(result, "scene"), note);
+}
+
+static void write_change(const comparison *c, const char *indent, const char *name, change found) {
+    fprintf(c->stream, "%s%-*s %10.2f %10.2f %+8.1f%% %7.1f%%  %s\n", indent,
+            c->width - (int)strlen(indent), name, found.before, found.after,
+            100 * expm1(found.ratio), fmin(100 * expm1(found.noise), 999.9), verdict_on(c, found));
+}
+
+/* A row for each figure that both have. */
+static ks_result compare_figures(comparison *c, const json_t *old, const json_t *new) {
+    for (size_t i = 0; i < KS_COUNT(result_figures); i++) {
+        change found;
+        KS_TRY(find_change(c->env, old, new, result_figures[i].key, &found));
+        if (i == 0) {
+            write_change(c, "", result_text(new, "scene"), found);
+            c->regressed += found.ratio > fmax(found.noise, c->threshold);
+        } else if (isfinite(found.ratio))
+            write_change(c, "  ", result_figures[i].name, found);
+    }
     return KS_OK;
 }
 
 static ks_result compare_scene(comparison *c, const json_t *old, const json_t *new) {
-    const char *name = result_text(new, "scene"), *difference = workload_difference(old, new);
+    const char *difference = workload_difference(old, new);
     if (difference) {
-        printf("%-*s  not compared\n", c->width, name);
-        ks_log(&c->app->env, KS_LOG_ERROR, "%s: the workloads differ in their %s", name,
-               difference);
+        write_note(c, new, "not compared");
+        ks_log(c->env, KS_LOG_ERROR, "%s: the workloads differ in their %s",
+               result_text(new, "scene"), difference);
         c->refused++;
         return KS_OK;
     }
-    bool slower = !result_is_scored(new);
-    if (!result_is_scored(old) || !result_is_scored(new))
-        printf("%-*s  the %s picture is wrong\n", c->width, name, slower ? "new" : "old");
-    KS_TRY(compare_times(c, old, new, "frame_ms", name, &slower));
-    KS_TRY(compare_times(c, old, new, "cpu_ms", "  CPU", &(bool){0}));
-    KS_TRY(compare_times(c, old, new, "gpu_ms", "  GPU", &(bool){0}));
-    KS_TRY(compare_times(c, old, new, "baseline_frame_ms", "  baseline", &(bool){0}));
     c->compared++;
-    c->regressed += slower;
+    if (result_is_scored(old) && result_is_scored(new))
+        return compare_figures(c, old, new);
+    write_note(c, new,
+               result_is_scored(new) ? "the old picture is wrong" : "the new picture is wrong");
+    c->regressed += !result_is_scored(new);
     return KS_OK;
 }
 
@@ -142,41 +141,55 @@ static void note_devices(const ks_env *env, const json_t *old, const json_t *new
                result_text(new, "device.name"), result_text(new, "device.driver"));
 }
 
-static ks_result compare_runs(app_state *app, const json_t *old, const json_t *new) {
-    comparison c = {app, .width = (int)strlen("  baseline")};
+static int width_of_names(const json_t *run, int least) {
+    size_t i, width = (size_t)least;
+    const json_t *result;
+    json_array_foreach(result_at(run, "results"), i, result) {
+        width = KS_MAX(width, strlen(result_text(result, "scene")));
+    }
+    return (int)KS_MIN(width, WIDEST);
+}
+
+static ks_result write_rows(comparison *c, const json_t *old, const json_t *new) {
     size_t i;
     const json_t *result;
-    json_array_foreach(result_at(new, "results"), i, result) {
-        c.width = KS_MAX(c.width, (int)strlen(result_text(result, "scene")));
-    }
-    note_devices(&app->env, old, new);
-    printf("%-*s %10s %10s %9s %8s\n", c.width, "scene", "old ms", "new ms", "change", "noise");
+    fprintf(c->stream, "%-*s %10s %10s %9s %8s\n", c->width, "scene", "old ms", "new ms", "change",
+            "noise");
     json_array_foreach(result_at(new, "results"), i, result) {
         const json_t *before = counterpart(result, old);
         if (before)
-            KS_TRY(compare_scene(&c, before, result));
+            KS_TRY(compare_scene(c, before, result));
         else
-            printf("%-*s  only in the new run\n", c.width, result_text(result, "scene"));
+            write_note(c, result, "only in the new run");
     }
     json_array_foreach(result_at(old, "results"), i, result) {
         if (!counterpart(result, new))
-            printf("%-*s  only in the old run\n", c.width, result_text(result, "scene"));
+            write_note(c, result, "only in the old run");
     }
-    fflush(stdout);
+    fflush(c->stream);
+    return KS_OK;
+}
+
+ks_result compare_runs(ks_env *env, const json_t *old, const json_t *new, double threshold,
+                       FILE *stream) {
+    comparison c = {env, stream, log1p(threshold / 100),
+                    .width = width_of_names(new, width_of_names(old, NARROWEST))};
+    note_devices(env, old, new);
+    KS_TRY(write_rows(&c, old, new));
     if (c.regressed)
-        return KS_FAIL(&app->env, BENCH_FAILED, "regression in %u of %u", c.regressed, c.compared);
+        return KS_FAIL(env, BENCH_FAILED, "%u of %u scenes regressed", c.regressed, c.compared);
     if (c.refused)
         return KS_ERROR_INVALID_ARGUMENT;
-    return c.compared ? KS_OK : KS_INVALID(&app->env, "the two runs have no scene in common");
+    return c.compared ? KS_OK : KS_INVALID(env, "the two runs have no scene in common");
 }
 
 ks_result app_run_compare(app_state *app) {
     json_t *old = NULL, *new = NULL;
-    ks_result result = read_results(&app->env, app->options.operands.items[0], &old);
+    ks_result result = results_read(&app->env, app->options.operands.items[0], &old);
     if (result == KS_OK)
-        result = read_results(&app->env, app->options.operands.items[1], &new);
+        result = results_read(&app->env, app->options.operands.items[1], &new);
     if (result == KS_OK)
-        result = compare_runs(app, old, new);
+        result = compare_runs(&app->env, old, new, app->options.threshold, stdout);
     json_decref(old);
     json_decref(new);
     return result;

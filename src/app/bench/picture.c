@@ -28,6 +28,20 @@ ks_result picture_digest(ks_env *env, const uint8_t *pixels, uint32_t width, uin
     return KS_OK;
 }
 
+ks_result picture_read(app_offscreen *offscreen, const ks_look *look, picture *digest) {
+    const app_size size = {offscreen->target.extent.width, offscreen->target.extent.height};
+    const void *pixels;
+    ks_cmd cmd;
+    KS_TRY(app_offscreen_begin(offscreen, size, &cmd));
+    offscreen->read_back = true;
+    const ks_result result = app_offscreen_submit(offscreen, &cmd);
+    offscreen->read_back = false;
+    KS_TRY(result);
+    KS_TRY(app_offscreen_read(offscreen, app_offscreen_slot(offscreen), &pixels));
+    return picture_digest(offscreen->queue.device->env, pixels, size.width, size.height, look,
+                          digest);
+}
+
 void picture_free(ks_env *env, picture *digest) {
     ks_free(env, digest->tiles);
     *digest = (picture){0};

@@ -2,9 +2,7 @@
 #ifndef APP_BENCH_PICTURE_H
 #define APP_BENCH_PICTURE_H
 
-#include <kiseki/view.h>
-
-#include "base/env.h"
+#include "app/offscreen.h"
 
 enum {
     PICTURE_TILE = 8 /* pixels a side */
@@ -22,6 +20,9 @@ typedef struct picture {
 /* `pixels` are KS_PIXELS_SRGB8. It replaces whatever `digest` held. */
 ks_result picture_digest(ks_env *env, const uint8_t *pixels, uint32_t width, uint32_t height,
                          const ks_look *look, picture *digest);
+
+/* The same, of whatever the last frame left in a host's target. It uses the device's `env`. */
+ks_result picture_read(app_offscreen *offscreen, const ks_look *look, picture *digest);
 void picture_free(ks_env *env, picture *digest);
 
 typedef struct likeness {

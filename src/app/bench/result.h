@@ -24,8 +24,19 @@ double result_number(const json_t *object, const char *path);
 const char *result_text(const json_t *object, const char *path);
 
 static inline bool result_is_scored(const json_t *result) {
-    return result_number(result, "frame_ms.median") > 0;
+    return result_number(result, "frame_ms.median") > 0 &&
+           !json_is_false(result_at(result, "picture.ok"));
 }
+
+/* The times that two runs are compared by. Only the first can be a regression. */
+static const struct result_figure {
+    const char *key, *name;
+} result_figures[] = {
+    {"frame_ms", "frame"},
+    {"cpu_ms", "CPU"},
+    {"gpu_ms", "GPU"},
+    {"baseline_frame_ms", "baseline"},
+};
 
 /* The reports, of a whole run. */
 void write_json(json_t *run, FILE *stream);

@@ -56,6 +56,11 @@ uncertainty uncertainty_of(double *times, size_t count) {
     return (uncertainty){squares / freedom / (double)batches, freedom};
 }
 
+uncertainty uncertainty_guess(double median, double p95) {
+    const double deviation = log(p95 / median) / 3;
+    return (uncertainty){isfinite(deviation) ? deviation * deviation : 0, BATCHES - 1};
+}
+
 double noise_between(uncertainty a, uncertainty b) {
     /* Student's t at 99.5%, from one degree of freedom up. */
     static const double critical[2 * (BATCHES - 1)] = {63.657, 9.925, 5.841, 4.604, 4.032,
@@ -68,5 +73,5 @@ double noise_between(uncertainty a, uncertainty b) {
     const double freedom =
         variance * variance /
         (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom);
-    return critical[(size_t)(freedom + 1e-9) - 1] * sqrt(variance);
+    return critical[(size_t)fmax(freedom + 1e-9, 1) - 1] * sqrt(variance);
 }

@@ -23,6 +23,9 @@ typedef struct uncertainty {
 /* The times are positive and in the order of the run. This reorders them. */
 uncertainty uncertainty_of(double *times, size_t count);
 
+/* For a result that kept no frames: as if its p95, or NaN for none, were three deviations out. */
+uncertainty uncertainty_guess(double median, double p95);
+
 /* The greatest logarithm of a ratio of two medians that chance explains, by Welch's t test at 99%
  * confidence. Infinite if either run was too short to tell. */
 double noise_between(uncertainty a, uncertainty b);

@@ -39,3 +39,13 @@ ks_result time_frames(const contestant *drawer, double start, uint32_t first, ui
     }
     return ks_queue_finish(queue);
 }
+
+/* A round is no shorter than the frames that it wastes. */
+uint32_t count_rounds(uint32_t samples) {
+    return KS_MAX(KS_MIN(samples / BENCH_EXTRA_FRAMES, BENCH_ROUNDS), 1);
+}
+
+bench_round round_of(uint32_t samples, uint32_t index) {
+    const uint32_t rounds = count_rounds(samples), first = samples * index / rounds;
+    return (bench_round){first, samples * (index + 1) / rounds - first};
+}

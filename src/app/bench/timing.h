@@ -6,7 +6,9 @@
 
 enum {
     BENCH_FRAMES_IN_FLIGHT = 2,
-    BENCH_RATE = 60, /* frames in a second of scene time */
+    BENCH_EXTRA_FRAMES = 1 + BENCH_FRAMES_IN_FLIGHT, /* that time_frames draws untimed */
+    BENCH_ROUNDS = 4,                                /* at most */
+    BENCH_RATE = 60,                                 /* frames in a second of scene time */
 };
 
 typedef struct frame_sample {
@@ -38,5 +40,13 @@ ks_result skip_frames(const contestant *drawer, double start, uint32_t end);
  * it also draws the frame before them and BENCH_FRAMES_IN_FLIGHT after. */
 ks_result time_frames(const contestant *drawer, double start, uint32_t first, uint32_t count,
                       frame_sample *samples);
+
+/* Two contestants take turns, which spreads any drift in the machine's speed over both. */
+typedef struct bench_round {
+    uint32_t first, count; /* of the samples */
+} bench_round;
+
+uint32_t count_rounds(uint32_t samples);
+bench_round round_of(uint32_t samples, uint32_t index);
 
 #endif

@@ -7,8 +7,10 @@
 #include "app/bench/workload.h"
 
 enum {
-    ROUNDS = 4, /* of alternating with the baseline */
-    SHORTEST_ROUND = 3,
+    /* Past these, the baseline would take longer over its one frame than the whole run does. */
+    WITNESS_TRAILS = 200000,
+    WITNESS_POINTS = 20000000,
+    WITNESS_GEARS = 50000,
 };
 
 static app_shot shot_at(const trial *self, double time) {
@@ -19,8 +21,7 @@ ks_result trial_view(trial *self, double time, ks_view *view) {
     return app_scene_view(self->app, &self->scene, shot_at(self, time), view);
 }
 
-/* Leaves the scene's time alone: advancing it is work that only Kiseki needs. */
-static ks_result classic_view(const trial *self, double time, ks_view *view) {
+ks_result trial_pose_view(const trial *self, double time, ks_view *view) {
     ks_pose pose;
     ks_view_init(view, sizeof *view);
     view->width = self->place->size.width;
@@ -38,9 +39,9 @@ ks_result trial_load(trial *self, app_state *app, const venue *place, const char
     self->start = app_start_time(app, &self->scene);
 
     ks_view view;
-    KS_TRY(workload_dump(&app->env, &self->scene, &self->dump));
+    KS_TRY(workload_dump(&app->env, self->scene.document, &self->dump));
     KS_TRY(workload_hash(&app->env, self->dump, &self->hash));
-    KS_TRY(classic_view(self, self->start, &view));
+    KS_TRY(trial_pose_view(self, self->start, &view));
     self->obstacle = baseline_obstacle(self->scene.scene, self->dump, &view);
     if (app->options.baseline && self->obstacle)
         return KS_INVALID(&app->env, "%s: the baseline cannot draw %s", name, self->obstacle);
@@ -64,7 +65,7 @@ ks_result trial_sample(const trial *self, double begun, frame_sample *sample) {
     return ks_renderer_get_stats(self->offscreen.renderer, &sample->stats);
 }
 
-static ks_result draw_offscreen(void *user, double time, frame_sample *sample) {
+ks_result trial_draw(void *user, double time, frame_sample *sample) {
     trial *self = user;
     const double begun = thread_ms();
     ks_view view;
@@ -78,7 +79,7 @@ static ks_result draw_classic(void *user, double time, frame_sample *sample) {
     const double begun = thread_ms();
     ks_view view;
     ks_cmd cmd;
-    KS_TRY(classic_view(self, time, &view));
+    KS_TRY(trial_pose_view(self, time, &view));
     KS_TRY(app_offscreen_begin(&self->offscreen, self->place->size, &cmd));
     baseline_draw(self->classic, &cmd, &view, time, &self->offscreen.target);
     sample->stats.segments = baseline_segments(self->classic);
@@ -91,26 +92,11 @@ static ks_result draw_classic(void *user, double time, frame_sample *sample) {
 static ks_result create_classic(trial *self, VkFormat format) {
     ks_view view;
     ks_cmd cmd;
-    KS_TRY(classic_view(self, self->start, &view));
+    KS_TRY(trial_pose_view(self, self->start, &view));
     KS_TRY(app_offscreen_begin(&self->offscreen, self->place->size, &cmd));
     self->classic = baseline_create(&cmd, self->scene.scene, &view, self->start, format);
     KS_TRY(app_offscreen_submit(&self->offscreen, &cmd));
     return ks_queue_finish(&self->offscreen.queue);
-}
-
-/* Digests whatever the last frame left in the target. */
-static ks_result read_target(trial *self, app_offscreen *offscreen, picture *digest) {
-    const app_size size = self->place->size;
-    const void *pixels;
-    ks_cmd cmd;
-    KS_TRY(app_offscreen_begin(offscreen, size, &cmd));
-    offscreen->read_back = true;
-    const ks_result result = app_offscreen_submit(offscreen, &cmd);
-    offscreen->read_back = false;
-    KS_TRY(result);
-    KS_TRY(app_offscreen_read(offscreen, app_offscreen_slot(offscreen), &pixels));
-    return picture_digest(&self->app->env, pixels, size.width, size.height, &self->scene.look,
-                          digest);
 }
 
 static ks_result open_offscreen(const trial *self, app_offscreen *offscreen) {
@@ -129,32 +115,30 @@ static ks_result time_alone(trial *self, const contestant *kiseki) {
     KS_TRY(skip_frames(kiseki, self->start, options->warmup));
     KS_TRY(time_frames(kiseki, self->start, options->warmup, options->samples, self->samples));
     if (self->place->window) /* whose images cannot be read */
-        KS_TRY(draw_offscreen(self, last_time(self), &(frame_sample){0}));
-    return read_target(self, &self->offscreen, &self->drawn);
+        KS_TRY(trial_draw(self, last_time(self), &(frame_sample){0}));
+    return picture_read(&self->offscreen, &self->scene.look, &self->drawn);
 }
 
-/* Taking turns spreads any drift in the machine's speed over both. */
 static ks_result time_both(trial *self, const contestant *kiseki) {
     const uint32_t warmup = self->app->options.warmup, samples = self->app->options.samples;
-    const uint32_t rounds = KS_MAX(KS_MIN(samples / SHORTEST_ROUND, ROUNDS), 1);
     const contestant classic = {&self->offscreen.queue, draw_classic, self};
     KS_TRY(create_classic(self, VK_FORMAT_R16G16B16A16_SFLOAT));
     KS_TRY(skip_frames(&classic, self->start, warmup));
     KS_TRY(skip_frames(kiseki, self->start, warmup));
-    for (uint32_t round = 0; round < rounds; round++) {
-        const uint32_t done = samples * round / rounds,
-                       count = samples * (round + 1) / rounds - done;
-        KS_TRY(time_frames(kiseki, self->start, warmup + done, count, self->samples + done));
-        if (round + 1 == rounds)
-            KS_TRY(read_target(self, &self->offscreen, &self->drawn));
-        KS_TRY(
-            time_frames(&classic, self->start, warmup + done, count, self->classic_samples + done));
+    for (uint32_t i = 0; i < count_rounds(samples); i++) {
+        const bench_round round = round_of(samples, i);
+        const uint32_t first = warmup + round.first;
+        KS_TRY(time_frames(kiseki, self->start, first, round.count, self->samples + round.first));
+        if (i + 1 == count_rounds(samples))
+            KS_TRY(picture_read(&self->offscreen, &self->scene.look, &self->drawn));
+        KS_TRY(time_frames(&classic, self->start, first, round.count,
+                           self->classic_samples + round.first));
     }
     return KS_OK;
 }
 
 static ks_result judge(trial *self, app_offscreen *witness, const char *name) {
-    KS_TRY(read_target(self, witness, &self->reference));
+    KS_TRY(picture_read(witness, &self->scene.look, &self->reference));
     self->reference_name = name;
     self->verdict = picture_compare(&self->drawn, &self->reference);
     return KS_OK;
@@ -185,16 +169,18 @@ static bool is_of_the_suite(const trial *self) {
     bool found = false;
     for (size_t i = 0; i < KS_COUNT(bench_suite); i++)
         found |= strcmp(self->scene.name, bench_suite[i].scene) == 0;
-    return found && self->app->options.overrides.count == 0;
+    return found && self->app->options.overrides.count == 0 &&
+           self->place->size.height >= APP_DEFAULT_HEIGHT;
 }
 
-/* The baseline is the independent witness, but only the suite is known to be within its means. */
+/* The baseline is the independent witness, but only the suite is known to be within its means:
+ * another scene, or a smaller picture, may be too fine for it, and so gets a second opinion. */
 static ks_result check_picture(trial *self) {
     const ks_scene_info *contents = &self->scene.contents;
     if (self->app->options.baseline)
         return judge(self, &self->offscreen, "baseline");
-    if (!self->obstacle && contents->trails <= 200000 && contents->points <= 20000000 &&
-        contents->gears <= 50000) {
+    if (!self->obstacle && contents->trails <= WITNESS_TRAILS &&
+        contents->points <= WITNESS_POINTS && contents->gears <= WITNESS_GEARS) {
         KS_TRY(judge_by_classic(self));
         if (self->verdict.alike || is_of_the_suite(self))
             return KS_OK;
@@ -214,7 +200,7 @@ ks_result trial_run(trial *self) {
 
     const contestant kiseki = self->place->window
                                   ? onscreen_contestant(self)
-                                  : (contestant){&self->offscreen.queue, draw_offscreen, self};
+                                  : (contestant){&self->offscreen.queue, trial_draw, self};
     const double begun = app_now();
     KS_TRY(open_offscreen(self, &self->offscreen));
     ks_result result = skip_frames(&kiseki, self->start, 1);

@@ -46,6 +46,12 @@ ks_result trial_run(trial *self);
 /* Sets the scene's time, and gives the view of it. */
 ks_result trial_view(trial *self, double time, ks_view *view);
 
+/* A view with only the pose and the look. Advancing the scene is work that no rival needs. */
+ks_result trial_pose_view(const trial *self, double time, ks_view *view);
+
+/* The contestant that draws with Kiseki into the offscreen host; `user` is the trial. */
+ks_result trial_draw(void *user, double time, frame_sample *sample);
+
 /* Fills in what a contestant must, for a frame whose recording began at thread_ms `begun`. */
 ks_result trial_sample(const trial *self, double begun, frame_sample *sample);
 

@@ -6,18 +6,18 @@
 
 #include "base/hash.h"
 
-ks_result workload_dump(const ks_env *env, const app_scene *scene, json_t **dump) {
+ks_result workload_dump(const ks_env *env, const ks_document *document, json_t **dump) {
     char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    const ks_result result = stream ? ks_document_dump(scene->document, stream) : KS_OK;
+    const ks_result result = stream ? ks_document_dump(document, stream) : KS_OK;
     if (stream)
         fclose(stream);
     json_error_t error = {.text = "out of memory"};
     *dump = result == KS_OK && text ? json_loads(text, JSON_DECODE_INT_AS_REAL, &error) : NULL;
     free(text);
     KS_TRY(result);
-    return *dump ? KS_OK : KS_INVALID(env, "%s: cannot read its dump: %s", scene->name, error.text);
+    return *dump ? KS_OK : KS_INVALID(env, "cannot read the dump of a scene: %s", error.text);
 }
 
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count) {
@@ -42,30 +42,55 @@ static bool is_either(const char *key, const char *a, const char *b) {
     return strcmp(key, a) == 0 || strcmp(key, b) == 0;
 }
 
+static ks_result hash_value(const ks_env *env, json_t *value, json_t *usual, uint64_t *hash);
+
 /* The members are summed, so that their order is of no account. */
-static ks_result hash_object(const ks_env *env, json_t *object, uint64_t *hash) {
+static ks_result hash_members(const ks_env *env, json_t *object, json_t *usual, uint64_t *hash) {
     const char *key;
     json_t *value;
     json_object_foreach(object, key, value) {
+        json_t *initial = json_object_get(usual, key);
+        const bool has_keys = json_is_object(value) || json_is_object(json_array_get(value, 0));
         uint64_t own = 0;
-        if (is_either(key, "description", "$schema"))
+        if (is_either(key, "description", "$schema") || (!has_keys && json_equal(value, initial)))
             continue;
         KS_TRY(is_either(key, "file", "texture") && json_is_string(value)
                    ? hash_file(env, json_string_value(value), &own)
-                   : workload_hash(env, value, &own));
+                   : hash_value(env, value, initial, &own));
         *hash += hash_bytes(own, key, strlen(key));
     }
     return KS_OK;
 }
 
-ks_result workload_hash(const ks_env *env, json_t *dump, uint64_t *hash) {
-    const double number = json_is_true(dump) ? 1 : json_number_value(dump);
+/* `usual` is what the bare scene has in the same place, or null. */
+static ks_result hash_value(const ks_env *env, json_t *value, json_t *usual, uint64_t *hash) {
+    const double number = json_is_true(value) ? 1 : json_number_value(value);
     memcpy(hash, &number, sizeof *hash);
-    *hash = hash_bytes(ks_hash(*hash), json_string_value(dump), json_string_length(dump));
-    for (size_t i = 0; i < json_array_size(dump); i++) {
+    *hash = hash_bytes(ks_hash(*hash), json_string_value(value), json_string_length(value));
+    for (size_t i = 0; i < json_array_size(value); i++) {
         uint64_t item;
-        KS_TRY(workload_hash(env, json_array_get(dump, i), &item));
+        KS_TRY(hash_value(env, json_array_get(value, i), json_array_get(usual, 0), &item));
         *hash = ks_hash_with(*hash, item);
     }
-    return hash_object(env, dump, hash);
+    return hash_members(env, value, usual, hash);
+}
+
+/* One of each thing, and nothing else said: its dump holds the defaults. */
+static const char bare_scene[] =
+    "{\"version\": 1, \"trails\": [{\"wander\": {}}], \"spirals\": [{}], \"gears\": [{}],"
+    " \"gear_fields\": [{}], \"cameras\": [{}]}";
+
+ks_result workload_hash(const ks_env *env, json_t *dump, uint64_t *hash) {
+    ks_document_desc desc;
+    ks_document_desc_init(&desc, sizeof desc);
+    desc.text = bare_scene;
+    ks_document *bare;
+    KS_TRY(ks_document_create(&env->host, &desc, &bare));
+    json_t *defaults;
+    ks_result result = workload_dump(env, bare, &defaults);
+    ks_document_destroy(bare);
+    if (result == KS_OK)
+        result = hash_value(env, dump, defaults, hash);
+    json_decref(defaults);
+    return result;
 }

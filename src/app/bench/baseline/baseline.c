@@ -92,7 +92,7 @@ static void show(const baseline *self, ks_cmd *cmd, const ks_look *look,
                  const ks_gpu_image *target) {
     const double *behind = look->background;
     const struct ks_grade grade = {
-        .background = item_color(behind, 1),
+        .background = item_color(vec3_load(behind)),
         .exposure = (float)look->exposure,
         .knee = (float)(look->exposure * fmax(fmax(behind[0], behind[1]), behind[2])),
         .dither = look->dither ? 1.0f / 255 : 0,

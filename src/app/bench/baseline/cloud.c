@@ -32,9 +32,10 @@ void cloud_draw(const cloud *spiral, ks_cmd *cmd, const shot *frame) {
         item_at(frame, vec3_load(style->position), quat_mul(quat_load(style->orientation), spin));
 
     const double radius = style->size / 2 * view_focal(frame->view), soft = style->softness;
+    /* The soft edge is a smoothstep, and this its integral over the disc. */
     const double area = KS_PI * radius * radius * (1 - soft + 0.3 * soft * soft);
-    item.color = item_color(style->color, area * style->intensity * style->opacity *
-                                              gradient_peak(&style->gradient));
+    const double peak = style->intensity * style->opacity * gradient_peak(&style->gradient);
+    item.color = item_color(vec3_scale(vec3_load(style->color), area * peak));
     const ks_program program = {
         .vertex = "bench/baseline/point.vert",
         .fragment = "bench/baseline/point.frag",

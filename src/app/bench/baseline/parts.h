@@ -4,7 +4,7 @@
 
 #include "app/bench/baseline/baseline.h"
 #include "app/bench/baseline/draw.h"
-#include "base/vec.h"
+#include "app/bench/baseline/style.h"
 
 /* One frame. Vertices are floats, and so are measured from an origin near the eye. */
 typedef struct shot {
@@ -27,9 +27,8 @@ static inline uint32_t pack_color(float red, float green, float blue) {
            (uint32_t)(int32_t)(1023 * blue + 0.5f) << 20;
 }
 
-static inline vec4 item_color(const double color[3], double scale) {
-    return (vec4){(float)(color[0] * scale), (float)(color[1] * scale), (float)(color[2] * scale),
-                  0};
+static inline vec4 item_color(vec3 color) {
+    return (vec4){(float)color.x, (float)color.y, (float)color.z, 0};
 }
 
 /* shot.c */
@@ -51,11 +50,6 @@ void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct b
 /* Makes a buffer in the device's own memory, and gives where to write what it will hold. Null if
  * something has failed. */
 void *fill_buffer(ks_cmd *cmd, const char *name, VkDeviceSize size, ks_buffer *buffer);
-
-/* style.c. A gradient's colour times its alpha, and the greatest channel that this can have. */
-vec3 gradient_light(const ks_gradient *gradient, double position);
-double gradient_peak(const ks_gradient *gradient);
-double ramp_value(const ks_ramp *ramp, double position, double if_empty);
 
 /* Each kind is safe to destroy when zeroed, or after a failure. */
 typedef struct strips {

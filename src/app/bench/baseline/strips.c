@@ -47,26 +47,6 @@ static double typical_length(const strips *set, ks_cmd *cmd, const ks_scene *sce
     return length / KS_MAX(trails, 1);
 }
 
-static double palette_peak(const ks_palette *palette) {
-    double peak = palette->count ? 1e-9 : 1;
-    for (uint32_t i = 0; i < 3 * palette->count; i++)
-        peak = fmax(peak, palette->colors[i / 3][i % 3]);
-    return peak;
-}
-
-static vec3 tint_of(const ks_trails_desc *style, uint32_t trail) {
-    const ks_palette *palette = &style->palette;
-    if (palette->count == 0)
-        return (vec3){1, 1, 1};
-    const double place =
-        style->palette_blend ? trail * (palette->count - 1.0) / fmax(style->count - 1.0, 1) : trail;
-    const uint32_t entry = (uint32_t)place;
-    const vec3 tint =
-        vec3_mix(vec3_load_floats(palette->colors[entry % palette->count]),
-                 vec3_load_floats(palette->colors[(entry + 1) % palette->count]), place - entry);
-    return vec3_scale(tint, 1 / palette_peak(palette));
-}
-
 void strips_create(strips *set, ks_cmd *cmd, const ks_scene *scene, ks_trails trails,
                    const shot *frame) {
     *set = (strips){.trails = trails, .first_held = NOTHING_HELD};
@@ -84,7 +64,7 @@ void strips_create(strips *set, ks_cmd *cmd, const ks_scene *scene, ks_trails tr
         return;
     }
     for (uint32_t trail = 0; trail < count; trail++)
-        vec3_store_floats(tint_of(&set->style, trail), set->tints[trail]);
+        vec3_store_floats(trail_tint(&set->style, trail), set->tints[trail]);
 }
 
 void strips_destroy(strips *set, ks_gpu *gpu) {
@@ -131,9 +111,7 @@ static void make_profile(const strips *set, const shot *frame, double cut, profi
     vec3_store_floats(view_forward(frame->view), made->forward);
     for (uint32_t rib = 0; rib < made->ribs; rib++) {
         const double age = ks_clamp(1 - (rib - cut) / (set->segments - 1), 0, 1);
-        const double alpha = pow(1 - age, style->fade) / gradient_peak(&style->gradient);
-        vec3_store_floats(vec3_scale(gradient_light(&style->gradient, age), alpha),
-                          made->lights[rib]);
+        vec3_store_floats(trail_fade(style, age), made->lights[rib]);
         made->half_widths[rib] =
             (float)(style->width / 2 * ramp_value(&style->width_curve, age, 1));
     }
@@ -203,9 +181,7 @@ void strips_draw(strips *set, ks_cmd *cmd, const ks_scene *scene, const shot *fr
     make_profile(set, frame, ks_fract(tail), &shape);
 
     struct baseline_item item = item_at(frame, frame->origin, (quat){0, 0, 0, 1});
-    item.color = item_color(style->color, style->intensity * style->opacity *
-                                              gradient_peak(&style->gradient) *
-                                              palette_peak(&style->palette));
+    item.color = item_color(trail_peak(style));
     item.softness = (float)style->softness;
     const ks_program program = {
         .vertex = "bench/baseline/strip.vert",
