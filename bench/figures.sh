@@ -1,0 +1,162 @@
+#!/usr/bin/env bash
+# Prints the figures that are not a row of the suite. docs/benchmark.md defines each.
+# usage: figures.sh BUILD_FOLDER [GROUP...] [OPTIONS OF kiseki bench]
+set -euo pipefail
+shopt -s inherit_errexit
+export LC_ALL=C
+
+build=$1
+shift
+all_groups=(scaling culling startup push lod gears aims)
+groups=()
+while [[ $# -gt 0 && $1 != -* ]]; do
+  if [[ " ${all_groups[*]} " != *" $1 "* ]]; then
+    echo "figures: there is no group \"$1\"; they are: ${all_groups[*]}" >&2
+    exit 2
+  fi
+  groups+=("$1")
+  shift
+done
+((${#groups[@]})) || groups=("${all_groups[@]}")
+options=(--samples 12 --warmup 2 "$@")
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Runs a command, and shows its messages only if it fails.
+quietly() {
+  "$@" 2>"$scratch/messages" && return
+  local status=$?
+  cat "$scratch/messages" >&2
+  echo "figures: this failed: $*" >&2
+  return "$status"
+}
+
+# bench NAME SCENE [OPTION...] and pushed NAME TRAILS keep a result, which show knows as $NAME.
+bench() {
+  quietly "$build/kiseki" bench "${options[@]}" "${@:2}" --json - |
+    jq '.results[0] + {device}' >"$scratch/$1.json"
+}
+
+pushed() {
+  quietly "$build/bench/push-bench" "${options[@]}" "$2" >"$scratch/$1.json"
+}
+
+# show LABEL TEXT, where TEXT is the inside of a jq string.
+show() {
+  local file named=()
+  for file in "$scratch"/*.json; do
+    named+=(--argjson "$(basename "$file" .json)" "$(<"$file")")
+  done
+  printf '  %-30s ' "$1"
+  jq -nr "${named[@]}" '
+    def short: . * 100 | round / 100;
+    def ms: .frame_ms.median;
+    def drawn: .segments.drawn + .points.drawn + .gears.drawn;
+    def mib: (.memory.host_bytes + .memory.device_bytes) / 1048576;
+    "'"$2"'"'
+}
+
+# Names that start with $ in single quotes are jq's.
+# shellcheck disable=SC2016
+{
+  ratio='\($a | ms | short) ms, then \($b | ms | short) ms: \(($b | ms) / ($a | ms) | short)x'
+  cull='\($b | ms | short) ms against \($a | ms | short), of which \($fixed | ms | short) are fixed:'
+  cull+=' \((($b | ms) - ($fixed | ms)) / (($a | ms) - ($fixed | ms)) * 100 | short)%,'
+  cull+=' drawing \(($b | drawn) / ($a | drawn) * 100 | short)%'
+  start='\($a.startup_ms | "\(.total | round) ms: device \(.device | round),'
+  start+=' scene \(.load | round), first frame \(.first_frame | round)")'
+  pushing='\($a.push_ms | short) ms of CPU to push, \($a.cpu_ms | short) ms with the drawing'
+  holding='\($a.frame_ms | short) ms a frame, \($a.bytes / $a.samples | short) bytes a sample,'
+  holding+=' \($a.upload_bytes / $a.trails | short) uploaded a trail, \($a.allocations) allocations'
+  extra=', with \(($b | mib) - ($a | mib) | short) MiB more'
+  field='\($a | ms | short) ms, \($a.gears.drawn) drawn, \($a | mib | round) MiB'
+  frame='\($million.frame_ms | short) ms'
+  rate='\($a.points | "\(.drawn_per_second / 1e9 | short) billion a second, of \(.submitted)")'
+  device='\($first.device | "\(.name), \(.driver)"), at \($first.workload.size)'
+}
+
+# tenfold LABEL SCENE LOD PATH=VALUE...
+tenfold() {
+  local changes=("${@:4}")
+  bench a "$2" --lod "$3"
+  bench b "$2" --lod "$3" "${changes[@]/#/--set=}"
+  show "$1" "$ratio"
+}
+
+# More of each in the same part of the view.
+scaling() {
+  echo "Ten times the work (aim: at most 11x)"
+  tenfold "thin trails" bench-thin on trails.0.wander.count=163840 trails.0.opacity=0.05
+  tenfold "wide trails" bench-wide on trails.0.wander.count=2560 trails.0.opacity=0.02
+  tenfold "points" bench-points off spirals.0.{count=1e8,spacing=0.001486,size=0.001265}
+  tenfold "gears" bench-gears on gear_fields.0.{count=2e5,module=0.003953,thickness=0.009487}
+}
+
+# aside LABEL SCENE LOD COUNT_PATH X Z: from distance Z, a step of X leaves 1% of it in view.
+aside() {
+  local scene=("$2" --lod "$3" --set "camera.eye=[0,0,$6]")
+  bench a "${scene[@]}"
+  bench b "${scene[@]}" --set "camera.eye=[$5,0,$6]" --set "camera.target=[$5,0,0]"
+  bench fixed "${scene[@]}" --set "$4=1"
+  show "$1" "$cull"
+}
+
+culling() {
+  echo "99% out of view, against all in view (aim: at most 10%)"
+  aside "thin trails" bench-thin on trails.0.wander.count 18.36 20.153
+  aside "points" bench-points off spirals.0.count 17.78 20.153
+  aside "gears" bench-gears on gear_fields.0.count 36.95 45
+}
+
+startup() {
+  echo "Start-up with warm caches (aim: at most 500 ms)"
+  bench a kanata --samples 1 --warmup 0
+  bench a kanata --samples 1 --warmup 0
+  show kanata "$start"
+}
+
+push() {
+  echo "Pushed trails of 32 samples (aims: 2 ms to push 100,000; 48 bytes a sample)"
+  pushed a 100000
+  show "100,000" "$pushing"
+  pushed a 1000000
+  show "1,000,000" "$holding"
+  cp "$scratch/a.json" "$scratch/million.json"
+}
+
+lod() {
+  echo "Ten million points, then a billion, with --lod on (aims: at most 2x and 64 MiB)"
+  bench a bench-points --lod on
+  bench b bench-points --lod on --set=spirals.0.{count=1e9,spacing=0.00047,size=0.0004}
+  show "whole" "$ratio$extra"
+  local near=(--lod on --set camera.fov=3 --set 'camera.target=[3,0.55,0]')
+  bench a bench-points "${near[@]}"
+  bench b bench-points "${near[@]}" --set spirals.0.count=1e9
+  show "zoomed in ten times" "$ratio$extra"
+}
+
+gears() {
+  echo "A field of gears, half in view"
+  bench a bench-gears --set=gear_fields.0.{count=1e6,module=0.001768,thickness=0.004243}
+  show "1,000,000" "$field"
+}
+
+aims() {
+  echo "For a real GPU (aims: 16 ms; 50 billion a second)"
+  [[ -f $scratch/million.json ]] || pushed million 1000000
+  show "1,000,000 trails of 32 samples" "$frame"
+  if [[ $(jq .device.cpu "$scratch/first.json") == true ]]; then # where a billion takes minutes
+    bench a bench-points --lod off
+  else
+    bench a bench-points --lod off --set=spirals.0.{count=1e9,spacing=0.00047,size=0.0004}
+  fi
+  show "points with --lod off" "$rate"
+}
+
+bench first bench-wide --set trails.0.wander.count=1 --samples 1 --warmup 0
+show "Device" "$device"
+for group in "${groups[@]}"; do
+  echo
+  "$group"
+done
