@@ -47,6 +47,11 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+if(TARGET bench.run)
+  target_compile_definitions(bench.run PRIVATE PUSH_PROGRAM="$<TARGET_FILE:push-bench>")
+  add_dependencies(bench.run push-bench)
+endif()
+
 # Few machines have a locale with a decimal comma installed, so make one if its source is here.
 find_program(LOCALEDEF localedef)
 if(TARGET io.document AND LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)

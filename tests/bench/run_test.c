@@ -1,0 +1,221 @@
+/* kiseki bench, run for real. Times are only checked against each other, never against a clock. */
+#include "support/program.h"
+
+#include <string.h>
+
+#include "app/bench/result.h"
+
+#define BRIEFLY "--size", "160x90", "--samples", "3", "--warmup", "1", "--validate"
+#define BENCH(...) KISEKI("bench", BRIEFLY, __VA_ARGS__)
+#define FEW_WIDE "bench-wide", "--set", "trails.0.wander.count=20"
+
+static json_t *held;
+
+/* The JSON lasts until the next call. */
+static json_t *parsed(const char *text) {
+    json_decref(held);
+    held = json_loads(text, 0, NULL);
+    assert_non_null(held);
+    return held;
+}
+
+static const json_t *nth_result(const json_t *run, size_t index) {
+    const json_t *result = json_array_get(result_at(run, "results"), index);
+    assert_non_null(result);
+    return result;
+}
+
+static double frame_value(const json_t *result, const char *column, size_t frame) {
+    const json_t *value =
+        json_array_get(json_object_get(result_at(result, "frames"), column), frame);
+    assert_true(json_is_number(value));
+    return json_number_value(value);
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+TEST(the_suite_runs_when_no_scene_is_named) {
+    const char *const names[] = {"thin", "wide", "points", "gears", "mixed"};
+    const outcome run = assert_done(
+        KISEKI("bench", "--size", "320x180", "--samples", "1", "--warmup", "0", "--json", "-"));
+    assert_int_equal(json_array_size(result_at(parsed(run.out), "results")), KS_COUNT(names));
+    for (size_t i = 0; i < KS_COUNT(names); i++) {
+        const json_t *result = nth_result(held, i);
+        assert_contains(result_text(result, "scene"), names[i]);
+        assert_string_equal(result_text(result, "workload.lod"), i == 2 ? "off" : "on");
+        if (i < 3) /* gears this small lose their teeth, which the baseline's keep */
+            assert_string_equal(result_text(result, "picture.reference"), "baseline");
+        assert_true(result_is_scored(result));
+    }
+    assert_near(result_number(nth_result(held, 2), "points.drawn"), 1e7, 2e5);
+    assert_null(strstr(run.err, "next to nothing"));
+}
+
+/* The middle of the full-size picture. */
+TEST(gears_are_like_the_baseline_s) {
+    assert_done(BENCH("bench-gears", "--baseline", "--set=camera.fov=2.558",
+                      "--set=camera.target=[0,-1,1.2]", "--set=gear_fields.0.count=300"));
+}
+
+static void check_summaries(const json_t *result) {
+    const double a = frame_value(result, "frame_ms", 0), b = frame_value(result, "frame_ms", 1),
+                 c = frame_value(result, "frame_ms", 2);
+    const double longest = fmax(a, fmax(b, c)), median = a + b + c - longest - fmin(a, fmin(b, c));
+    assert_true(median > 0);
+    assert_near(result_number(result, "frame_ms.median"), median, 1e-6);
+    assert_near(result_number(result, "frame_ms.p95"), 0.1 * median + 0.9 * longest, 1e-6);
+    assert_near(result_number(result, "fps.low_1_percent"), 1000 / longest, 1e-6);
+    assert_near(result_number(result, "speedup"),
+                result_number(result, "baseline_frame_ms.median") / median, 1e-6);
+    assert_near(result_number(result, "points.submitted_per_second") * median, 50000 * 1000.0, 1);
+}
+
+TEST(a_run_with_the_baseline_reports_everything) {
+    const outcome run = assert_done(
+        BENCH("bench-mixed", "--baseline", "--json", "r.json", "--csv", "r.csv", "--html", "r.html",
+              "--set=trails.0.wander.count=300", "--set=trails.1.wander.count=10",
+              "--set=spirals.0.count=50000", "--set=gear_fields.0.count=100"));
+    assert_contains(run.out, "like the baseline's");
+    assert_contains(run.out, "speedup");
+    assert_near(result_number(parsed(slurp("r.json", NULL)), "version"), 1, 0);
+    assert_contains(run.out, result_text(held, "device.driver"));
+    assert_true(*result_text(held, "device.name"));
+
+    const json_t *result = nth_result(held, 0);
+    const char *const positive[] = {
+        "cpu_ms.median",       "gpu_ms.median",     "pass_ms.trails.median", "segments.submitted",
+        "segments.drawn",      "gears.drawn",       "upload_bytes",          "memory.host_bytes",
+        "memory.device_bytes", "startup_ms.device", "startup_ms.first_frame"};
+    for (size_t i = 0; i < KS_COUNT(positive); i++)
+        assert_between(result_number(result, positive[i]), 1e-9, 1e12);
+    assert_near(result_number(result, "baseline_segments"), 300 * 64 + 10 * 256, 0);
+    assert_string_equal(result_text(result, "workload.size"), "160x90");
+    check_summaries(result);
+
+    const char *csv = slurp("r.csv", NULL), *html = slurp("r.html", NULL);
+    char row[64];
+    snprintf(row, sizeof row, "\nbench-mixed,2,0.050000,%.6f,", frame_value(result, "frame_ms", 2));
+    assert_contains(csv, "scene,frame,time,frame_ms,cpu_ms,");
+    assert_contains(csv, row);
+    assert_int_equal(count_of(csv, "\n"), 4);
+    assert_int_equal(count_of(html, "<svg"), 3);
+    assert_int_equal(count_of(html, "src=") + count_of(html, "href=") + count_of(html, "nan"), 0);
+    assert_contains(assert_done(KISEKI("compare", "r.json", "r.json")).out, "within the noise");
+}
+
+/* The GPU reports on a frame two frames late. A growing spiral shows whose count each row holds. */
+TEST(each_row_is_of_its_own_frame) {
+    put_text("grow.json", "{\"spirals\": [{\"count\": 100000, \"growth\": 384000}], \"bloom\": 0}");
+    const outcome run = assert_done(BENCH("grow.json", "--lod=off", "--time=0.1", "--json", "-"));
+    const json_t *result = nth_result(parsed(run.out), 0);
+    for (size_t i = 0; i < 3; i++) {
+        const double time = 0.1 + (double)(1 + i) / 60;
+        assert_near(frame_value(result, "time", i), time, 1e-12);
+        assert_near(frame_value(result, "points", i), 384000 * time, 100);
+    }
+}
+
+/* Paths this fast leave the baseline's strips far behind. */
+TEST(unlike_pictures_get_no_score) {
+    const outcome run =
+        assert_exits(BENCH(FEW_WIDE, "--baseline", "--json", "r.json", "--set",
+                           "trails.0.wander.speed=600", "--set", "trails.0.opacity=0.005"),
+                     1, "has no score");
+    assert_contains(run.out, "no score: the picture is wrong");
+    const json_t *result = nth_result(parsed(slurp("r.json", NULL)), 0);
+    assert_true(json_is_false(result_at(result, "picture.ok")));
+    assert_null(result_at(result, "frame_ms"));
+    assert_null(result_at(result, "speedup"));
+}
+
+TEST(names_stay_plain_text) {
+    const char *name = "=1+1,\"<img src=x>&%s%n\xc3\xa9\n.json";
+    const char *scene = "{\"trails\": [{\"keys\": [[0, 0, 0, 0], [2, 1, 1, 0]]}]}";
+    put_text(name, scene);
+    put_text("\xff.json", scene);
+    assert_done(BENCH(name, "\xff.json", "--time=2", "--set=bloom=0", "--json", "r.json", "--csv",
+                      "r.csv", "--html", "r.html"));
+    assert_string_equal(result_text(nth_result(parsed(slurp("r.json", NULL)), 0), "scene"), name);
+    assert_string_equal(result_text(nth_result(held, 0), "picture.reference"), "second renderer");
+    assert_string_equal(result_text(nth_result(held, 1), "scene"), "?.json");
+    assert_contains(slurp("r.csv", NULL), "\n\"'=1+1,\"\"<img src=x>&%s%n\xc3\xa9\n.json\",0,");
+    const char *html = slurp("r.html", NULL);
+    assert_null(strstr(html, "<img"));
+    assert_contains(html, "<h2>=1+1,&#34;&#60;img src=x&#62;&#38;%s%n\xc3\xa9\n.json</h2>");
+}
+
+/* Where it stops depends on the machine, so this checks the rule against the times reported. */
+TEST(a_sweep_climbs_until_a_scale_is_too_slow) {
+    const outcome run = assert_done(BENCH(FEW_WIDE, "--sweep", "--json", "-"));
+    const size_t count = json_array_size(result_at(parsed(run.out), "results"));
+    const json_t *sweep = json_array_get(result_at(held, "sweeps"), 0);
+    size_t holding = 0;
+    for (size_t i = 0; i < count; i++) {
+        assert_near(result_number(nth_result(held, i), "trails"), 2 * pow(10, (double)i), 0);
+        holding += result_number(nth_result(held, i), "frame_ms.p95") <= 1000.0 / 60;
+    }
+    assert_int_equal(holding, count - 1);
+    assert_contains(run.err, "bench-wide holds 60 frames a second");
+    if (holding == 0)
+        assert_true(json_is_null(result_at(sweep, "largest_scale")));
+    else
+        assert_near(20 * result_number(sweep, "largest_scale"),
+                    result_number(nth_result(held, holding - 1), "trails"), 1e-6);
+}
+
+TEST(a_window_reports_its_present_mode) {
+    const outcome run =
+        assert_done(RUN("WAYLAND_DISPLAY=", "xvfb-run", "--auto-servernum", KISEKI_PROGRAM, "bench",
+                        BRIEFLY, FEW_WIDE, "--window", "--json", "r.json"));
+    const json_t *result = nth_result(parsed(slurp("r.json", NULL)), 0);
+    assert_true(result_is_scored(result));
+    assert_string_equal(result_text(result, "workload.present_mode"), "immediate");
+    assert_contains(run.out, "present mode immediate");
+    assert_exits(RUN("WAYLAND_DISPLAY=", "DISPLAY=", KISEKI_PROGRAM, "bench", FEW_WIDE, "--window"),
+                 1, "--window needs a display");
+}
+
+TEST(bad_requests_are_refused_before_any_timing) {
+    put_text("gear.json", "{\"gears\": [{}]}");
+    const outcome runs[] = {
+        assert_exits(BENCH("bench-wide", "bench-thinn"), 2, "did you mean \"bench-thin\""),
+        assert_exits(BENCH("bench-wide", "--json", "no/r.json"), 1, "no/r.json"),
+        assert_exits(BENCH("bench-wide", "--json=a", "--csv=a"), 2, "both be written to a"),
+        assert_exits(BENCH("bench-wide", "--baseline", "--sweep"), 2, "does not go with --sweep"),
+        assert_exits(BENCH("gear.json", "--sweep"), 2, "nothing to scale"),
+    };
+    for (size_t i = 0; i < KS_COUNT(runs); i++)
+        assert_null(strstr(runs[i].err, "timing"));
+    assert_exits(BENCH("bench-wide", "--baseline", "--set=bloom=1"), 2, "cannot draw bloom");
+}
+
+TEST(pushed_trails_are_measured_at_full_length) {
+    const json_t *found = parsed(assert_done(RUN(PUSH_PROGRAM, "300", BRIEFLY)).out);
+    assert_near(result_number(found, "samples"), 300 * 32, 0);
+    assert_near(result_number(found, "segments"), 300 * 31, 300);
+    assert_near(result_number(found, "light"), 1, 0.02);
+    assert_between(result_number(found, "push_ms"), 0, 1e6);
+    assert_exits(RUN(PUSH_PROGRAM, "many"), 2, "TRAILS must be from 1");
+    assert_exits(RUN(PUSH_PROGRAM, "300", "--sweep"), 2, "usage: push-bench");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_suite_runs_when_no_scene_is_named),
+        cmocka_unit_test(gears_are_like_the_baseline_s),
+        cmocka_unit_test(a_run_with_the_baseline_reports_everything),
+        cmocka_unit_test(each_row_is_of_its_own_frame),
+        cmocka_unit_test(unlike_pictures_get_no_score),
+        cmocka_unit_test(names_stay_plain_text),
+        cmocka_unit_test(a_sweep_climbs_until_a_scale_is_too_slow),
+        cmocka_unit_test(a_window_reports_its_present_mode),
+        cmocka_unit_test(bad_requests_are_refused_before_any_timing),
+        cmocka_unit_test(pushed_trails_are_measured_at_full_length),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
