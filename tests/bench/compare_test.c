@@ -49,8 +49,8 @@ TEST(differing_workloads_are_not_compared) {
     const char *const others[][2] = {
         {"'hash': '02', 'size': '64x36', 'lod': 'on'", "differ in their hash"},
         {"'hash': '01', 'size': '64x64', 'lod': 'on'", "differ in their size"},
-        {"'hash': '01', 'size': '64x36', 'lod': 'off'", "differ in their lod"},
-        {"", "differ in their hash"},
+        {"'hash': '01', 'size': '64x36', 'lod': 'off'", "their lod: \"on\", then \"off\""},
+        {"", "their hash: \"01\", then none"},
     };
     for (size_t i = 0; i < KS_COUNT(others); i++) {
         const outcome run = assert_exits(compare_with(30, 0.01, others[i][0]), 2, others[i][1]);

@@ -115,13 +115,22 @@ static ks_result compare_figures(comparison *c, const json_t *old, const json_t 
     return KS_OK;
 }
 
+static void refuse(comparison *c, const json_t *old, const json_t *new, const char *key) {
+    char values[2][64] = {""};
+    for (size_t i = 0; i < 2; i++)
+        (void)json_dumpb(json_object_get(result_at(i ? new : old, "workload"), key), values[i],
+                         sizeof values[i] - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    write_note(c, new, "not compared");
+    ks_log(c->env, KS_LOG_ERROR, "%s: the workloads differ in their %s: %s, then %s",
+           result_text(new, "scene"), key, *values[0] ? values[0] : "none",
+           *values[1] ? values[1] : "none");
+    c->refused++;
+}
+
 static ks_result compare_scene(comparison *c, const json_t *old, const json_t *new) {
     const char *difference = workload_difference(old, new);
     if (difference) {
-        write_note(c, new, "not compared");
-        ks_log(c->env, KS_LOG_ERROR, "%s: the workloads differ in their %s",
-               result_text(new, "scene"), difference);
-        c->refused++;
+        refuse(c, old, new, difference);
         return KS_OK;
     }
     c->compared++;
