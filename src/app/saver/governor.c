@@ -9,7 +9,7 @@
 #define LEAST_DENSITY 0.2
 #define LEAST_SIDE 200.0
 #define DRASTIC_OVERRUN 1.25 /* of the budget: 24 frames a second in place of 30 */
-#define EASY_SHARE 0.5       /* of the budget: with less, the next level up would fit too */
+#define EASY_SHARE 0.55      /* of the budget: with less, the next level up would fit too */
 #define EASY_ROUNDS 8
 
 saver_quality governor_quality(unsigned level, uint32_t side) {
@@ -53,7 +53,9 @@ void governor_observe(saver_governor *governor, double cost, double budget, uint
     const double load = governor->cost / budget;
     lower(governor, load, side);
     lower(governor, load / 2, side); /* two levels at once, if one cannot be enough */
-    governor->easy_rounds = load < EASY_SHARE ? governor->easy_rounds + 1 : 0;
+    const bool drastic = governor_quality(governor->level, side).drastic;
+    governor->easy_rounds =
+        load < EASY_SHARE * (drastic ? DRASTIC_OVERRUN : 1) ? governor->easy_rounds + 1 : 0;
     if (governor->easy_rounds == EASY_ROUNDS) {
         governor->level -= governor->level > 0;
         governor->easy_rounds = 0;

@@ -58,14 +58,22 @@ static ks_result start_next(saver_show *show, uint32_t side) {
     return KS_OK;
 }
 
+static uint64_t population(const app_scene *scene) {
+    return scene->contents.trails + scene->contents.points + scene->contents.gears;
+}
+
 /* Trails that come or go would pop, so the scene fades into its thinner or thicker self. */
 static void follow_governor(saver_show *show, uint32_t side) {
     saver_act act = show->current;
     act.quality = governor_quality(act.entry->governor.level, side);
-    if (act.quality.density != show->current.quality.density && load(show, &act) == KS_OK)
-        fade_to(show, act, DENSITY_FADE);
-    else
-        show->current.quality = act.quality;
+    if (act.quality.density != show->current.quality.density && load(show, &act) == KS_OK) {
+        if (population(&act.scene) != population(&show->current.scene)) {
+            fade_to(show, act, DENSITY_FADE);
+            return;
+        }
+        app_scene_close(&act.scene);
+    }
+    show->current.quality = act.quality;
 }
 
 void show_advance(saver_show *show, double seconds, uint32_t side) {
