@@ -109,10 +109,13 @@ Hit hit_sheet(Piece piece, vec2 pixel) {
     // The distances from the two ribs place the pixel, except edge-on, where the chord takes over.
     vec2 offset = 0.5 - start;
     float past0 = dot(offset, piece.more.xy), past1 = dot(offset - chord, piece.more.zw);
-    float gap = past0 - past1;
+    // Each is measured against that rib's reach along the chord, which differs in perspective.
+    vec2 weights = abs(vec2(dot(chord, piece.more.zw), dot(chord, piece.more.xy))) + 0.01;
+    weights = max(weights / largest(weights), 0.125);
+    float gap = past0 * weights.x - past1 * weights.y;
     float doubt = 0.25 / (dot(piece.ribs, piece.ribs) + 0.01);
     Hit hit;
-    hit.along = saturate((past0 * gap + doubt * dot(offset, chord)) /
+    hit.along = saturate((past0 * weights.x * gap + doubt * dot(offset, chord)) /
                          (gap * gap + doubt * dot(chord, chord) + 1e-20));
 
     vec2 rib = LERP(piece.ribs.xy, piece.ribs.zw, hit.along);
