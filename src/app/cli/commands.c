@@ -33,7 +33,7 @@ const app_command app_command_table[] = {
                 "The default size is 1920x1080. A FILE of - is stdout. A scene whose picture is "
                 "wrong gets no score, and fails the run."},
     {"compare", APP_COMPARE, app_run_compare, "OLD.json NEW.json", 2, 2,
-     .summary = "Say which differences between two benchmarks exceed the noise",
+     .summary = "Say which changes in speed exceed the noise",
      .details = "Fails if a scene's median frame is slower by more than both the noise and the "
                 "threshold. Differing workloads are not compared, and are bad input."},
     {"saver", APP_SAVER, app_run_saver, "[SCENE...]", 0, SIZE_MAX,
