@@ -14,7 +14,10 @@ TEST(help_lists_what_each_command_takes) {
             char term[64];
             snprintf(term, sizeof term, "%s--%s%s%s", option->letter ? ", " : "\n  ", option->name,
                      option->value ? " " : "", option->value ? option->value : "");
-            assert_int_equal(strstr(help, term) != NULL, (option->commands & command->bit) != 0);
+            const char *found = strstr(help, term);
+            while (found && !strchr(" \n", found[strlen(term)])) /* --window in --window-id */
+                found = strstr(found + 1, term);
+            assert_int_equal(found != NULL, (option->commands & command->bit) != 0);
         }
     }
     assert_contains(assert_done(KISEKI("--version")).out, ks_version());
