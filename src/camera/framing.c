@@ -5,6 +5,8 @@
 /* A box is flat if its least side is under this fraction of its greatest. */
 #define FLAT 0.02
 
+#define LARGEST 1e30 /* far past any scene, and far from overflow */
+
 void ks_framing_init(ks_framing *framing, size_t struct_size) {
     ks_schema_init(&ks_framing_schema, framing, struct_size);
 }
@@ -96,9 +98,11 @@ ks_result ks_rig_frame(ks_rig *rig) {
         .margin = framing.margin,
         .spin_axis = rig->camera.orbit ? rig->world_up : (vec3){0},
     };
-    if (!(s.half.x >= 0 && s.half.y >= 0 && s.half.z >= 0 && isfinite(box3_radius(box) + s.margin)))
-        return KS_INVALID(rig->env, "ks_framing: bounds and margin must be finite, and no "
-                                    "coordinate of bounds[0] above that of bounds[1]");
+    if (!(s.half.x >= 0 && s.half.y >= 0 && s.half.z >= 0 &&
+          box3_radius(box) + s.margin <= LARGEST))
+        return KS_INVALID(rig->env,
+                          "ks_framing: bounds and margin must be finite, within 1e30, and no "
+                          "coordinate of bounds[0] above that of bounds[1]");
     if (vec3_length(s.half) + s.margin < KS_TINY)
         s.margin = 1;
 

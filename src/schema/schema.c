@@ -125,7 +125,11 @@ ks_result ks_option_check(const ks_option *option, const ks_env *env, const char
 ks_result ks_schema_read(const ks_schema *schema, const ks_env *env, const void *given, void *own) {
     ks_schema_init(schema, own, schema->size);
     KS_TRY(ks_struct_read(env, schema->name, given, own));
-    for (size_t i = 0; i < schema->count; i++)
-        KS_TRY(ks_option_check(&schema->options[i], env, schema->name, own));
+    for (size_t i = 0; i < schema->count; i++) {
+        const ks_option *option = &schema->options[i];
+        KS_TRY(ks_option_check(option, env, schema->name, own));
+        if (option->type == KS_OPTION_NUMBER) /* -0 passes for 0, but divides to minus infinity */
+            *(double *)((char *)own + option->offset) += 0.0;
+    }
     return KS_OK;
 }
