@@ -7,6 +7,7 @@
 
 #include <kiseki/trails.h>
 
+#include "app/memory.h"
 #include "base/spelling.h"
 #include "base/vec.h"
 
@@ -57,7 +58,8 @@ ks_result app_scene_load(const app_state *app, const char *name, app_scene *scen
     desc.text = builtin ? builtin->json : NULL;
     desc.overrides = (const char *const *)app->options.overrides.items;
     desc.override_count = (uint32_t)app->options.overrides.count;
-    const ks_result loaded = ks_document_create(&app->env.host, &desc, &scene->document);
+    const ks_host host = app_with_memory_limit(app->env.host);
+    const ks_result loaded = ks_document_create(&host, &desc, &scene->document);
     KS_TRY(loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded);
 
     scene->scene = ks_document_scene(scene->document);

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    WORTH_ASKING = 16 << 20 /* bytes; less than this takes no time to find out by trying */
+};
+
 /* Precedes each allocation, so that freeing can keep the count of bytes. */
 typedef union block_header {
     size_t bytes;
@@ -61,6 +65,23 @@ void ks_free(ks_env *env, void *memory) {
         env->host.release(env->host.user, block);
     else
         free(block);
+}
+
+ks_result ks_afford(ks_env *env, double bytes, const char *what) {
+    const ks_host *host = &env->host;
+    if (bytes < WORTH_ASKING)
+        return KS_OK;
+    void *volatile trial = NULL; /* or the compiler would assume that malloc succeeds */
+    if (bytes < (double)(SIZE_MAX / 2))
+        trial = host->allocate ? host->allocate(host->user, (size_t)bytes) : malloc((size_t)bytes);
+    if (!trial)
+        return KS_FAIL(env, KS_ERROR_OUT_OF_MEMORY, "out of memory: %s need at least %.0f MiB",
+                       what, bytes / (1 << 20));
+    if (host->release)
+        host->release(host->user, trial);
+    else
+        free(trial);
+    return KS_OK;
 }
 
 ks_result ks_object_create(const ks_host *host, size_t size, void **object) {

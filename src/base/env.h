@@ -52,6 +52,10 @@ void ks_log(const ks_env *env, ks_log_level level, const char *format, ...) KS_P
 void *ks_alloc(ks_env *env, size_t count, size_t item_size);
 void ks_free(ks_env *env, void *memory);
 
+/* Asks the host for `bytes` at once and hands them back untouched. Something that is built of many
+ * blocks thus fails before it has filled memory, with a message that says what it needs in all. */
+ks_result ks_afford(ks_env *env, double bytes, const char *what);
+
 /* Allocates a zeroed object whose first member is its ks_env, and frees one. */
 ks_result ks_object_create(const ks_host *host, size_t size, void **object);
 void ks_object_destroy(void *object);

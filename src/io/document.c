@@ -195,6 +195,9 @@ ks_result ks_document_get_pose(const ks_document *document, uint32_t camera, dou
 }
 
 static ks_result dump(const ks_document *document, FILE *stream) {
+    const char *name = ks_json_find_unwritable(document->json);
+    if (name)
+        return KS_INVALID(&document->env, "JSON cannot hold the name %s, which is not UTF-8", name);
     json_t *whole = ks_section_complete(&ks_scene_section, document->json);
     if (!whole)
         return KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory for a dump");

@@ -1,11 +1,11 @@
 /* PNG and PFM files. */
+#include "io/image.h"
+
 #include <errno.h>
 #include <string.h>
 
 #include <png.h>
 #include <zlib.h>
-
-#include <kiseki/io.h>
 
 #include "io/output.h"
 #include "io/srgb.h"
@@ -166,13 +166,13 @@ ks_result ks_pfm_write(const ks_host *host, const char *path, const ks_image *im
     return write_image(host, path, image, encode_pfm);
 }
 
-static ks_result decode_png(ks_env *env, const char *path, png_image *png, ks_image *image,
-                            void **pixels) {
+static ks_result decode_png(ks_env *env, const char *path, uint32_t largest, png_image *png,
+                            ks_image *image, void **pixels) {
     if (!png_image_begin_read_from_file(png, path))
         return KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", path, png->message);
-    if (KS_MAX(png->width, png->height) > KS_MAX_VIEW_SIZE)
-        return KS_INVALID(env, "%s is %ux%u; a side can be at most %d", path, png->width,
-                          png->height, KS_MAX_VIEW_SIZE);
+    if (KS_MAX(png->width, png->height) > largest)
+        return KS_INVALID(env, "%s is %ux%u; a side can be at most %u", path, png->width,
+                          png->height, largest);
     *pixels = ks_alloc(env, (size_t)png->width * png->height, 4);
     if (!*pixels)
         return KS_ERROR_OUT_OF_MEMORY;
@@ -191,8 +191,8 @@ static ks_result decode_png(ks_env *env, const char *path, png_image *png, ks_im
     return KS_OK;
 }
 
-ks_result ks_png_read(const ks_host *host, const char *path, ks_image_callback callback,
-                      void *user) {
+ks_result ks_png_read_within(const ks_host *host, const char *path, uint32_t largest,
+                             ks_image_callback callback, void *user) {
     ks_env env;
     KS_TRY(ks_env_init(&env, host));
     KS_REQUIRE(&env, path);
@@ -200,10 +200,15 @@ ks_result ks_png_read(const ks_host *host, const char *path, ks_image_callback c
     png_image png = {.version = PNG_IMAGE_VERSION};
     ks_image image;
     void *pixels = NULL;
-    ks_result result = decode_png(&env, path, &png, &image, &pixels);
+    ks_result result = decode_png(&env, path, largest, &png, &image, &pixels);
     png_image_free(&png);
     if (result == KS_OK)
         result = callback(user, &image);
     ks_free(&env, pixels);
     return result;
+}
+
+ks_result ks_png_read(const ks_host *host, const char *path, ks_image_callback callback,
+                      void *user) {
+    return ks_png_read_within(host, path, KS_MAX_VIEW_SIZE, callback, user);
 }

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+
+enum {
+    LARGEST_SCENE = 32 << 20 /* bytes, which Jansson can make 80 times larger */
+};
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -31,14 +36,33 @@ bool ks_json_detect(const char *path, FILE *stream) {
     return found && first == '{';
 }
 
-static ks_result parse_file(const ks_reader *reader, FILE *stream, json_t **json,
-                            json_error_t *error) {
+/* Text for Jansson, from a stream or a string. It ends early if there is too much. */
+typedef struct feed {
+    FILE *stream;
+    const char *text;
+    size_t used;
+} feed;
+
+static size_t read_more(void *buffer, size_t room, void *user) {
+    feed *f = user;
+    if (f->used > LARGEST_SCENE)
+        return 0;
+    const size_t count =
+        f->stream ? fread(buffer, 1, room, f->stream) : strnlen(f->text + f->used, room);
+    if (!f->stream)
+        memcpy(buffer, f->text + f->used, count);
+    f->used += count;
+    return count;
+}
+
+static feed open_feed(FILE *stream, const char *text) {
+    const size_t mark = strlen(byte_order_mark);
+    if (!stream)
+        return (feed){.text = strncmp(text, byte_order_mark, mark) == 0 ? text + mark : text};
+    struct stat status;
+    const bool is_too_large = fstat(fileno(stream), &status) == 0 && status.st_size > LARGEST_SCENE;
     skip_byte_order_mark(stream);
-    *json = json_loadf(stream, KS_JSON_FLAGS, error);
-    if (ferror(stream))
-        return KS_FAIL(reader->outer, KS_ERROR_FILE, "cannot read %s: %s", reader->desc->path,
-                       strerror(errno));
-    return KS_OK;
+    return (feed){stream, .used = is_too_large ? SIZE_MAX : 0};
 }
 
 /* Jansson names the token that it stopped at; these are the usual reasons. */
@@ -58,18 +82,23 @@ static const char *advice_for(const char *complaint) {
 }
 
 ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json) {
-    const char *text = reader->desc->text;
-    const size_t mark = strlen(byte_order_mark);
+    const ks_env *env = reader->outer;
+    const char *name = ks_reader_name(reader);
+    feed source = open_feed(stream, reader->desc->text);
     json_error_t error;
-    if (!stream)
-        *json = json_loads(strncmp(text, byte_order_mark, mark) == 0 ? text + mark : text,
-                           KS_JSON_FLAGS, &error);
-    else
-        KS_TRY(parse_file(reader, stream, json, &error));
+    errno = 0;
+    *json = json_load_callback(read_more, &source, KS_JSON_FLAGS, &error);
+    if (stream && ferror(stream))
+        return KS_FAIL(env, KS_ERROR_FILE, "cannot read %s: %s", name, strerror(errno));
+    if (source.used > LARGEST_SCENE)
+        return KS_INVALID(env, "%s: a scene file can be at most %d MiB; put long paths in a table",
+                          name, LARGEST_SCENE >> 20);
     if (*json)
         return KS_OK;
-    return KS_INVALID(reader->outer, "%s:%d:%d: %s%s", ks_reader_name(reader), error.line,
-                      error.column, error.text, advice_for(error.text));
+    if (errno == ENOMEM) /* which Jansson reports as nothing, or as a bad token */
+        return KS_FAIL(env, KS_ERROR_OUT_OF_MEMORY, "%s: out of memory for its JSON", name);
+    return KS_INVALID(env, "%s:%d:%d: %s%s", name, error.line, error.column, error.text,
+                      advice_for(error.text));
 }
 
 static void write_number(double number, FILE *stream) {
@@ -138,6 +167,19 @@ static void write_value(json_t *json, int depth, FILE *stream) {
         write_number(json_number_value(json), stream);
     else
         json_dumpf(json, stream, JSON_ENCODE_ANY);
+}
+
+const char *ks_json_find_unwritable(json_t *json) {
+    const char *found = NULL, *key;
+    json_t *value;
+    if (json_is_string(json) && json_dumpb(json, NULL, 0, JSON_ENCODE_ANY) == 0)
+        return json_string_value(json);
+    for (size_t i = 0; !found && i < json_array_size(json); i++)
+        found = ks_json_find_unwritable(json_array_get(json, i));
+    json_object_foreach(json, key, value) {
+        found = found ? found : ks_json_find_unwritable(value);
+    }
+    return found;
 }
 
 void ks_json_write(json_t *json, FILE *stream) {

@@ -15,6 +15,9 @@ ks_result ks_json_parse(const ks_reader *reader, FILE *stream, json_t **json);
 /* Makes the change that a PATH=VALUE override asks for. */
 ks_result ks_json_override(const ks_node *root, const char *override);
 
+/* The first string that is not UTF-8, as a file's name need not be; or null. */
+const char *ks_json_find_unwritable(json_t *json);
+
 /* Writes indented JSON with short lists on one line, and numbers in the fewest digits that read
  * back exactly. The caller checks the stream for errors. */
 void ks_json_write(json_t *json, FILE *stream);

@@ -3,6 +3,7 @@
 
 #include "base/vec.h"
 #include "io/document.h"
+#include "io/image.h"
 #include "io/values.h"
 
 /* A set being described. What its description points to lives in `scratch` and `table`. */
@@ -149,7 +150,7 @@ static ks_result load_texture(draft *d) {
         return KS_OK;
     const char *path;
     KS_TRY(ks_load_file_name(&node, &path));
-    return ks_png_read(&ks_blame(&node)->host, path, make_texture, d);
+    return ks_png_read_within(&ks_blame(&node)->host, path, KS_MAX_TEXTURE_SIZE, make_texture, d);
 }
 
 static ks_result create_set(draft *d, ks_trails *trails) {

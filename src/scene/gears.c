@@ -168,6 +168,8 @@ static ks_result read_desc(const ks_scene *scene, uint64_t id, const ks_gear_des
 }
 
 ks_result ks_gears_reserve(ks_scene *scene, size_t extra) {
+    const double each = sizeof(gear_item) + ks_store_bytes(KS_GEAR_CELLS);
+    KS_TRY(ks_afford(&scene->env, (double)extra * each, "these gears"));
     KS_TRY(ks_slots_reserve(&scene->gears, &scene->env, extra));
     const size_t pages = KS_DIV_UP(scene->gears.live + extra, KS_GEAR_PAGE);
     KS_TRY(KS_RESERVE(&scene->env, scene->gear_pages, pages));

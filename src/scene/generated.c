@@ -142,10 +142,11 @@ ks_result ks_generated_build(ks_trail_set *set, ks_env *env, const ks_wander *wa
             vec3_load(own->center),
             vec3_add_scaled(vec3_load(own->spread), vec3_load(own->scale), own->radius));
 
+    KS_TRY(ks_trail_set_add_rings(set, env));
     set->first_knots = ks_alloc(env, set->trail_count, sizeof *set->first_knots);
     if (!set->first_knots)
         return KS_ERROR_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < set->trail_count; i++)
         set->first_knots[i] = NO_KNOTS;
-    return ks_trail_set_add_rings(set, env);
+    return KS_OK;
 }

@@ -30,8 +30,9 @@ ks_result ks_pushed_build(ks_trail_set *set, ks_env *env) {
     set->source = KS_SOURCE_PUSHED;
     set->trail_count = set->desc.count;
     set->ring = set->desc.capacity;
+    KS_TRY(ks_trail_set_add_rings(set, env));
     set->emitters = ks_alloc(env, set->trail_count, sizeof *set->emitters);
-    return set->emitters ? ks_trail_set_add_rings(set, env) : KS_ERROR_OUT_OF_MEMORY;
+    return set->emitters ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
 }
 
 static float_box box_of(const float p[3]) {

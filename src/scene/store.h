@@ -29,6 +29,11 @@ uint64_t ks_next_serial(void);
 ks_result ks_store_create(ks_store *store, ks_env *env, uint32_t count, bool lively, ks_cell fill);
 void ks_store_destroy(ks_store *store, ks_env *env);
 
+/* The least that lively stores of so many cells take, with their journals. */
+static inline double ks_store_bytes(double cells) {
+    return cells * (sizeof(ks_cell) + sizeof(uint32_t) / 4.0);
+}
+
 static inline ks_cell *ks_store_edit(ks_store *store, uint32_t index) {
     store->journal[store->changes++ & (store->journal_size - 1)] = index;
     return &store->cells[index];

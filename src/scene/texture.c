@@ -3,10 +3,7 @@
 #include <kiseki/trails.h>
 
 #include "scene/scene.h"
-
-enum {
-    MAX_TEXTURE_SIZE = 4096 /* the least that Vulkan promises */
-};
+#include "schema/schema.h"
 
 static uint8_t encode(double light) {
     const double value = light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055;
@@ -60,9 +57,9 @@ ks_result ks_texture_create(ks_scene *scene, uint32_t width, uint32_t height, co
     ks_env *env = &scene->env;
     KS_REQUIRE(env, pixels);
     KS_REQUIRE(env, texture);
-    if (KS_MIN(width, height) < 1 || KS_MAX(width, height) > MAX_TEXTURE_SIZE)
+    if (KS_MIN(width, height) < 1 || KS_MAX(width, height) > KS_MAX_TEXTURE_SIZE)
         return KS_INVALID(env, "a texture is from 1 to %d pixels a side, not %ux%u",
-                          MAX_TEXTURE_SIZE, width, height);
+                          KS_MAX_TEXTURE_SIZE, width, height);
 
     ks_texture_data data = {.width = width, .height = height, .serial = ks_next_serial()};
     for (; (width | height) >> data.levels; data.levels++)

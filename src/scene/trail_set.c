@@ -23,8 +23,15 @@ ks_result ks_trail_set_add_page(ks_trail_set *set, ks_env *env, uint32_t tracks,
     return ks_store_create(&page->knots, env, cells, is_lively(set), zero);
 }
 
+static double ring_bytes(const ks_trail_set *set) {
+    const uint32_t knot_cells =
+        (ks_trail_set_curve(set) == KS_CURVE_BEZIER ? 3U : 1U) + ks_style_needs_frames(&set->desc);
+    return ks_store_bytes((double)set->trail_count * (KS_TRACK_CELLS + set->ring * knot_cells));
+}
+
 /* Gives each trail one track, an empty ring. */
 ks_result ks_trail_set_add_rings(ks_trail_set *set, ks_env *env) {
+    KS_TRY(ks_afford(env, ring_bytes(set), "these trails"));
     const uint32_t per_page = KS_PAGE_KNOTS / set->ring;
     for (uint32_t first = 0; first < set->trail_count; first += per_page) {
         const uint32_t count = KS_MIN(per_page, set->trail_count - first);

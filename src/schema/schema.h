@@ -41,6 +41,9 @@ typedef struct ks_schema {
 /* The greatest value of a colour channel, which is also where sums of light clamp. */
 #define KS_MAX_LIGHT 1024.0
 
+/* A side of a texture, in pixels: the least that Vulkan promises. */
+#define KS_MAX_TEXTURE_SIZE 4096
+
 /* The least size or duration, where zero makes no sense. */
 #define KS_TINY 1e-9
 

@@ -238,9 +238,9 @@ static ks_result check_width(const reader *r) {
     const size_t least = r->head->dialect.separator == ' ' ? width : r->needed_width;
     if (record->count < least || record->filled > width)
         return KS_BAD_LINE(
-            r->source, record->line, "the row has %d cells where line %" PRIu64 " has %d; %s",
-            (int)record->count, r->head->header_line ? r->head->header_line : r->head->data.line,
-            (int)width,
+            r->source, record->line, "the row has %d cell%s where line %" PRIu64 " has %d; %s",
+            (int)record->count, record->count == 1 ? "" : "s",
+            r->head->header_line ? r->head->header_line : r->head->data.line, (int)width,
             record->count < width ? "complete it, remove it, or start it with #"
                                   : "put quotes around any cell that holds the separator");
     if (record->count < width)
@@ -274,6 +274,8 @@ ks_result ks_rows_read(ks_source *source, const ks_head *head, const ks_layout *
         r.needed_width = KS_MAX(r.needed_width, (size_t)(layout->of[role].index + 1));
     for (ks_role role = KS_ROLE_X; role <= KS_ROLE_Z; role++)
         r.axes[role - KS_ROLE_X] = axis_unit(layout, role);
+    if (source->line_count > UINT32_MAX)
+        return KS_BAD_FILE(source, "%s", "too many rows; split the table");
     KS_TRY(reserve(&r, source->line_count));
 
     for (ks_cursor cursor = head->data;; cursor.rest = source->window) {
