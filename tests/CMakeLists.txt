@@ -17,6 +17,15 @@ kiseki_compile(test-host)
 kiseki_shaders(test-host host_shaders ${CMAKE_CURRENT_SOURCE_DIR} embed/host/veil.vert)
 target_link_libraries(test-host PUBLIC test-support Vulkan::Vulkan Threads::Threads)
 
+add_library(test-sanitizer OBJECT sanitizer.c)
+kiseki_compile(test-sanitizer)
+if(CMAKE_C_FLAGS MATCHES sanitize)
+  target_sources(test-support INTERFACE $<TARGET_OBJECTS:test-sanitizer>)
+  if(KISEKI_BUILD_APP)
+    target_sources(kiseki-app PRIVATE $<TARGET_OBJECTS:test-sanitizer>)
+  endif()
+endif()
+
 # Each FOLDER/NAME_test.c is a program, and the test FOLDER.NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
 if(KISEKI_BUILD_IO)
