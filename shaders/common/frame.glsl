@@ -7,9 +7,12 @@
 layout(constant_id = 0) const uint VARIANT = 0u;
 #define HAS(bits) ((VARIANT & (bits)) != 0u)
 
+// Every uniform block is copied before main starts. A GPU compiles the copy away, but a CPU driver
+// would otherwise gather each value lane by lane, at each use inside a branch or a loop.
 layout(binding = KS_BIND_FRAME) uniform Frame {
-    ks_frame frame;
+    ks_frame frame_block;
 };
+ks_frame frame = frame_block;
 
 const float PI = 3.14159265358979;
 const float TAU = 2.0 * PI;

@@ -73,7 +73,8 @@ typedef struct uvec4 {
 #define KS_HEADS (1u << 10)
 #define KS_FIXED (1u << 11)
 #define KS_TWISTED (1u << 12)
-#define KS_KIND_SHIFT 13u /* three bits: a trail's ks_curve, or the class of a spiral's patches */
+#define KS_MANY_STOPS (1u << 13) /* more than KS_FEW_STOPS */
+#define KS_KIND_SHIFT 14u /* three bits: a trail's ks_curve, or the class of a spiral's patches */
 
 /* The bits that matter to a shader that only reads tracks, and to one that only makes pieces. */
 #define KS_TRACK_BITS (KS_HEADS | 7u << KS_KIND_SHIFT)
@@ -130,6 +131,8 @@ struct ks_frame {
     float pre_exposure;
 };
 
+#define KS_FEW_STOPS 4u
+
 /* What trails and spirals share. A stop is the position of a gradient row, the inverse of the step
  * from the row before, and the same two for a ramp. Values are those steps' rises. */
 struct ks_light {
@@ -137,7 +140,6 @@ struct ks_light {
     vec4 stops[16];
     vec4 gradient[16];
     vec4 ramp[4];
-    KS_UINT stop_count;
     float softness;
     float weight_distance;
     float depth_sharpness; /* the inverse of the distance over which solids fade it */
@@ -155,6 +157,7 @@ struct ks_batch {
     float half_width;
     float in_pixels; /* 1 if half_width is in pixels, 0 if in world units */
     float widest;    /* the greatest half width */
+    float widening;  /* the greatest value of the width curve */
     float fade;
     float style_steps; /* pieces in a lifetime that the style needs */
     float tiles;       /* in a unit of length, or 0 to stretch */
@@ -169,13 +172,18 @@ struct ks_batch {
     KS_UINT hardware;              /* whether larger spans go to the hardware */
 };
 
-/* The head of a batch's work: three indirect dispatches, each with a count, and an indirect draw.
- * Two lists of max_spans follow: the spans in view, and those too large to fuse. */
+#define KS_SCREEN_CELLS 1024u
+
+/* The head of a batch's work: four indirect dispatches, each with a count, and an indirect draw.
+ * Two lists of max_spans follow: the spans in view; and their runs, then those too large to fuse.
+ */
 struct ks_batch_work {
+    uvec4 place;  /* w: runs in view */
     uvec4 fuse;   /* w: spans in view */
     uvec4 expand; /* w: spans deferred */
     uvec4 sweep;  /* w: pieces that those want */
     uvec4 draw;   /* x: six vertices for each piece written */
+    KS_UINT cells[KS_SCREEN_CELLS];
 };
 
 #define KS_PIECE_CELLS 7u
@@ -256,7 +264,7 @@ struct ks_tally {
 
 #ifndef VULKAN
 _Static_assert(offsetof(struct ks_frame, width) == 240 && sizeof(struct ks_frame) == 320, "std140");
-_Static_assert(offsetof(struct ks_light, stop_count) == 592 && sizeof(struct ks_light) == 608,
+_Static_assert(offsetof(struct ks_light, softness) == 592 && sizeof(struct ks_light) == 608,
                "std140");
 _Static_assert(offsetof(struct ks_batch, palette_count) == 880, "std140");
 _Static_assert(offsetof(struct ks_cloud, count) == 752, "std140");

@@ -27,6 +27,10 @@ vec3 optical_depth(vec3 alpha) {
     return -log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0));
 }
 
+uvec3 rounded(vec3 light, float threshold) {
+    return uvec3(ivec3(clamp(light * KS_UNITS + threshold, 0.0, float(KS_FULL))));
+}
+
 // `color` is premultiplied. `area` is how much of the pixel this piece covers, and `cover` how much
 // its whole trail or point does: the logarithms are taken of the whole, so that pieces sharing a
 // pixel add up with no seam. `source` numbers the trail or point within its set.
@@ -51,18 +55,26 @@ Amounts amounts_of(vec4 color, float area, float cover, float view_distance, ive
     // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.
     float threshold = fraction_of(uint(pixel.x) * 0xc13fa9a9u + uint(pixel.y) * 0x91e10da5u +
                                   source * 0x9e3779b9u);
-    return Amounts(uvec3(ivec3(clamp(first * KS_UNITS + threshold, 0.0, float(KS_FULL)))),
-                   uvec3(ivec3(clamp(second * KS_UNITS + threshold, 0.0, float(KS_FULL)))));
+    return Amounts(rounded(first, threshold),
+                   BLEND == BLEND_WEIGHTED ? rounded(second, threshold) : uvec3(0u));
 }
+
+// Stops are read at constant indices, which keeps them in registers.
+#define ADD_STOP(i)                                                                               \
+    tint += LIGHT.gradient[i] * saturate((position - LIGHT.stops[i].x) * LIGHT.stops[i].y + 1.0); \
+    value += LIGHT.ramp[(i) / 4][(i) % 4] *                                                       \
+             saturate((position - LIGHT.stops[i].z) * LIGHT.stops[i].w + 1.0);
+#define ADD_STOPS(i) ADD_STOP(i) ADD_STOP(i + 1) ADD_STOP(i + 2)
 
 // The gradient and the ramp at a position.
 void read_stops(float position, out vec4 tint, out float value) {
     tint = LIGHT.gradient[0];
     value = LIGHT.ramp[0].x;
-    for (uint i = 1u; HAS(KS_RAMPED) && i < LIGHT.stop_count; i++) {
-        vec4 stop = LIGHT.stops[i];
-        tint += LIGHT.gradient[i] * saturate((position - stop.x) * stop.y + 1.0);
-        value += LIGHT.ramp[i / 4u][i % 4u] * saturate((position - stop.z) * stop.w + 1.0);
+    if (HAS(KS_RAMPED)) {
+        ADD_STOPS(1)
+    }
+    if (HAS(KS_MANY_STOPS)) {
+        ADD_STOPS(4) ADD_STOPS(7) ADD_STOPS(10) ADD_STOPS(13)
     }
     tint = max(tint, 0.0);
 }

@@ -5,7 +5,7 @@
 // Otherwise each sum has a word of the high plane, and its fourth word flags those that are full.
 //
 // Carries and flags are rare, and CPU drivers run both sides of every branch. So a loop that calls
-// `deposit` leaves when that returns a pending Spill, calls `settle`, and goes back in.
+// `deposit` leaves when that notes a Spill, calls `settle`, and goes back in.
 #ifndef SUMS_GLSL
 #define SUMS_GLSL
 
@@ -14,96 +14,80 @@
 
 // The planes are bound in bands of rows: this one's first row, and one past its last.
 layout(push_constant) uniform Band {
-    uint band_top, band_bottom;
-    uint list; // for shaders that draw one of several
+    uvec3 pushed;
 };
+uint band_top = pushed.x, band_bottom = pushed.y;
+uint list = pushed.z; // for shaders that draw one of several
 
 layout(binding = KS_BIND_HIGH) buffer High {
     uint high_plane[];
 };
 
+// What is still to be added to a pixel's words of the high plane, four bits for each.
 struct Spill {
-    bool pending;
-    uint index;
-    Amounts added, before;
+    uint index, nibbles;
 };
 
-const Spill NO_SPILL =
-    Spill(false, 0u, Amounts(uvec3(0u), uvec3(0u)), Amounts(uvec3(0u), uvec3(0u)));
+const Spill NO_SPILL = Spill(0u, 0u);
 
 #ifdef PACKED
 layout(binding = KS_BIND_LOW) buffer Low {
     uint64_t low_plane[];
 };
 
-// Returns the two halves of the word as it was.
-uvec3 add_to_plane(uint index, uvec3 amount) {
+uint add_to_plane(uint index, uvec3 amount) {
     uint carry;
     uint low = uaddCarry(amount.r, amount.g << 21, carry);
     uint high = (amount.g >> 11) + (amount.b << 10) + carry;
-    return uvec3(unpackUint2x32(atomicAdd(low_plane[index], packUint2x32(uvec2(low, high)))), 0u);
+    uvec2 before = unpackUint2x32(atomicAdd(low_plane[index], packUint2x32(uvec2(low, high))));
+    uint r = ((before.x & 0x1fffffu) + amount.r) >> 21;
+    uint g = (((before.x >> 21 | before.y << 11) & 0x1fffffu) + amount.g + r) >> 21;
+    uint b = ((before.y >> 10) + amount.b + g) >> 22;
+    return r | g << 4 | b << 8;
 }
 
-// Nothing can carry while every field and every amount is below half of a field's range.
-bool may_spill(uvec3 before, uvec3 amount) {
-    return ((before.x & 0x100000u) | (before.y & 0x80000200u) |
-            (amount.r | amount.g | amount.b) >> 19) != 0u;
-}
-
-void spill_plane(uint index, uvec3 before, uvec3 amount) {
-    uvec3 carries;
-    carries.r = ((before.x & 0x1fffffu) + amount.r) >> 21;
-    carries.g = (((before.x >> 21 | before.y << 11) & 0x1fffffu) + amount.g + carries.r) >> 21;
-    carries.b = ((before.y >> 10) + amount.b + carries.g) >> 22;
-    if (carries == uvec3(0u))
-        return;
-    atomicAdd(high_plane[4u * index], carries.r);
-    atomicAdd(high_plane[4u * index + 1u], carries.g);
-    atomicAdd(high_plane[4u * index + 2u], carries.b);
-    atomicMax(tally.wipe[BLEND].x, KS_WIPE_GROUPS);
+void spill_into(uint word, uint carries) {
+    atomicAdd(high_plane[word], carries);
+    tally.wipe[BLEND].x = KS_WIPE_GROUPS;
 }
 #else
-uvec3 add_to_plane(uint index, uvec3 amount) {
-    return uvec3(atomicAdd(high_plane[4u * index], amount.r),
-                 atomicAdd(high_plane[4u * index + 1u], amount.g),
-                 atomicAdd(high_plane[4u * index + 2u], amount.b));
+uint add_to_plane(uint index, uvec3 amount) {
+    uvec3 before = uvec3(atomicAdd(high_plane[4u * index], amount.r),
+                         atomicAdd(high_plane[4u * index + 1u], amount.g),
+                         atomicAdd(high_plane[4u * index + 2u], amount.b));
+    uvec3 filled = ((before + amount) & ~before) / KS_FULL & 1u;
+    return (filled.r | filled.g << 1 | filled.b << 2) << 12;
 }
 
-bool may_spill(uvec3 before, uvec3 amount) {
-    uvec3 after = before + amount;
-    return (after.r | after.g | after.b) >= KS_FULL;
-}
-
-void spill_plane(uint index, uvec3 before, uvec3 amount) {
-    uvec3 full = uvec3(greaterThanEqual(before + amount, uvec3(KS_FULL)));
-    atomicOr(high_plane[4u * index + 3u], full.r | full.g << 1 | full.b << 2);
+void spill_into(uint word, uint flags) {
+    atomicOr(high_plane[word], flags);
 }
 #endif
 
-Spill deposit(ivec2 pixel, Amounts amounts) {
+// `spill` must have nothing pending. It is set under a branch because Mesa 22 lets the invocations
+// that stay in a loop overwrite any value that one which has left it computed unconditionally.
+void deposit(ivec2 pixel, Amounts amounts, inout Spill spill) {
     uint row = uint(pixel.y) - band_top;
     uint index =
         (row & ~(KS_STRIP - 1u)) * frame.stride + uint(pixel.x) * KS_STRIP + row % KS_STRIP;
     uvec3 any_amount = amounts.first | amounts.second;
-    Spill spill = NO_SPILL;
-    spill.index = BLEND == BLEND_WEIGHTED ? 2u * index : index;
-    spill.added = amounts;
+    index *= BLEND == BLEND_WEIGHTED ? 2u : 1u;
     if ((any_amount.r | any_amount.g | any_amount.b) != 0u) {
-        spill.before.first = add_to_plane(spill.index, amounts.first);
+        spill.index = index;
+        spill.nibbles = add_to_plane(index, amounts.first);
         if (BLEND == BLEND_WEIGHTED)
-            spill.before.second = add_to_plane(spill.index + 1u, amounts.second);
+            spill.nibbles |= add_to_plane(index + 1u, amounts.second) << 16;
     }
-    spill.pending = may_spill(spill.before.first, amounts.first) ||
-                    (BLEND == BLEND_WEIGHTED && may_spill(spill.before.second, amounts.second));
-    return spill;
 }
 
 void settle(Spill spill) {
-    if (!spill.pending)
+    if (spill.nibbles == 0u)
         return;
-    spill_plane(spill.index, spill.before.first, spill.added.first);
-    if (BLEND == BLEND_WEIGHTED)
-        spill_plane(spill.index + 1u, spill.before.second, spill.added.second);
+    do {
+        uint shift = uint(findLSB(spill.nibbles)) & ~3u;
+        spill_into(4u * spill.index + shift / 4u, spill.nibbles >> shift & 15u);
+        spill.nibbles &= ~(15u << shift);
+    } while (spill.nibbles != 0u);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TALLY_GLSL
 #define TALLY_GLSL
 
-#include "common/frame.glsl"
+#include "common/layout.h"
 
 layout(binding = KS_BIND_TALLY) buffer Tally {
     ks_tally tally;

@@ -53,36 +53,54 @@ bool walk_goes_on(Walk walk) {
     return walk.at.x <= walk.last_column;
 }
 
-// A column may have no pixel. Its one step then stands on a pixel that must get no light.
-bool walk_is_inside(Walk walk) {
-    return walk.at.y <= walk.column_end;
+// Each step takes this many pixels of a column. They share work, and hide each other's latency.
+const int WALK_ROWS = 3;
+
+// Pixels beyond the column's end must get no light.
+float walk_share(Walk walk, int row) {
+    return walk.at.y + float(row) <= walk.column_end ? 1.0 : 0.0;
 }
 
-vec2 walk_pixel(Walk walk) {
-    vec2 at = vec2(walk.at.x, min(walk.at.y, walk.rows.y));
+vec2 walk_pixel(Walk walk, int row) {
+    vec2 at = vec2(walk.at.x, min(walk.at.y + float(row), walk.rows.y));
     return walk.steep ? at.yx : at;
 }
 
 void walk_step(inout Walk walk) {
-    walk.at.y += 1.0;
-    if (!walk_is_inside(walk)) {
+    walk.at.y += float(WALK_ROWS);
+    if (walk.at.y > walk.column_end) {
         walk.at.x += walk.stride;
         enter_column(walk);
     }
 }
 
-// Adds the light of a shape at each pixel of a walk. `shade` is an expression of `pixel`, the
-// pixel's corner, and of `inside`, 1 or 0, that gives its Amounts.
-#define FILL(walk, shade)                                    \
-    while (walk_goes_on(walk)) {                             \
-        Spill spill;                                         \
-        do {                                                 \
-            vec2 pixel = walk_pixel(walk);                   \
-            float inside = walk_is_inside(walk) ? 1.0 : 0.0; \
-            spill = deposit(ivec2(pixel), shade);            \
-            walk_step(walk);                                 \
-        } while (walk_goes_on(walk) && !spill.pending);      \
-        settle(spill);                                       \
+#define SHADE_ROW(walk, row, shade, amounts) \
+    Amounts amounts;                         \
+    {                                        \
+        vec2 pixel = walk_pixel(walk, row);  \
+        float share = walk_share(walk, row); \
+        amounts = shade;                     \
     }
+
+// Adds the light of a shape at each pixel of a walk. `shade` is an expression of `pixel`, the
+// pixel's corner, and of `share`, 1 or 0, that gives its Amounts. The loops test at the bottom,
+// since a CPU driver runs the body of one that tests at the top once more than it needs to.
+#define FILL(walk, shade)                                                              \
+    if (walk_goes_on(walk))                                                            \
+        do {                                                                           \
+            Spill a = NO_SPILL, b = NO_SPILL, c = NO_SPILL;                            \
+            do {                                                                       \
+                SHADE_ROW(walk, 0, shade, first)                                       \
+                SHADE_ROW(walk, 1, shade, second)                                      \
+                SHADE_ROW(walk, 2, shade, third)                                       \
+                deposit(ivec2(walk_pixel(walk, 0)), first, a);                         \
+                deposit(ivec2(walk_pixel(walk, 1)), second, b);                        \
+                deposit(ivec2(walk_pixel(walk, 2)), third, c);                         \
+                walk_step(walk);                                                       \
+            } while (walk_goes_on(walk) && (a.nibbles | b.nibbles | c.nibbles) == 0u); \
+            settle(a);                                                                 \
+            settle(b);                                                                 \
+            settle(c);                                                                 \
+        } while (walk_goes_on(walk));
 
 #endif

@@ -5,8 +5,9 @@
 #include "common/frame.glsl"
 
 layout(binding = KS_BIND_ITEM) uniform Grade {
-    ks_grade grade;
+    ks_grade grade_block;
 };
+ks_grade grade = grade_block;
 layout(binding = KS_BIND_SUMS) uniform usamplerBuffer add_low;
 layout(binding = KS_BIND_SUMS + 1) uniform usamplerBuffer screen_low;
 layout(binding = KS_BIND_SUMS + 2) uniform usamplerBuffer weighted_low;

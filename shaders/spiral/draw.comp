@@ -89,7 +89,7 @@ void draw_merged(Cell cell, uint id) {
     sheet.cover = point_light(cloud.point_radius * scale_at(sheet.view_distance));
     sheet.density = points * sheet.cover / thicken(sheet, axis);
     Walk walk = walk_begin(box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis), 0u, 1u);
-    FILL(walk, sheet_light(sheet, pixel, inside, id * KS_GROUP + gl_LocalInvocationID.x))
+    FILL(walk, sheet_light(sheet, pixel, share, id * KS_GROUP + gl_LocalInvocationID.x))
 }
 
 // The points of one coil in a patch. They span so little radius that one colour serves them all.
@@ -122,33 +122,44 @@ bool is_clipped(vec3 point) {
     return point.z < frame.near_distance || point.z > frame.far_distance;
 }
 
-// Each point goes whole to the pixel that it is in, and those that follow one another there are
-// added as one.
+// Each point goes whole to the pixel that it is in. Across one pixel a coil is as good as straight,
+// so a step finds how many points there are before the pixel's edge, and adds them as one.
 void draw_dust(Run run) {
+    // A run turns so little that a cubic through four of its points holds the rest.
+    float count = float(run.end - run.first), third = floor((count + 1.0) / 3.0);
+    vec3 knots = vec3(1.0, 2.0, 3.0) * max(third, 1.0);
+    vec3 p0 = run_point(run, run.first), p1 = run_point(run, run.first + uint(knots.x));
+    vec3 p2 = run_point(run, run.first + uint(knots.y)),
+         p3 = run_point(run, run.first + uint(knots.z));
+    vec3 c3 = (p3 - p0 + 3.0 * (p1 - p2)) / 6.0, c2 = 0.5 * (p0 + p2) - p1 - 3.0 * c3;
+    vec3 c1 = p1 - p0 - c2 - c3;
+
     float unit_light = point_light(cloud.point_radius * cloud.spacing * frame.focal);
-    vec2 held = vec2(0.0, float(band_top));
-    float light = 0.0, one = 0.0, view_distance = 0.0;
-    uint index = run.first;
-    while (index <= run.end) {
-        Spill spill;
+    float done = 0.0, per_point = 1.0 / knots.x;
+    do {
+        Spill spill = NO_SPILL;
         do {
-            vec3 point = run_point(run, index);
+            float t = done * per_point;
+            vec3 point = p0 + t * (c1 + t * (c2 + t * c3));
+            vec3 pace = (c1 + t * (2.0 * c2 + t * 3.0 * c3)) * per_point;
             float inverse_w = 1.0 / clip_w(point.z);
-            vec2 pixel = floor(point.xy * inverse_w);
-            bool counts = index < run.end && !is_clipped(point) && pixel.x >= 0.0 &&
-                          pixel.x < frame.width && pixel.y >= float(band_top) &&
-                          pixel.y < float(band_bottom);
-            bool stays = counts && pixel == held;
-            spill = deposit(ivec2(held), amounts_of(run.color, stays ? 0.0 : light, one,
-                                                    view_distance, ivec2(held), run.first));
-            one = counts ? unit_light * inverse_w * inverse_w : 0.0;
-            light = stays ? light + one : one;
-            held = counts ? pixel : held;
-            view_distance = point.z;
-            index++;
-        } while (index <= run.end && !spill.pending);
+            vec2 place = point.xy * inverse_w, pixel = floor(place);
+            vec2 stride = (pace.xy - place * (pace.z * frame.perspective)) * inverse_w;
+            vec2 room = abs(pixel + step(0.0, stride) - place) / max(abs(stride), 1e-9);
+            float points = clamp(ceil(min(room.x, room.y)), 1.0, max(count - done, 1.0));
+
+            bool shows = done < count && !is_clipped(point) && pixel.x >= 0.0 &&
+                         pixel.x < frame.width && pixel.y >= float(band_top) &&
+                         pixel.y < float(band_bottom);
+            float one = unit_light * inverse_w * inverse_w;
+            ivec2 at = ivec2(shows ? pixel : vec2(0.0));
+            deposit(at,
+                    amounts_of(run.color, shows ? points * one : 0.0, one, point.z, at, run.first),
+                    spill);
+            done += points;
+        } while (done < count && spill.nibbles == 0u);
         settle(spill);
-    }
+    } while (done < count);
 }
 
 struct Disc {
@@ -195,7 +206,7 @@ void draw_discs(Run run) {
         float reach = is_square(disc) ? 0.5 * (square_side(disc) + 1.0) : disc.radius + 0.75;
         Box box = Box(disc.center, vec2(1.0, 0.0), vec2(is_clipped(point) ? 0.0 : reach));
         Walk walk = walk_begin(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
-        FILL(walk, disc_light(disc, pixel, inside))
+        FILL(walk, disc_light(disc, pixel, share))
     }
 }
 

@@ -6,8 +6,9 @@
 #include "common/turn.glsl"
 
 layout(binding = KS_BIND_ITEM) uniform Cloud {
-    ks_cloud cloud;
+    ks_cloud cloud_block;
 };
+ks_cloud cloud = cloud_block;
 
 #define LIGHT cloud.light
 #include "common/light.glsl"

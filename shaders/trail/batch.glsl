@@ -5,8 +5,9 @@
 #include "common/frame.glsl"
 
 layout(binding = KS_BIND_ITEM) uniform Batch {
-    ks_batch batch;
+    ks_batch batch_block;
 };
+ks_batch batch = batch_block;
 
 #define LIGHT batch.light
 

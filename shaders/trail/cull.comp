@@ -1,6 +1,6 @@
 #version 450
-// One invocation for each track: lists its spans, if it is in view and as far as they are alive.
-// With KS_HEADS it lists only the knot that the trail's head last passed.
+// One invocation for each track: lists runs of its spans, if it is in view and as far as they are
+// alive. With KS_HEADS it lists only the knot that the trail's head last passed.
 #include "trail/track.glsl"
 #include "trail/work.glsl"
 
@@ -29,9 +29,21 @@ uint first_younger(Track track, float age) {
     return low;
 }
 
+// The screen has 32 by 32 cells, numbered along a Z curve.
+uint cell_of(Track track, uint knot) {
+    vec3 middle = 0.5 * (load_knot(track, knot).offset + load_knot(track, knot + 1u).offset);
+    vec3 point = clip_point(track.anchor + middle);
+    vec2 place = point.xy / (clip_w(max(point.z, frame.near_distance)) * screen_size());
+    uvec2 bits = uvec2(clamp(place * 32.0, 0.0, 31.0)) & 31u;
+    bits = (bits | bits << 4) & 0x10fu;
+    bits = (bits | bits << 2) & 0x133u;
+    bits = (bits | bits << 1) & 0x155u;
+    return bits.x | bits.y << 1;
+}
+
 void main() {
     if (gl_GlobalInvocationID.x == 0u) {
-        work.fuse.y = work.fuse.z = work.expand.y = work.expand.z = 1u;
+        work.place.y = work.place.z = work.expand.y = work.expand.z = 1u;
         work.draw.y = 1u;
     }
     if (gl_GlobalInvocationID.x >= batch.track_count)
@@ -49,9 +61,11 @@ void main() {
         first = max(unborn, track.first + 1u) - 1u;
         end = here ? unborn : 0u;
     }
-    if (first >= end)
-        return;
-    APPEND_SPANS(work.fuse, end - first, place);
-    for (uint knot = first; knot < end; knot++)
-        span_ids[place++] = index * batch.ring + knot;
+    uint longest = CURVE == CURVE_BEZIER ? 1u : LONGEST_RUN;
+    for (uint knot = first; knot < end; knot += longest) {
+        Run run = Run(index * batch.ring + knot, min(end - knot, longest), cell_of(track, knot));
+        APPEND(work.place, 1u, place);
+        span_ids[batch.max_spans + place] = pack_run(run);
+        atomicAdd(work.cells[run.cell], run.count);
+    }
 }

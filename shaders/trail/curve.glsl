@@ -84,13 +84,12 @@ Cubic smooth_cubic(vec3 start, vec3 chord, vec3 before, vec3 after) {
 
 // The colour and the half width of a trail, from its place in the set.
 void vary(uint trail, out vec4 color, out float half_width) {
+    float place = float(trail) * batch.palette_step;
+    uint entry = (batch.palette_step > 0.0 ? uint(place) : trail) % batch.palette_count;
     color = LIGHT.color;
-    if (HAS(KS_RAMPED)) {
-        float place = float(trail) * batch.palette_step;
-        uint entry = batch.palette_step > 0.0 ? uint(place) : trail;
-        color.rgb *= LERP(batch.palette[entry % batch.palette_count].rgb,
-                          batch.palette[(entry + 1u) % batch.palette_count].rgb, fract(place));
-    }
+    color.rgb *=
+        LERP(batch_block.palette[entry].rgb,
+             batch_block.palette[min(entry + 1u, batch.palette_count - 1u)].rgb, fract(place));
     uint random = hash(trail);
     color.rgb *= 1.0 - batch.brightness_variation * fraction_of(random);
     half_width = batch.half_width * (1.0 - batch.width_variation * fraction_of(random << 16));

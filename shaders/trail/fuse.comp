@@ -11,7 +11,7 @@
 layout(local_size_x = KS_GROUP) in;
 
 void defer(uint id, int pieces) {
-    APPEND_SPANS(work.expand, 1u, place);
+    APPEND(work.expand, batch.lanes, place);
     span_ids[batch.max_spans + place] = id;
     atomicAdd(work.sweep.w, uint(pieces));
     if (place == 0u && batch.hardware != 0u)
@@ -32,9 +32,12 @@ void main() {
         if (plan.count > 0 && !plan.small)
             defer(id, plan.count);
     }
-    for (int i = int(lane); i < plan.count && plan.small; i += int(batch.lanes)) {
-        Piece piece = make_piece(plan, i, false);
-        Walk walk = walk_begin(piece_box(piece), 0u, 1u);
-        FILL(walk, piece_light(piece, pixel, inside))
-    }
+    int i = int(lane);
+    if (plan.small && i < plan.count)
+        do {
+            Piece piece = make_piece(plan, i, false);
+            Walk walk = walk_begin(piece_box(piece), 0u, 1u);
+            FILL(walk, piece_light(piece, pixel, share))
+            i += int(batch.lanes);
+        } while (i < plan.count);
 }

@@ -16,5 +16,5 @@ void main() {
     Piece piece = load_piece(shuffled(group_item(), count));
     Walk walk = walk_begin(piece_box(piece), gl_WorkGroupID.z * KS_GROUP + gl_LocalInvocationID.x,
                            gl_NumWorkGroups.z * KS_GROUP);
-    FILL(walk, piece_light(piece, pixel, inside))
+    FILL(walk, piece_light(piece, pixel, share))
 }

@@ -35,7 +35,7 @@ Extent extent_of(Span span, Cubic curve) {
     vec4 distances = vec4(p0.z, p1.z, p2.z, p3.z);
     float nearest = -largest(max(-distances.xy, -distances.zw));
     float farthest = largest(max(distances.xy, distances.zw));
-    float half_width = HAS(KS_RAMPED | KS_SHAPED) ? batch.widest : span.half_widths.x;
+    float half_width = largest(span.half_widths) * batch.widening;
     float bulk = HAS(KS_SHEET) ? 2.0 * world_half_width(half_width, farthest) : 0.0;
 
     Extent extent;

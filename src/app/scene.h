@@ -31,7 +31,7 @@ typedef struct app_scene {
     ks_document_info about;
     ks_scene_info contents;
     bool is_recording; /* its trails stop at its last key, where others go on for ever */
-    ks_look look; /* the document's, to change at will; views point to it */
+    ks_look look;      /* the document's, to change at will; views point to it */
 } app_scene;
 
 /* Loads a built-in scene, a scene file or a table, with the overrides of the options. `name` must

@@ -131,10 +131,9 @@ static ks_result check_involute(const ks_env *env, const ks_gear_desc *desc) {
                           desc->backlash, fault, last_possible(&trial, &trial.backlash, 0));
     }
     /* Any number of teeth is possible from 5 to 20 degrees. */
-    return KS_INVALID(env,
-                      "pressure_angle is %g, and %s; with %u teeth it must be from 5 to below %.4g",
-                      desc->pressure_angle, fault, desc->teeth,
-                      last_possible(&trial, &trial.pressure_angle, 20));
+    return KS_INVALID(
+        env, "pressure_angle is %g, and %s; with %u teeth it must be from 5 to below %.4g",
+        desc->pressure_angle, fault, desc->teeth, last_possible(&trial, &trial.pressure_angle, 20));
 }
 
 ks_result ks_gear_read(const ks_env *env, const ks_gear_desc *given, ks_gear_desc *desc) {

@@ -1,11 +1,11 @@
 #include "render/batch.h"
 
 #include "render/light.h"
+#include "render/style.h"
 #include "scene/texture.h"
 
 enum {
-    SPARE_PIECES = 1 << 15,
-    RAMP_STEPS = 64,
+    SPARE_PIECES = 1 << 15
 };
 
 static const ks_mirror *texture_of(const ks_shot *shot, const ks_trail_set *set) {
@@ -16,9 +16,10 @@ static const ks_mirror *texture_of(const ks_shot *shot, const ks_trail_set *set)
 static uint32_t variant_of(const ks_shot *shot, const ks_trail_set *set, const ks_page *page,
                            bool heads) {
     const ks_trails_desc *desc = &set->desc;
-    const bool ramped = desc->gradient.count || desc->width_curve.count || desc->palette.count;
+
     const uint32_t common = (uint32_t)ks_trail_set_curve(set) << KS_KIND_SHIFT |
-                            (ramped ? KS_RAMPED : 0) | (page->colors.cells ? KS_TINTED : 0) |
+                            ks_light_variant(&desc->gradient, &desc->width_curve) |
+                            (page->colors.cells ? KS_TINTED : 0) |
                             (page->shapes.cells ? KS_SHAPED : 0);
     if (heads)
         return common | KS_HEADS | KS_SOFT;
@@ -26,14 +27,6 @@ static uint32_t variant_of(const ks_shot *shot, const ks_trail_set *set, const k
            (desc->facing != KS_FACING_CAMERA ? KS_SHEET : 0) |
            (desc->facing == KS_FACING_FIXED ? KS_FIXED : 0) |
            (desc->facing == KS_FACING_TWIST && desc->twist > 0 ? KS_TWISTED : 0);
-}
-
-/* Colour is linear along a piece. These many pieces keep a fade within 0.4% of its curve. */
-static double style_steps(const ks_trails_desc *desc) {
-    const double power = desc->fade;
-    const bool ramped = desc->gradient.count > 1 || desc->width_curve.count > 1;
-    const bool steep_at_tail = power > 0 && power < 2 && power != 1;
-    return fmax(ramped || steep_at_tail ? RAMP_STEPS : 0, sqrt(fabs(power * (power - 1)) / 0.032));
 }
 
 static void set_colors(const ks_shot *shot, const ks_trail_set *set, bool heads,
@@ -61,7 +54,7 @@ static void set_colors(const ks_shot *shot, const ks_trail_set *set, bool heads,
         block->palette_step = (float)(block->palette_count - 1) / (float)(set->trail_count - 1);
     block->brightness_variation = (float)desc->brightness_variation;
     block->fade = (float)desc->fade;
-    block->style_steps = (float)style_steps(desc);
+    block->style_steps = (float)ks_style_steps(desc);
 }
 
 static void set_shape(const ks_trail_set *set, bool heads, struct ks_batch *block) {
@@ -69,6 +62,7 @@ static void set_shape(const ks_trail_set *set, bool heads, struct ks_batch *bloc
     const double head_width = desc->width * desc->head_size;
     block->half_width = (float)((heads ? head_width : desc->width) / 2);
     block->widest = (float)((heads ? head_width * set->widest : ks_trail_set_widest(set)) / 2);
+    block->widening = block->widest > 0 ? block->widest / block->half_width / set->widest : 0;
     block->in_pixels = desc->width_units == KS_UNITS_PIXELS;
     block->width_variation = (float)desc->width_variation;
     block->round_caps = heads || desc->cap == KS_CAP_ROUND;

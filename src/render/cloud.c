@@ -73,5 +73,5 @@ uint32_t ks_cloud_describe(const ks_viewpoint *viewpoint, const ks_spiral_desc *
     ks_light_fill(&light, &cloud->light);
     set_planes(viewpoint, desc, time, cloud);
     bound_height(desc, cloud);
-    return (cloud->light.stop_count > 1 ? KS_RAMPED : 0) | (desc->softness > 0 ? KS_SOFT : 0);
+    return ks_light_variant(&desc->gradient, &desc->height) | (desc->softness > 0 ? KS_SOFT : 0);
 }

@@ -34,11 +34,16 @@ static void fill_ramp(const ks_light_desc *desc, struct ks_light *light) {
 void ks_light_fill(const ks_light_desc *desc, struct ks_light *light) {
     *light = (struct ks_light){
         .color = ks_vec4(desc->color, desc->opacity),
-        .stop_count = KS_MAX(desc->gradient->count, desc->ramp->count),
+
         .softness = (float)desc->softness,
         .weight_distance = (float)desc->weight_distance,
         .depth_sharpness = steepness(desc->soft_depth),
     };
     fill_gradient(desc->gradient, light);
     fill_ramp(desc, light);
+}
+
+uint32_t ks_light_variant(const ks_gradient *gradient, const ks_ramp *ramp) {
+    const uint32_t stops = KS_MAX(gradient->count, ramp->count);
+    return (stops > 1 ? KS_RAMPED : 0) | (stops > KS_FEW_STOPS ? KS_MANY_STOPS : 0);
 }

@@ -15,4 +15,6 @@ typedef struct ks_light_desc {
 
 void ks_light_fill(const ks_light_desc *desc, struct ks_light *light);
 
+uint32_t ks_light_variant(const ks_gradient *gradient, const ks_ramp *ramp);
+
 #endif

@@ -40,7 +40,7 @@ static uint32_t shader_count(void) {
 static ks_tuning tuning_for(VkPhysicalDeviceType type) {
     /* A CPU has few lanes to keep busy, and pays dearly for each triangle. */
     if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (ks_tuning){.fused_width = 12, .fused_area = 8192, .lanes = 1};
+        return (ks_tuning){.fused_width = 12, .fused_area = 8192, .lanes = 2};
     return (ks_tuning){.fused_width = 4, .fused_area = 256, .lanes = 8};
 }
 

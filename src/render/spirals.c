@@ -50,7 +50,7 @@ static void draw_spiral(const ks_shot *shot, const ks_spiral_desc *desc) {
     for (uint32_t band = 0; band < ks_canvas_bands(shot, desc->blend); band++) {
         const ks_set set = ks_canvas_set(shot, desc->blend, band, bindings);
         if (band == 0)
-            sort_cells(shot, &cloud, variant & KS_RAMPED, set);
+            sort_cells(shot, &cloud, variant & (KS_RAMPED | KS_MANY_STOPS), set);
         for (uint32_t list = KS_LIST_MERGED; list < KS_LISTS; list++) {
             const uint32_t kind = KS_MIN(list, KS_LIST_SMALL); /* one shader draws all discs */
             ks_set own = set;

@@ -96,6 +96,13 @@ static void draw_round(trail_round *round) {
                         KS_DIV_UP(j->batch.block.track_count, KS_GROUP), 1);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     EACH_JOB (round, j)
+        ks_cmd_dispatch(cmd, "trail/scan.comp", 0, &j->set, 1, 1);
+    ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
+    EACH_JOB (round, j)
+        ks_cmd_dispatch_indirect(cmd, "trail/place.comp", 0, &j->set, &renderer->work,
+                                 ARGUMENTS(j, place));
+    ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
+    EACH_JOB (round, j)
         rasterise(round, j, fuse, j->batch.variant, ARGUMENTS(j, fuse));
     EACH_JOB (round, j) {
         ks_cmd_dispatch_indirect(cmd, "trail/expand.comp", j->batch.variant & KS_SHAPE_BITS,
