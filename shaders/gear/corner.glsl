@@ -2,23 +2,14 @@
 #ifndef CORNER_GLSL
 #define CORNER_GLSL
 
-#include "gear/section.glsl"
-
-layout(binding = KS_BIND_OUTPUT_TEXELS) uniform usamplerBuffer drawn;
+#include "gear/drawn.glsl"
 
 // In the gear's own frame. Corners 0 to 3 of a quad run anticlockwise, seen from outside.
 struct Corner {
     vec3 position, normal;
+    vec2 tooth; // on a face: Tooth's `across` and `half_width`
     bool on_face, on_marker;
 };
-
-uvec4 drawn_cell(uint gear, uint cell) {
-    return texelFetch(drawn, int(gear * KS_DRAWN_GEAR_CELLS + cell));
-}
-
-vec4 drawn_floats(uint gear, uint cell) {
-    return uintBitsToFloat(drawn_cell(gear, cell));
-}
 
 // The direction of an angle in half pitches. Both sections beside an edge compute the same bits.
 vec2 direction_of(Section s, uint copy, float angle) {
@@ -67,7 +58,8 @@ Corner section_corner(uint gear, Section s, uint copy, uint quad, uint corner, f
     uint rung = quad > 3u * s.rungs ? 0u : min(quad / 3u, s.rungs - 1u);
     vec2 points[4];
     bool on_face;
-    quad_points(s, quad, drawn_floats(gear, DRAWN_RUNGS + rung), bore, points, on_face);
+    vec4 levels = drawn_floats(gear, DRAWN_RUNGS + rung);
+    quad_points(s, quad, levels, bore, points, on_face);
     vec2 own = pick(points, on_face && s.back ? 3u - corner : corner),
          other = pick(points, corner ^ 1u);
     vec2 direction = direction_of(s, copy, own.y);
@@ -75,12 +67,13 @@ Corner section_corner(uint gear, Section s, uint copy, uint quad, uint corner, f
 
     vec2 along = (other.x * direction_of(s, copy, other.y) - position) *
                  (corner == 0u || corner == 3u ? 1.0 : -1.0);
-    vec2 outward = quad > 3u * s.rungs ? -direction
-                   : s.toothless       ? direction
-                                       : -perpendicular(unit_or(along, direction));
+    vec2 outward = quad > 3u * s.rungs ? -direction : -perpendicular(unit_or(along, direction));
     bool front = on_face ? !s.back : corner >= 2u;
+    vec2 flank = rung == 0u ? levels.zw : own;
+    vec2 tooth =
+        vec2(own.x * (s.back ? -own.y : own.y), flank.x * abs(flank.y)) * (PI / float(s.copies));
     return Corner(vec3(position, front ? thickness : 0.0),
-                  on_face ? vec3(0.0, 0.0, front ? 1.0 : -1.0) : vec3(outward, 0.0), on_face,
+                  on_face ? vec3(0.0, 0.0, front ? 1.0 : -1.0) : vec3(outward, 0.0), tooth, on_face,
                   false);
 }
 
@@ -96,8 +89,8 @@ Corner marker_corner(uint gear, Section s, uint quad, uint corner, vec3 radii, f
     v = face % 2u == 0u ? v : -v.yxz;
     vec3 normal = normalize(face < 2u ? v : face < 4u ? v.zxy : v.yzx);
     float radius = KS_MARKER_RADIUS * TAU * radii.y / float(s.copies);
-    return Corner(vec3(center, marker < 7u ? 0.0 : thickness) + normal * radius, normal, false,
-                  true);
+    return Corner(vec3(center, marker < 7u ? 0.0 : thickness) + normal * radius, normal, vec2(0.0),
+                  false, true);
 }
 
 // `vertex` counts four to each quad of the instance.

@@ -12,7 +12,8 @@ layout(binding = KS_BIND_OUTPUT) writeonly buffer Drawn {
 };
 
 const float TOLERANCE = 0.2;      // pixels between a curve and its edges
-const float SMALLEST_TOOTH = 0.9; // pixels from root to tip
+const float TRACED_TOOTH = 6.0;   // pixels from root to tip, below which a gear is traced
+const float SMALLEST_TOOTH = 0.9; // and below which it is a plain disc
 
 uvec4 record(uint gear, uint cell) {
     return texelFetch(records, int(gear * KS_GEAR_CELLS + cell));
@@ -44,37 +45,41 @@ float circle_edges(float radius_in_pixels) {
 
 // `radii` are those of the bore, the root and the tip, in pixels.
 Section choose_detail(uint teeth, bool involute, vec3 radii) {
-    Section s = Section(teeth, involute ? KS_FLANK_EDGES + 1u : 2u, 0u, false, false);
+    Section s = Section(teeth, involute ? KS_FLANK_EDGES + 1u : 2u, 0u, false);
     float bore_edges = radii.x > 0.0 ? float(KS_BORE_EDGES) : 0.0;
     if (frame.lod != 0u) {
         float tooth = radii.z - radii.y;
         bore_edges = radii.x > 2.0 * TOLERANCE ? min(circle_edges(radii.x), bore_edges) : 0.0;
         s.rungs = min(s.rungs, uint(min(sqrt(0.1 / TOLERANCE * tooth), 99.0)) + 2u);
-        if (tooth < SMALLEST_TOOTH) {
-            // Five edges to a section, whose chord must clear the bore.
-            float to_clear =
-                bore_edges > 0.0 ? PI * inversesqrt(2.0 - 2.0 * radii.x / radii.y) : 0.0;
-            s.copies =
-                uint(clamp(ceil(max(circle_edges(radii.z) / 5.0, to_clear)), 2.0, float(teeth)));
-            s.rungs = 2u;
-            s.toothless = true;
-        }
     }
     s.bore_edges = 2u * uint(ceil(bore_edges / float(2u * s.copies) - 1e-4));
     return s;
 }
 
-void generate_rungs(uint gear, Section s, bool involute, vec3 radii) {
+vec2 level_of(vec4 profile, Section s, bool involute, uint level) {
+    return involute ? involute_level(profile, float(s.copies), level, s.rungs)
+                    : trapezoid_level(profile, float(s.copies), level);
+}
+
+// Gives the first three levels' angles, or the last one's where there are fewer.
+vec3 generate_rungs(uint gear, Section s, bool involute, float root) {
     vec4 profile = record_floats(gear, KS_GEAR_PROFILE);
-    float mean_radius = 0.5 * (radii.y + radii.z);
-    vec2 below = vec2(s.toothless ? mean_radius : radii.y, 1.0);
-    for (uint level = 1u; level <= s.rungs; level++) {
-        vec2 above = s.toothless ? vec2(mean_radius, 1.0 - 0.4 * float(level))
-                     : involute  ? involute_level(profile, float(s.copies), level, s.rungs)
-                                 : trapezoid_level(profile, float(s.copies), level);
+    vec2 below = vec2(root, 1.0);
+    vec3 angles = vec3(0.0);
+    uint level = 1u;
+    do {
+        vec2 above = level_of(profile, s, involute, level);
         put(gear, DRAWN_RUNGS + level - 1u, vec4(below, above));
+        angles = mix(angles, above.yyy, lessThanEqual(uvec3(level), uvec3(1u, 2u, 3u)));
         below = above;
-    }
+    } while (++level <= s.rungs);
+    return angles;
+}
+
+// The parabola through the angles at a tooth's root, middle and tip.
+vec3 flank_through(vec3 angles, bool involute) {
+    float bulge = involute ? 4.0 * angles.y - 2.0 * (angles.x + angles.z) : 0.0;
+    return vec3(angles.x, angles.z - angles.x + bulge, -bulge);
 }
 
 void main() {
@@ -92,17 +97,28 @@ void main() {
 
     bool involute = (body.x & KS_GEAR_INVOLUTE) != 0u, marked = (body.x & KS_GEAR_MARKERS) != 0u;
     vec3 radii = uintBitsToFloat(body.yzw);
-    Section s = choose_detail(body.x & KS_GEAR_TEETH_MASK, involute,
-                              radii / pixel_size(view_distance - high.w));
+    vec3 pixels = radii / pixel_size(view_distance - high.w);
+    Section s = choose_detail(body.x & KS_GEAR_TEETH_MASK, involute, pixels);
+    // Tracing does not clip, so the gear and the quad around it must be well inside the view.
+    bool traced = frame.lod != 0u && pixels.z - pixels.y < TRACED_TOOTH &&
+                  view_distance - 3.0 * high.w > frame.near_distance &&
+                  view_distance + high.w < frame.far_distance;
+    if (traced && involute)
+        s.rungs = 3u;
+    if (traced && pixels.z - pixels.y < SMALLEST_TOOTH)
+        radii.yz = vec2(0.5 * (radii.y + radii.z));
     s.back = dot(axis, mix(frame.to_clip[2].xyz, center.xyz, frame.perspective)) > 0.0;
 
     put(gear, DRAWN_TURN, spun(turn, record(gear, KS_GEAR_MOTION)));
     put(gear, DRAWN_PLACE, vec4(place, low.w));
     put(gear, DRAWN_FINISH, record_floats(gear, KS_GEAR_FINISH));
-    drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] =
-        uvec4(pack_section(s), s.bore_edges != 0u ? body.y : 0u, body.zw);
-    generate_rungs(gear, s, involute, radii);
-    add_instances(gear, s.copies * instances_per_section(s) +
-                            (marked && !s.toothless ? KS_MARKER_INSTANCES : 0u));
+    drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] = uvec4(
+        traced ? 0u : pack_section(s), s.bore_edges != 0u ? body.y : 0u, floatBitsToUint(radii.yz));
+    vec3 angles = generate_rungs(gear, s, involute, radii.y);
+    if (traced)
+        put(gear, DRAWN_RUNGS, vec4(flank_through(angles, involute), float(s.copies)));
+    add_items(gear, traced,
+              traced ? 1u
+                     : s.copies * instances_per_section(s) + (marked ? KS_MARKER_INSTANCES : 0u));
     count_up(KS_COUNT_GEARS, 1u);
 }

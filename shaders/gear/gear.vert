@@ -5,11 +5,7 @@
 layout(location = 0) in uint instance;
 layout(location = 0) out Surface surface;
 layout(location = 3) flat out Finish finish;
-
-vec3 to_view(vec3 v) {
-    return vec3(dot(frame.to_view[0].xyz, v), dot(frame.to_view[1].xyz, v),
-                dot(frame.to_view[2].xyz, v));
-}
+layout(location = 6) out Tooth tooth;
 
 void main() {
     uint gear = instance & 0xfffu;
@@ -24,7 +20,8 @@ void main() {
     vec3 outward = vec3(corner.on_face ? corner.position.xy / radii.y : vec2(0.0), 0.0);
     surface = Surface(to_view(position), to_view(rotate(turn, corner.normal)),
                       to_view(rotate(turn, outward)));
-    finish = Finish(corner.on_marker ? vec3(0.03) : paint.rgb, paint.a, radii.x / radii.y + 0.16);
+    finish = Finish(corner.on_marker ? vec3(0.03) : paint.rgb, paint.a, radii.x / radii.y);
+    tooth = Tooth(corner.tooth.x / radii.y, corner.tooth.y / radii.y, radii.z / radii.y);
 
     vec3 clip = clip_point(position);
     float w = clip_w(clip.z);

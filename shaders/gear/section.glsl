@@ -8,7 +8,8 @@
 #include "common/turn.glsl"
 
 // What cull.comp writes for each gear in view. The rungs follow: rung k joins levels k and k + 1 of
-// the outline, which climbs from the middle of the gap to the corner of the tip.
+// the outline, which climbs from the middle of the gap to the corner of the tip. A gear that is
+// traced has no Section, and in place of rungs it has Solid's flank and its number of teeth.
 const uint DRAWN_TURN = 0u;   // a quaternion, with the spin
 const uint DRAWN_PLACE = 1u;  // in eye space; thickness
 const uint DRAWN_FINISH = 2u; // colour; roughness
@@ -17,18 +18,16 @@ const uint DRAWN_RUNGS = 4u;
 
 struct Section {
     uint copies, rungs, bore_edges;
-    bool toothless;
+
     bool back; // the eye sees the face at z = 0, so that one is drawn and not the other
 };
 
 uint pack_section(Section s) {
-    return s.copies | s.rungs << 12 | s.bore_edges << 16 | uint(s.toothless) << 24 |
-           uint(s.back) << 25;
+    return s.copies | s.rungs << 12 | s.bore_edges << 16 | uint(s.back) << 24;
 }
 
 Section unpack_section(uint bits) {
-    return Section(bits & 0xfffu, bits >> 12 & 0xfu, bits >> 16 & 0xffu, (bits >> 24 & 1u) != 0u,
-                   (bits >> 25 & 1u) != 0u);
+    return Section(bits & 0xfffu, bits >> 12 & 0xfu, bits >> 16 & 0xffu, (bits >> 24 & 1u) != 0u);
 }
 
 // Each rung has a face and two walls. Then come the tip's wall, the triangle that reaches in to the

@@ -1,12 +1,24 @@
-// What gear.vert hands to gear.frag. Vectors are along the view's right, up and back.
+// What gear/metal.glsl needs to know about a point on a gear.
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+
+// Vectors are along the view's right, up and back. Other lengths are in root radii.
 struct Surface {
     vec3 position;
     vec3 normal;
-    vec3 outward; // from the axis, in root radii; zero on a wall
+    vec3 outward; // from the axis; zero on a wall
 };
 
 struct Finish {
     vec3 color;
     float roughness;
-    float hub; // the radius of the raised ring around the bore, in root radii
+    float bore;
 };
+
+struct Tooth {
+    float across; // from its middle, anticlockwise about the face's normal
+    float half_width;
+    float tip;
+};
+
+#endif

@@ -69,14 +69,25 @@ static void make_indices(ks_cmd *cmd, ks_buffer *buffer) {
         indices[i] = (uint16_t)(i / 6 * 4 + quad[i % 6]);
 }
 
-static ks_program program_for(const ks_shot *shot, const ks_gear_page *page) {
+static ks_program traced_program(const ks_shot *shot) {
     const ks_viewpoint *viewpoint = &shot->canvas->viewpoint;
+    return (ks_program){
+        .vertex = "gear/traced.vert",
+        .fragment = shot->depth.samples ? "gear/traced.frag+BEHIND_HOST" : "gear/traced.frag",
+        .variant = (shot->depth.samples > 1 ? KS_HOST_SAMPLES : 0) | ks_gear_variant(shot->canvas) |
+                   (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
+        .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
+    };
+}
+
+static ks_program mesh_program(const ks_shot *shot, const ks_gear_page *page) {
+    const ks_viewpoint *viewpoint = &shot->canvas->viewpoint;
+    const ks_program traced = traced_program(shot);
     return (ks_program){
         .vertex = "gear/gear.vert",
         .fragment = shot->depth.samples ? "gear/gear.frag+BEHIND_HOST" : "gear/gear.frag",
-        .variant = (shot->depth.samples > 1 ? KS_HOST_SAMPLES : 0) |
-                   (page->marked ? KS_MARKED : 0) | (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
-        .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
+        .variant = traced.variant | (page->marked ? KS_MARKED : 0),
+        .depth = traced.depth,
         .cull = viewpoint->mirrored ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT,
         .per_instance = true,
         .stride = sizeof(uint32_t),
@@ -100,10 +111,15 @@ static void draw_round(const ks_shot *shot, const ks_gear_page *pages, size_t co
     ks_cmd_begin_pass(cmd, &pass);
     KS_CMD(cmd, BindIndexBuffer, shot->renderer->gear_indices.handle, 0, VK_INDEX_TYPE_UINT16);
     for (size_t i = 0; i < count; i++) {
-        const ks_program program = program_for(shot, &pages[i]);
-        ks_cmd_use(cmd, &program, &sets[i]);
+        const ks_program mesh = mesh_program(shot, &pages[i]), traced = traced_program(shot);
+        ks_cmd_use(cmd, &mesh, &sets[i]);
         KS_CMD(cmd, BindVertexBuffers, 0, 1, &scratch[i].instances.handle, &(VkDeviceSize){0});
         KS_CMD(cmd, DrawIndexedIndirect, scratch[i].work.handle, 0, 1, 0);
+        if (canvas->viewpoint.view.lod) {
+            ks_cmd_use(cmd, &traced, &sets[i]);
+            KS_CMD(cmd, DrawIndirect, scratch[i].work.handle,
+                   KS_GEAR_WORK_TRACED_DRAW * sizeof(uint32_t), 1, 0);
+        }
     }
     ks_cmd_end_pass(cmd, &pass);
 }

@@ -1,5 +1,4 @@
 #version 450
-// Feeds the library's own gear.frag.
 #include "gear/surface.glsl"
 #include "item.glsl"
 

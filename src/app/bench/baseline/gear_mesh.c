@@ -66,7 +66,7 @@ static uint32_t add_vertex(const builder *b, vec3 place, bool front, vec3 normal
     vec3_store_floats((vec3){place.x, place.y, front ? b->desc->thickness : 0}, vertex->position);
     vec3_store_floats(normal, vertex->normal);
     vertex->inverse_root = normal.z != 0 ? (float)(1 / root) : 0;
-    vertex->hub = (float)(b->desc->bore_radius / root + 0.16);
+    vertex->bore = (float)(b->desc->bore_radius / root);
     return (uint32_t)b->all->vertices.count++;
 }
 

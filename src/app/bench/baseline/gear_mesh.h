@@ -10,7 +10,7 @@
 typedef struct gear_vertex {
     float position[3], normal[3];
     float inverse_root; /* 1 / the root radius on a face, and 0 on a wall */
-    float hub;          /* as gear/surface.glsl has it */
+    float bore;         /* as gear/surface.glsl has it */
 } gear_vertex;
 
 typedef struct gear_meshes {

@@ -99,7 +99,7 @@ void meshes_create(meshes *gears, ks_cmd *cmd, const ks_scene *scene, const shot
 void meshes_draw(const meshes *gears, ks_cmd *cmd, const shot *frame) {
     const ks_program program = {
         .vertex = "bench/baseline/gear.vert",
-        .fragment = "../../shaders/gear/gear.frag",
+        .fragment = "bench/baseline/gear.frag",
         .depth = frame->depth,
         .cull = VK_CULL_MODE_BACK_BIT,
         .stride = sizeof(gear_vertex),
