@@ -2,6 +2,7 @@
 set(shaders
   common/idle.comp common/scatter.comp common/wipe.comp
   gear/cull.comp gear/list.comp gear/gear.vert gear/gear.frag gear/gear.frag+BEHIND_HOST
+  gear/traced.vert gear/traced.frag gear/traced.frag+BEHIND_HOST
   trail/cull.comp trail/scan.comp trail/place.comp trail/fuse.comp trail/fuse.comp+PACKED trail/expand.comp
   trail/sweep.comp trail/sweep.comp+PACKED
   trail/piece.vert trail/piece.frag trail/piece.frag+TWO_PLANES

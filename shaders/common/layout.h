@@ -66,15 +66,16 @@ typedef struct uvec4 {
 #define KS_SOFT (1u << 4)
 #define KS_SHEET (1u << 5) /* a ribbon that lies in the world, not a stroke that faces the eye */
 #define KS_TEXTURED (1u << 6)
-#define KS_PIXEL_BITS 0x7fu
-#define KS_RAMPED (1u << 7)
-#define KS_TINTED (1u << 8)
-#define KS_SHAPED (1u << 9)
-#define KS_HEADS (1u << 10)
-#define KS_FIXED (1u << 11)
-#define KS_TWISTED (1u << 12)
-#define KS_MANY_STOPS (1u << 13) /* more than KS_FEW_STOPS */
-#define KS_KIND_SHIFT 14u /* three bits: a trail's ks_curve, or the class of a spiral's patches */
+#define KS_SHEEN (1u << 7)
+#define KS_PIXEL_BITS 0xffu
+#define KS_RAMPED (1u << 8)
+#define KS_MANY_STOPS (1u << 9) /* more than KS_FEW_STOPS */
+#define KS_TINTED (1u << 10)
+#define KS_SHAPED (1u << 11)
+#define KS_HEADS (1u << 12)
+#define KS_FIXED (1u << 13)
+#define KS_TWISTED (1u << 14)
+#define KS_KIND_SHIFT 15u /* three bits: a trail's ks_curve, or the class of a spiral's patches */
 
 /* The bits that matter to a shader that only reads tracks, and to one that only makes pieces. */
 #define KS_TRACK_BITS (KS_HEADS | 7u << KS_KIND_SHIFT)
@@ -158,7 +159,7 @@ struct ks_batch {
     float in_pixels; /* 1 if half_width is in pixels, 0 if in world units */
     float widest;    /* the greatest half width */
     float widening;  /* the greatest value of the width curve */
-    float fade;
+    float fade, sheen;
     float style_steps; /* pieces in a lifetime that the style needs */
     float tiles;       /* in a unit of length, or 0 to stretch */
     float twist, twist_rate,
@@ -224,11 +225,13 @@ struct ks_gear_batch {
 #define KS_GEAR_QUADS 8u        /* in an instance */
 #define KS_MARKER_INSTANCES 168u
 
-/* The work for a page of gears: an indexed indirect draw, then the instances of each gear, then a
- * Fenwick tree of those. */
-#define KS_GEAR_WORK_COUNTS 8u
-#define KS_GEAR_WORK_TREE (KS_GEAR_WORK_COUNTS + KS_GEAR_PAGE)
-#define KS_GEAR_WORK_WORDS (KS_GEAR_WORK_TREE + KS_GEAR_PAGE + 1u)
+/* The work for a page of gears, in words: an indexed indirect draw of instances; an indirect draw
+ * of traced gears; the items of each gear; two Fenwick trees of those; and the traced gears. */
+#define KS_GEAR_WORK_TRACED_DRAW 8u
+#define KS_GEAR_WORK_COUNTS 12u
+#define KS_GEAR_WORK_TREES (KS_GEAR_WORK_COUNTS + KS_GEAR_PAGE)
+#define KS_GEAR_WORK_TRACED (KS_GEAR_WORK_TREES + 2u * KS_GEAR_PAGE)
+#define KS_GEAR_WORK_WORDS (KS_GEAR_WORK_TRACED + KS_GEAR_PAGE)
 
 /* A corner of a quad, or a point, on its way to the host.  */
 struct ks_exported {

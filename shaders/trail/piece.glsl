@@ -156,6 +156,18 @@ Box piece_box(Piece piece) {
     return box;
 }
 
+// Silk: a thin middle, bright hems, and threads that fade out before they could shimmer. The hems
+// go as the eighth power, and are averaged over the pixel.
+float silk(float across, float radius) {
+    float pixel = 1.0 / max(radius, 1e-3);
+    vec2 ends = clamp(clamp(across, -1.0, 1.0) + vec2(-0.5, 0.5) * max(pixel, 1e-3), -1.0, 1.0);
+    vec2 cubes = ends * ends * ends, ninths = cubes * cubes * cubes;
+    const vec2 THREADS = vec2(2.3, 5.9);
+    vec2 waves = abs(fract(across * THREADS + 0.3) - 0.5) - 0.25;
+    return 0.5 + dot(waves, clamp(1.0 - 2.5 * pixel * THREADS, 0.0, 1.0)) * 0.7 +
+           0.5 * (ninths.y - ninths.x) / (ends.y - ends.x);
+}
+
 // `pixel` is the pixel's corner, and `share` scales its light.
 Amounts piece_light(Piece piece, vec2 pixel, float share) {
     Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, pixel) : hit_stroke(piece, pixel);
@@ -169,6 +181,8 @@ Amounts piece_light(Piece piece, vec2 pixel, float share) {
         view_distance += hit.across * rise;
     }
     vec4 color = LERP(piece.color0, piece.color1, t);
+    if (HAS(KS_SHEEN))
+        color.rgb *= LERP(1.0, silk(hit.across, hit.radius), batch.sheen);
     if (HAS(KS_TEXTURED)) {
         vec2 texels = vec2(textureSize(pattern, 0)) *
                       vec2(abs(piece.depth.w - piece.depth.z) / max(piece.size.x, 1e-3),

@@ -116,7 +116,13 @@ SheetRib sheet_rib(Span span, Sheet sheet, float s, float cap) {
     Style style = style_at(span, s);
     vec3 point = position_at(span.curve, s);
     float half_width = world_half_width(style.half_width, clip_vector(point).z);
-    vec3 side = side_at(span, sheet, s) * half_width;
+    vec3 side = side_at(span, sheet, s);
+    if (HAS(KS_SHEEN)) { // a slanting line of sight passes through more of the cloth
+        vec3 sight = frame.perspective != 0.0 ? unit_or(point, side) : frame.to_clip[2].xyz;
+        float facing = dot(cross(side, tangent_at(span.curve, s)), sight);
+        style.color.rgb *= LERP(1.0, 0.6 * inversesqrt(facing * facing + 0.03), batch.sheen);
+    }
+    side *= half_width;
     if (cap != 0.0) {
         point += tangent_at(span.curve, s) * (half_width * sin(cap));
         side *= max(cos(cap), 0.0);

@@ -75,7 +75,9 @@ static void fit_perspective(ks_rig *rig, const solid *s, double fill) {
     const double depth = reach(s, b.forward);
     const double back = fmax(fmax(wide.back, tall.back), 1.05 * depth);
     const vec3 shift = vec3_add_scaled(vec3_scale(b.right, wide.shift), b.up, tall.shift);
-    rig->eye = vec3_add(rig->subject, vec3_add_scaled(shift, b.forward, -back));
+    const double balance = ks_clamp(2 - fill, 0, 1); /* a close crop keeps to the middle instead */
+    rig->eye =
+        vec3_add(rig->subject, vec3_add_scaled(vec3_scale(shift, balance), b.forward, -back));
     rig->camera.near_plane = fmax(fmin(rig->camera.near_plane, (back - depth) / 4), KS_TINY);
 }
 

@@ -23,7 +23,8 @@ static uint32_t variant_of(const ks_shot *shot, const ks_trail_set *set, const k
                             (page->shapes.cells ? KS_SHAPED : 0);
     if (heads)
         return common | KS_HEADS | KS_SOFT;
-    return common | (desc->softness > 0 ? KS_SOFT : 0) | (texture_of(shot, set) ? KS_TEXTURED : 0) |
+    return common | (desc->softness > 0 ? KS_SOFT : 0) | (desc->sheen > 0 ? KS_SHEEN : 0) |
+           (texture_of(shot, set) ? KS_TEXTURED : 0) |
            (desc->facing != KS_FACING_CAMERA ? KS_SHEET : 0) |
            (desc->facing == KS_FACING_FIXED ? KS_FIXED : 0) |
            (desc->facing == KS_FACING_TWIST && desc->twist > 0 ? KS_TWISTED : 0);
@@ -53,6 +54,7 @@ static void set_colors(const ks_shot *shot, const ks_trail_set *set, bool heads,
     if (desc->palette_blend && set->trail_count > 1)
         block->palette_step = (float)(block->palette_count - 1) / (float)(set->trail_count - 1);
     block->brightness_variation = (float)desc->brightness_variation;
+    block->sheen = (float)desc->sheen;
     block->fade = (float)desc->fade;
     block->style_steps = (float)ks_style_steps(desc);
 }

@@ -53,6 +53,8 @@ static const ks_option trails[] = {
     KS_PALETTE(palette, "Multiplies the colour: trail i takes entry i, cycling."),
     KS_FLAG(palette_blend, false, "Run smoothly through the palette across the set instead."),
     KS_NUMBER(brightness_variation, 0, 0, 1, "Each trail is dimmer by up to this fraction."),
+    KS_NUMBER(sheen, 0, 0, 1,
+              "Towards 1, like silk: bright at the edges and where it turns edge-on."),
     KS_CHOICE(cap, KS_CAP_BUTT, caps, "The shape of a trail's ends."),
     KS_NUMBER(head_glow, 0, 0, KS_MAX_LIGHT, "Brightness of a soft disc at the head."),
     KS_NUMBER(head_size, 3, 0, 1000, "Diameter of that disc, in widths."),

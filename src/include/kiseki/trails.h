@@ -107,6 +107,7 @@ typedef struct ks_trails_desc {
     bool palette_blend;          /* instead, run smoothly through the palette across the set */
     double brightness_variation; /* each trail is dimmer by up to this fraction */
     double softness;             /* 0 is flat across the ribbon; 1 falls smoothly from the middle */
+    double sheen; /* towards 1, like silk: bright at the edges and where it turns edge-on */
     ks_cap cap;
     double head_glow; /* brightness of a soft disc at the head; 0 is none */
     double head_size; /* its diameter, in widths */
