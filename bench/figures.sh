@@ -72,7 +72,7 @@ show() {
   extra=', with \(($b | mib) - ($a | mib) | short) MiB more'
   field='\($a | ms | short) ms, \($a.gears.drawn) drawn, \($a | mib | round) MiB'
   frame='\($million.frame_ms | short) ms'
-  rate='\($a.points | "\(.drawn_per_second / 1e9 | short) billion a second, of \(.submitted)")'
+  rate='\($a.points | "\(.drawn_per_second / 1e6 | round) million a second, of \(.submitted)")'
   device='\($first.device | "\(.name), \(.driver)"), at \($first.workload.size)'
 }
 
@@ -143,7 +143,7 @@ gears() {
 }
 
 aims() {
-  echo "For a real GPU (aims: 16 ms; 50 billion a second)"
+  echo "For a real GPU (aims: 16 ms; 50,000 million a second)"
   [[ -f $scratch/million.json ]] || pushed million 1000000
   show "1,000,000 trails of 32 samples" "$frame"
   if [[ $(jq .device.cpu "$scratch/first.json") == true ]]; then # where a billion takes minutes

@@ -23,6 +23,7 @@ if(CMAKE_C_FLAGS MATCHES sanitize)
   target_sources(test-support INTERFACE $<TARGET_OBJECTS:test-sanitizer>)
   if(KISEKI_BUILD_APP)
     target_sources(kiseki-app PRIVATE $<TARGET_OBJECTS:test-sanitizer>)
+    target_sources(push-bench PRIVATE $<TARGET_OBJECTS:test-sanitizer>)
   endif()
 endif()
 

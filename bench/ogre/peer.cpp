@@ -96,6 +96,42 @@ struct peer {
             create_batch(desc, first, material);
     }
 
+    void advance(const float *heads) {
+        move(heads);
+        for (Ogre::RibbonTrail *batch : batches)
+            batch->_timeUpdate(step);
+        scene->_updateSceneGraph(camera);
+    }
+
+    void draw(const float *heads, const double view[16]) {
+        move(heads);
+        const Ogre::Affine3 pose = Ogre::Affine3(matrix_of(view)).inverse();
+        camera->getParentNode()->setPosition(pose.getTrans());
+        camera->getParentNode()->setOrientation(Ogre::Quaternion(pose.linear()));
+        root->renderOneFrame();
+        GLsync latest = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        glFlush();
+        finish();
+        unfinished = latest;
+    }
+
+    void finish() {
+        if (unfinished)
+            glClientWaitSync(unfinished, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(unfinished);
+        unfinished = nullptr;
+    }
+
+    void read(uint8_t *pixels) const {
+        const Ogre::Box all(0, 0, target->getWidth(), target->getHeight());
+        target->copyContentsToMemory(all, Ogre::PixelBox(all, Ogre::PF_BYTE_RGBA, pixels));
+    }
+
+    const char *describe() const {
+        return name.c_str();
+    }
+
+  private:
     void start_opengl() {
         logs.createLog("", true, false, true); // neither to the terminal nor to a file
         root = std::make_unique<Ogre::Root>("", "", "");
@@ -151,32 +187,6 @@ struct peer {
             nodes[i]->setPosition(Ogre::Vector3(heads + 3 * i));
     }
 
-    void advance(const float *heads) {
-        move(heads);
-        for (Ogre::RibbonTrail *batch : batches)
-            batch->_timeUpdate(step);
-        scene->_updateSceneGraph(camera);
-    }
-
-    void draw(const float *heads, const double view[16]) {
-        move(heads);
-        const Ogre::Affine3 pose = Ogre::Affine3(matrix_of(view)).inverse();
-        camera->getParentNode()->setPosition(pose.getTrans());
-        camera->getParentNode()->setOrientation(Ogre::Quaternion(pose.linear()));
-        root->renderOneFrame();
-        GLsync latest = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-        glFlush();
-        finish();
-        unfinished = latest;
-    }
-
-    void finish() {
-        if (unfinished)
-            glClientWaitSync(unfinished, 0, GL_TIMEOUT_IGNORED);
-        glDeleteSync(unfinished);
-        unfinished = nullptr;
-    }
-
     const float step;
     std::string name;
     Ogre::LogManager logs;
@@ -200,7 +210,7 @@ void peer_destroy(peer *self) {
 }
 
 const char *peer_name(const peer *self) {
-    return self->name.c_str();
+    return self->describe();
 }
 
 bool peer_advance(peer *self, const float *heads) {
@@ -216,8 +226,5 @@ void peer_finish(peer *self) {
 }
 
 bool peer_read(peer *self, uint8_t *pixels) {
-    const Ogre::Box all(0, 0, self->target->getWidth(), self->target->getHeight());
-    return guarded([&] {
-        self->target->copyContentsToMemory(all, Ogre::PixelBox(all, Ogre::PF_BYTE_RGBA, pixels));
-    });
+    return guarded([=] { self->read(pixels); });
 }
