@@ -1,8 +1,9 @@
 /* kiseki export, read back by admesh and by plain parsers. */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/program.h"
+#include "support/midway.h"
 
 /* The first number after a label of admesh's report. */
 static double figure(const char *report, const char *label) {
@@ -119,9 +120,13 @@ TEST(failures_say_what_to_do_and_keep_the_earlier_file) {
     assert_exits(KISEKI("export", "d.json", "-o", "d.gltf"), 2, ".obj, .ply or .stl");
     assert_exits(KISEKI("export", "d.json", "-o", "d.stl"), 2, "has no gears");
     assert_exits(KISEKI("export", "d.json", "-o", "old.obj", "--time=0"), 2, "another --time");
-    assert_exits(RUN("prlimit", "--fsize=2000", KISEKI_PROGRAM, "export", "d.json",
-                     "--set=gears=[{}]", "--time=0", "-o", "old.obj"),
-                 1, "old.obj: File too large");
+    put_text("old.ply", "earlier");
+#define ENDLESS \
+    START(KISEKI_PROGRAM, "export", "d.json", "--set=spirals.0.count=2e9", "-o", "old.ply")
+    assert_exits(fill_disk_at(".*tmp", 100000, ENDLESS), 1, "old.ply: File too large");
+    assert_exits(interrupt_at(".*tmp", 100000, ENDLESS), 128 + SIGINT, "interrupted");
+    assert_string_equal(slurp("old.ply", NULL), "earlier");
+    assert_null(strstr(RUN("ls", "-A").out, ".tmp"));
     assert_string_equal(slurp("old.obj", NULL), "earlier");
     assert_false(file_exists("d.stl"));
 }

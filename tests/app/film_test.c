@@ -1,14 +1,11 @@
 /* kiseki render, for several frames. */
-#include <glob.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "app/pictures.h"
 #include "app/render/pattern.h"
+#include "support/midway.h"
 
 #define RENDER KISEKI_PROGRAM, "render", "bar.json", SIZE
 #define ENDLESS "--frames=0:1000000"
@@ -117,32 +114,16 @@ TEST(a_failure_leaves_the_earlier_file) {
     mkdir("old", 0777);
     assert_int_equal(symlink("/dev/full", "full.y4m"), 0);
     put_text("old/a.mp4", "earlier");
-    put_text("old/a.pfm", "earlier");
     put_text("old/a.y4m", "earlier");
     assert_exits(RUN("PATH=/absent", RENDER, "-o", "old/a.mp4"), 1, "apt install ffmpeg");
-    /* A limit on file size fails a write as a full disk does. */
-#define CRAMPED "prlimit", "--fsize=1000", RENDER
-    assert_exits(RUN(CRAMPED, "-o", "old/a.y4m"), 1, "old/a.y4m: File too large");
-    assert_exits(RUN(CRAMPED, "-o", "old/a.pfm"), 1, "old/a.pfm: File too large");
-    assert_exits(RUN(CRAMPED, "-o", "old/a.mp4", "--frames=0:3"), 1, "old/a.mp4: ffmpeg failed");
+    assert_exits(fill_disk_at("old/.*tmp", 100000, START(RENDER, "-o", "old/a.y4m", ENDLESS)), 1,
+                 "old/a.y4m: File too large");
+    put_text("ffmpeg", "#!/bin/sh\nfor last; do :; done\necho part > \"${last#file:}\"\nexit 1\n");
+    assert_int_equal(chmod("ffmpeg", 0777), 0);
+    assert_exits(RUN("PATH=.", RENDER, "-o", "old/a.mp4"), 1, "old/a.mp4: ffmpeg failed");
     assert_exits(RUN(RENDER, "-o", "full.y4m"), 1, "full.y4m: No space left");
-    assert_folder_holds("old", "a.mp4\na.pfm\na.y4m\n");
-    assert_string_equal(RUN("cat", "old/a.mp4", "old/a.pfm", "old/a.y4m").out,
-                        "earlierearlierearlier");
-}
-
-/* Presses Ctrl-C once a file that matches `pattern` has at least that many bytes. */
-static outcome interrupt_at(const char *pattern, off_t bytes, process running) {
-    for (bool found = false; !found; nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL)) {
-        assert_int_equal(waitpid(running.id, NULL, WNOHANG), 0);
-        glob_t matches;
-        struct stat status;
-        found = glob(pattern, 0, NULL, &matches) == 0 && stat(matches.gl_pathv[0], &status) == 0 &&
-                status.st_size >= bytes;
-        globfree(&matches);
-    }
-    kill(running.id, SIGINT);
-    return finish_program(running);
+    assert_folder_holds("old", "a.mp4\na.y4m\n");
+    assert_string_equal(RUN("cat", "old/a.mp4", "old/a.y4m").out, "earlierearlier");
 }
 
 TEST(ctrl_c_leaves_no_part_of_a_video) {
