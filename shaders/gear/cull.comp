@@ -61,25 +61,23 @@ vec2 level_of(vec4 profile, Section s, bool involute, uint level) {
                     : trapezoid_level(profile, float(s.copies), level);
 }
 
-// Gives the first three levels' angles, or the last one's where there are fewer.
-vec3 generate_rungs(uint gear, Section s, bool involute, float root) {
-    vec4 profile = record_floats(gear, KS_GEAR_PROFILE);
+void generate_rungs(uint gear, vec4 profile, Section s, bool involute, float root) {
     vec2 below = vec2(root, 1.0);
-    vec3 angles = vec3(0.0);
     uint level = 1u;
     do {
         vec2 above = level_of(profile, s, involute, level);
         put(gear, DRAWN_RUNGS + level - 1u, vec4(below, above));
-        angles = mix(angles, above.yyy, lessThanEqual(uvec3(level), uvec3(1u, 2u, 3u)));
         below = above;
     } while (++level <= s.rungs);
-    return angles;
 }
 
 // The parabola through the angles at a tooth's root, middle and tip.
-vec3 flank_through(vec3 angles, bool involute) {
-    float bulge = involute ? 4.0 * angles.y - 2.0 * (angles.x + angles.z) : 0.0;
-    return vec3(angles.x, angles.z - angles.x + bulge, -bulge);
+vec3 traced_flank(vec4 profile, Section s, bool involute) {
+    s.rungs = 3u;
+    float root = level_of(profile, s, involute, 1u).y, tip = level_of(profile, s, involute, 3u).y;
+    float middle = involute_level(profile, float(s.copies), 2u, 3u).y;
+    float bulge = involute ? 4.0 * middle - 2.0 * (root + tip) : 0.0;
+    return vec3(root, tip - root + bulge, -bulge);
 }
 
 void main() {
@@ -103,8 +101,7 @@ void main() {
     bool traced = frame.lod != 0u && pixels.z - pixels.y < TRACED_TOOTH &&
                   view_distance - 3.0 * high.w > frame.near_distance &&
                   view_distance + high.w < frame.far_distance;
-    if (traced && involute)
-        s.rungs = 3u;
+
     if (traced && pixels.z - pixels.y < SMALLEST_TOOTH)
         radii.yz = vec2(0.5 * (radii.y + radii.z));
     s.back = dot(axis, mix(frame.to_clip[2].xyz, center.xyz, frame.perspective)) > 0.0;
@@ -114,9 +111,11 @@ void main() {
     put(gear, DRAWN_FINISH, record_floats(gear, KS_GEAR_FINISH));
     drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] = uvec4(
         traced ? 0u : pack_section(s), s.bore_edges != 0u ? body.y : 0u, floatBitsToUint(radii.yz));
-    vec3 angles = generate_rungs(gear, s, involute, radii.y);
+    vec4 profile = record_floats(gear, KS_GEAR_PROFILE);
     if (traced)
-        put(gear, DRAWN_RUNGS, vec4(flank_through(angles, involute), float(s.copies)));
+        put(gear, DRAWN_RUNGS, vec4(traced_flank(profile, s, involute), float(s.copies)));
+    else
+        generate_rungs(gear, profile, s, involute, radii.y);
     add_items(gear, traced,
               traced ? 1u
                      : s.copies * instances_per_section(s) + (marked ? KS_MARKER_INSTANCES : 0u));

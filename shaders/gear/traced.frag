@@ -95,10 +95,11 @@ void main() {
 
     vec3 position = sum.position / max(sum.count, 1.0);
     float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0]));
-    vec3 outward = vec3(2.0 * abs(sum.normal.z) >= sum.count ? position.xy : vec2(0.0), 0.0);
+    bool on_face = 2.0 * abs(sum.normal.z) >= sum.count; // a mean of face and wall would glint
+    vec3 normal = sum.normal * (on_face ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 1.0, 0.0));
     Surface surface = Surface(solid.place + solid.to_view * position,
-                              solid.to_view * (unit_or(sum.normal, -direction) * scale),
-                              solid.to_view * (outward * scale));
+                              solid.to_view * (unit_or(normal, -direction) * scale),
+                              solid.to_view * vec3(position.xy * (on_face ? scale : 0.0), 0.0));
     float view_distance = -surface.position.z;
 #ifdef BEHIND_HOST
     mask &= unhidden(view_distance);
@@ -107,5 +108,6 @@ void main() {
         discard;
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
-    result = lit(surface, finish, surface.normal, 1.3 * solid.size.w);
+    result =
+        lit(surface, finish, surface.normal, 1.3 * solid.size.w, 1.0 / (1.0 + 6.0 * solid.size.w));
 }

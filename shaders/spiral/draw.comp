@@ -151,10 +151,13 @@ void draw_dust(Run run) {
             bool shows = done < count && !is_clipped(point) && pixel.x >= 0.0 &&
                          pixel.x < frame.width && pixel.y >= float(band_top) &&
                          pixel.y < float(band_bottom);
-            float one = unit_light * inverse_w * inverse_w;
+            float view_distance = point.z + pace.z * (0.5 * (points - 1.0)),
+                  w = clip_w(view_distance);
+            float one = unit_light / (w * w);
             ivec2 at = ivec2(shows ? pixel : vec2(0.0));
             deposit(at,
-                    amounts_of(run.color, shows ? points * one : 0.0, one, point.z, at, run.first),
+                    amounts_of(run.color, shows ? points * one : 0.0, one, view_distance, at,
+                               run.first),
                     spill);
             done += points;
         } while (done < count && spill.nibbles == 0u);
