@@ -137,7 +137,7 @@ static ks_result cut_trails(void) {
 }
 
 static ks_result locate(void) {
-    double position[3];
+    double position[3] = {NAN, NAN, NAN};
     KS_TRY(ks_trails_position(any_scene(), ANY(sets), any_count(3), now + any_number(-9, 9),
                               OR_NULL(position)));
     assert_finite(position, 3);

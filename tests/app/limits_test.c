@@ -19,7 +19,7 @@
 
 /* Pipes what a shell command prints, perhaps for ever, to the program. */
 #define INFO_OF_PIPE(command) \
-    RUN(CAPS, "sh", "-c", command " | \"$0\" info /dev/stdin", KISEKI_PROGRAM)
+    RUN(CAPS, "sh", "-c", "eval \"$1\" | \"$0\" info /dev/stdin", KISEKI_PROGRAM, command)
 
 static void put_repeated(const char *path, const char *head, const char *part, size_t count) {
     FILE *file = fopen(path, "wb");

@@ -38,6 +38,24 @@ TEST(a_transparent_png_has_straight_alpha) {
     assert_near(p.pixels[8][30][0], 188, 2); /* 0.5 in sRGB */
 }
 
+/* A unit is 135 pixels, and the second bar lies along the bottom. */
+static ks_result check_8k(void *user, const ks_image *image) {
+    (void)user;
+    assert_int_equal(image->width, 7680);
+    assert_int_equal(image->height, 4320);
+    const uint8_t(*rows)[7680][4] = image->pixels;
+    for (size_t y = 0; y < 4320; y++)
+        assert_int_equal(rows[y][7000][0] > 128, (y >= 540 && y < 1620) || y >= 4320 - 135);
+    return KS_OK;
+}
+
+TEST(a_still_can_be_7680_by_4320) {
+    assert_done(
+        KISEKI("render", "bar.json", "--size=7680x4320", "-o", "8k.png", "--validate", "--set",
+               "trails.1={\"keys\": [[5, 50, 0, 0], [6, 70, 0, 0]], \"width\": 2, \"fade\": 0}"));
+    assert_ok(ks_png_read(&test_host, "8k.png", check_8k, NULL));
+}
+
 TEST(a_table_needs_no_options) {
     put_text("t.csv", "bird;when;e;n\na;100;0;0\nb;100;0;5\na;104;9;1\nb;104;9;4\n");
     const char *columns = "--columns=id=bird,time=when,x=e,y=n";
@@ -136,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_png_shows_the_scene_at_its_time),
         cmocka_unit_test(a_pfm_holds_light_before_the_look),
         cmocka_unit_test(a_transparent_png_has_straight_alpha),
+        cmocka_unit_test(a_still_can_be_7680_by_4320),
         cmocka_unit_test(a_table_needs_no_options),
         cmocka_unit_test(failures_say_what_to_do),
         cmocka_unit_test(shuffling_changes_no_byte),

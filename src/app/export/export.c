@@ -92,6 +92,7 @@ static ks_result write_mesh(app_state *app, app_scene *scene, job *j) {
 
 static ks_result export_scene(app_state *app, app_scene *scene) {
     job j = {app->options.output, find_format(app->options.output), .mesh.env = &app->env};
+    KS_REQUIRE(&app->env, j.format);
     if (!geometries_of(&j, &scene->contents))
         return KS_INVALID(&app->env,
                           "%s has no %s; .stl holds gears, .obj gears and ribbons, and .ply points",
