@@ -10,7 +10,7 @@ vec3 tone_map(vec3 light, float knee) {
     knee = clamp(knee, LEAST_KNEE, 1.0);
     float peak = max(max(light.r, light.g), max(light.b, 1e-9));
     float excess = max(peak - knee, 0.0), room = 1.0 - knee;
-    float mapped = min(peak, knee) + room * excess / (room + excess + 1e-9);
+    float mapped = min(peak, knee) + room * excess / max(room + excess, 1e-9);
     float lost = 0.12 * (peak - mapped);
     return (light * (mapped / peak) + mapped * lost) / (1.0 + lost);
 }

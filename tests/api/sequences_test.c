@@ -413,6 +413,28 @@ TEST(what_longer_runs_found_stays_fixed) {
     assert_invalid(ks_camera_get_pose(&test_host, &camera, 0, 1, &pose), "margin");
 }
 
+/* Some compilers folded the tone map's guard against 0 / 0 away, over a bright background. */
+TEST(a_gear_over_white_is_a_number) {
+    DEFAULTS(ks_gear_desc, desc);
+    DEFAULTS(ks_pose, pose);
+    DEFAULTS(ks_view, view);
+    DEFAULTS(ks_look, style);
+    desc.body_radius = 3;
+    vec3_store((vec3){1, 1, 1}, style.background);
+    view.width = view.height = 8;
+    view.look = &style;
+    float pixels[8][8][4];
+    assert_ok(ks_scene_create(&test_host, &scene));
+    assert_ok(ks_gear_create(scene, &desc, gears));
+    assert_ok(ks_view_set_pose(&test_host, &view, &pose));
+    assert_ok(ks_context_create(
+        &test_host, &(ks_context_desc){sizeof(ks_context_desc), .validate = true}, &context));
+    assert_ok(ks_context_render(context, scene, &view, KS_PIXELS_FLOAT, pixels));
+    assert_between(pixels[4][5][2], 0, 0.9);
+    ks_context_destroy(context);
+    ks_scene_destroy(scene);
+}
+
 int main(int argc, char **argv) {
     if (argc == 4) {
         first_seed = strtoul(argv[1], NULL, 10);
@@ -422,6 +444,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_sequence_of_calls_is_safe),
         cmocka_unit_test(what_longer_runs_found_stays_fixed),
+        cmocka_unit_test(a_gear_over_white_is_a_number),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (failures)
