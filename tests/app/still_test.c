@@ -43,9 +43,10 @@ static ks_result check_8k(void *user, const ks_image *image) {
     (void)user;
     assert_int_equal(image->width, 7680);
     assert_int_equal(image->height, 4320);
-    const uint8_t(*rows)[7680][4] = image->pixels;
+    const uint8_t *bytes = image->pixels;
     for (size_t y = 0; y < 4320; y++)
-        assert_int_equal(rows[y][7000][0] > 128, (y >= 540 && y < 1620) || y >= 4320 - 135);
+        assert_int_equal(bytes[4 * (7680 * y + 7000)] > 128,
+                         (y >= 540 && y < 1620) || y >= 4320 - 135);
     return KS_OK;
 }
 
