@@ -11,6 +11,11 @@ struct Box {
     vec2 reach; // half of its length along the axis, and of its width
 };
 
+// Half of the size of the upright rectangle around it.
+vec2 box_reach(Box box) {
+    return abs(box.axis) * box.reach.x + abs(box.axis.yx) * box.reach.y;
+}
+
 // The box along an axis that holds a quad, and half a pixel around it.
 Box box_around(vec2 a, vec2 b, vec2 c, vec2 d, vec2 axis) {
     mat2 turn = mat2(axis, perpendicular(axis));

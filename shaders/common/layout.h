@@ -46,6 +46,7 @@ typedef struct uvec4 {
 #define KS_BIND_COLORS 11
 #define KS_BIND_SHAPES 12
 #define KS_BIND_TEXTURE 13
+#define KS_BIND_BINS 14
 
 #define KS_BIND_INSTANCES 3  /* gears */
 #define KS_BIND_HOST_DEPTH 4 /* each image of these three is followed by its multisampled twin */
@@ -169,6 +170,7 @@ struct ks_batch {
     KS_UINT ring, track_count;
     KS_UINT lanes; /* invocations that share a span */
     KS_UINT max_spans, first_piece, max_pieces;
+    KS_UINT max_entries;           /* in the lists of all tiles */
     float fused_width, fused_area; /* the most pixels that an invocation rasterises by itself */
     KS_UINT hardware;              /* whether larger spans go to the hardware */
 };
@@ -182,13 +184,25 @@ struct ks_batch_work {
     uvec4 place;  /* w: runs in view */
     uvec4 fuse;   /* w: spans in view */
     uvec4 expand; /* w: spans deferred */
-    uvec4 sweep;  /* w: pieces that those want */
+    uvec4 bin;    /* w: pieces that those want */
     uvec4 draw;   /* x: six vertices for each piece written */
     KS_UINT cells[KS_SCREEN_CELLS];
 };
 
 #define KS_PIECE_CELLS 7u
 #define KS_MAX_PIECES 272u /* from one span */
+
+#define KS_TILE 8u    /* pixels along a side of a tile of the screen */
+#define KS_CHUNK 128u /* the most pieces of a tile that an invocation draws */
+
+/* The head of the lists of trail/bins.glsl: four indirect dispatches, and two counts of entries. */
+struct ks_bins {
+    uvec4 allot;
+    uvec4 list;   /* w: pieces binned */
+    uvec4 chunks; /* w: how many */
+    uvec4 loose;  /* w: pieces not binned */
+    KS_UINT reserved, allotted;
+};
 
 /* A spiral is cut into rings of tiles, and each tile into 8 by 8 patches. */
 #define KS_TILE_COILS 512u
@@ -244,8 +258,9 @@ struct ks_exported {
 struct ks_grade {
     vec4 background;
     float exposure, bloom;
-    float knee;   /* where the tone map starts to bend */
-    float dither; /* the size of a step of the target */
+    float knee;                          /* where the tone map starts to bend */
+    float dither;                        /* the size of a step of the target */
+    KS_UINT x, y, width, height, stride; /* as in ks_frame */
 };
 
 /* What shaders report about a view. Counts are spread over rows, to keep atomics apart. */

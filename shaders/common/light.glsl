@@ -17,8 +17,20 @@ struct Amounts {
     uvec3 first, second;
 };
 
-float visibility(ivec2 pixel, float view_distance) {
-    uvec2 solid = texelFetch(occluder, pixel, 0).xy;
+// A pixel, and what every fragment in it needs to know.
+struct Spot {
+    vec2 pixel; // its corner
+    uvec2 solid;
+    uint noise;
+};
+
+Spot spot_at(vec2 pixel) {
+    ivec2 at = ivec2(pixel);
+    return Spot(pixel, HAS(KS_OCCLUDED) ? texelFetch(occluder, at, 0).xy : uvec2(0u),
+                uint(at.x) * 0xc13fa9a9u + uint(at.y) * 0x91e10da5u);
+}
+
+float visibility(uvec2 solid, float view_distance) {
     vec2 ahead = clamp((uintBitsToFloat(solid) - view_distance) * LIGHT.depth_sharpness, 0.0, 1.0);
     return LERP(ahead.y, ahead.x, float((solid.x & 3u) + 1u) * 0.25);
 }
@@ -34,10 +46,10 @@ uvec3 rounded(vec3 light, float threshold) {
 // `color` is premultiplied. `area` is how much of the pixel this piece covers, and `cover` how much
 // its whole trail or point does: the logarithms are taken of the whole, so that pieces sharing a
 // pixel add up with no seam. `source` numbers the trail or point within its set.
-Amounts amounts_of(vec4 color, float area, float cover, float view_distance, ivec2 pixel,
+Amounts amounts_of(vec4 color, float area, float cover, float view_distance, Spot spot,
                    uint source) {
     if (HAS(KS_OCCLUDED))
-        color *= visibility(pixel, view_distance);
+        color *= visibility(spot.solid, view_distance);
     if (HAS(KS_FOGGED))
         color *= exp(-frame.fog.w * max(view_distance, 0.0));
 
@@ -53,8 +65,7 @@ Amounts amounts_of(vec4 color, float area, float cover, float view_distance, ive
     }
 
     // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.
-    float threshold = fraction_of(uint(pixel.x) * 0xc13fa9a9u + uint(pixel.y) * 0x91e10da5u +
-                                  source * 0x9e3779b9u);
+    float threshold = fraction_of(spot.noise + source * 0x9e3779b9u);
     return Amounts(rounded(first, threshold),
                    BLEND == BLEND_WEIGHTED ? rounded(second, threshold) : uvec3(0u));
 }

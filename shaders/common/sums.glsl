@@ -4,8 +4,8 @@
 // bits. The high plane counts the carries out of each field, which lets the resolve undo them.
 // Otherwise each sum has a word of the high plane, and its fourth word flags those that are full.
 //
-// Carries and flags are rare, and CPU drivers run both sides of every branch. So a loop that calls
-// `deposit` leaves when that notes a Spill, calls `settle`, and goes back in.
+// Carries and flags are rare, but a CPU driver runs both sides of every branch. So `deposit` only
+// notes them, and one short loop in `settle` deals with those of several pixels.
 #ifndef SUMS_GLSL
 #define SUMS_GLSL
 
@@ -30,6 +30,8 @@ struct Spill {
 
 const Spill NO_SPILL = Spill(0u, 0u);
 
+bool carried = false;
+
 #ifdef PACKED
 layout(binding = KS_BIND_LOW) buffer Low {
     uint64_t low_plane[];
@@ -48,7 +50,7 @@ uint add_to_plane(uint index, uvec3 amount) {
 
 void spill_into(uint word, uint carries) {
     atomicAdd(high_plane[word], carries);
-    tally.wipe[BLEND].x = KS_WIPE_GROUPS;
+    carried = true;
 }
 #else
 uint add_to_plane(uint index, uvec3 amount) {
@@ -64,30 +66,41 @@ void spill_into(uint word, uint flags) {
 }
 #endif
 
-// `spill` must have nothing pending. It is set under a branch because Mesa 22 lets the invocations
-// that stay in a loop overwrite any value that one which has left it computed unconditionally.
-void deposit(ivec2 pixel, Amounts amounts, inout Spill spill) {
+Spill deposit(vec2 corner, Amounts amounts) {
+    ivec2 pixel = ivec2(corner);
     uint row = uint(pixel.y) - band_top;
     uint index =
         (row & ~(KS_STRIP - 1u)) * frame.stride + uint(pixel.x) * KS_STRIP + row % KS_STRIP;
     uvec3 any_amount = amounts.first | amounts.second;
     index *= BLEND == BLEND_WEIGHTED ? 2u : 1u;
+    uint nibbles = 0u;
     if ((any_amount.r | any_amount.g | any_amount.b) != 0u) {
-        spill.index = index;
-        spill.nibbles = add_to_plane(index, amounts.first);
+        nibbles = add_to_plane(index, amounts.first);
         if (BLEND == BLEND_WEIGHTED)
-            spill.nibbles |= add_to_plane(index + 1u, amounts.second) << 16;
+            nibbles |= add_to_plane(index + 1u, amounts.second) << 16;
     }
+    return Spill(index, nibbles);
 }
 
-void settle(Spill spill) {
-    if (spill.nibbles == 0u)
+void settle(Spill a, Spill b, Spill c) {
+    uvec3 left = uvec3(a.nibbles, b.nibbles, c.nibbles);
+    if ((left.x | left.y | left.z) == 0u)
         return;
     do {
+        bvec3 chosen = bvec3(left.x != 0u, left.x == 0u && left.y != 0u, (left.x | left.y) == 0u);
+        Spill spill = chosen.x   ? Spill(a.index, left.x)
+                      : chosen.y ? Spill(b.index, left.y)
+                                 : Spill(c.index, left.z);
         uint shift = uint(findLSB(spill.nibbles)) & ~3u;
         spill_into(4u * spill.index + shift / 4u, spill.nibbles >> shift & 15u);
-        spill.nibbles &= ~(15u << shift);
-    } while (spill.nibbles != 0u);
+        left = mix(left, left & ~(15u << shift), chosen);
+    } while ((left.x | left.y | left.z) != 0u);
+}
+
+// Every shader that deposits ends with this, which has the high plane read and then cleared.
+void finish_sums() {
+    if (carried)
+        tally.wipe[BLEND].x = KS_WIPE_GROUPS;
 }
 
 #endif

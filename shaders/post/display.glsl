@@ -12,11 +12,14 @@ vec3 tone_map(vec3 light, float knee) {
     float excess = max(peak - knee, 0.0), room = 1.0 - knee;
     float mapped = min(peak, knee) + room * excess / max(room + excess, 1e-9);
     float lost = 0.12 * (peak - mapped);
-    return (light * (mapped / peak) + mapped * lost) / (1.0 + lost);
+    return (light + peak * lost) * (mapped / (peak + peak * lost));
 }
 
+// The power is a fitted quartic in the fourth root, which is good to 0.01 of an 8-bit step.
 vec3 encode_srgb(vec3 light) {
-    vec3 curve = 1.055 * pow(max(light, 1e-6), vec3(1.0 / 2.4)) - 0.055;
+    light = clamp(light, 0.0, 1.0);
+    vec3 s = sqrt(light), q = sqrt(s);
+    vec3 curve = (-0.0648025 + 1.1175197 * s + 0.0784636 * light) + q * (0.1978248 - 0.3290056 * s);
     return mix(curve, 12.92 * light, lessThanEqual(light, vec3(0.0031308)));
 }
 

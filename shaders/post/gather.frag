@@ -5,9 +5,10 @@
 layout(location = 0) out vec4 result;
 
 void main() {
-    ivec2 corner = 4 * ivec2(gl_FragCoord.xy), last = ivec2(screen_size()) - 1;
+    ivec2 corner = 4 * ivec2(gl_FragCoord.xy);
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 16; i++)
-        sum += resolve(min(corner + ivec2(i >> 2, i & 3), last)).light;
+        sum +=
+            resolve(min(corner + ivec2(i >> 2, i & 3), ivec2(grade.width, grade.height) - 1)).light;
     result = vec4(min(sum * (grade.exposure / 16.0), 256.0), 0.0);
 }

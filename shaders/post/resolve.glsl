@@ -4,10 +4,8 @@
 
 #include "common/frame.glsl"
 
-layout(binding = KS_BIND_ITEM) uniform Grade {
-    ks_grade grade_block;
-};
-ks_grade grade = grade_block;
+layout(location = 0) flat in ks_grade grade;
+
 layout(binding = KS_BIND_SUMS) uniform usamplerBuffer add_low;
 layout(binding = KS_BIND_SUMS + 1) uniform usamplerBuffer screen_low;
 layout(binding = KS_BIND_SUMS + 2) uniform usamplerBuffer weighted_low;
@@ -69,7 +67,7 @@ Layer cover(Layer under, vec3 color, vec3 passed) {
 
 Layer resolve(ivec2 pixel) {
     uvec2 p = uvec2(pixel);
-    int index = int((p.y & ~(KS_STRIP - 1u)) * frame.stride + p.x * KS_STRIP + p.y % KS_STRIP);
+    int index = int((p.y & ~(KS_STRIP - 1u)) * grade.stride + p.x * KS_STRIP + p.y % KS_STRIP);
     vec4 gears = HAS(KS_GEARS) ? read_gears(pixel) : vec4(0.0);
     Layer layer = Layer(gears.rgb, vec3(1.0 - gears.a));
     if (HAS(USES_WEIGHTED)) {

@@ -4,7 +4,7 @@
 
 #include "spiral/point.glsl"
 
-#include "common/walk.glsl"
+#include "common/fill.glsl"
 
 layout(local_size_x = KS_GROUP) in;
 
@@ -23,10 +23,11 @@ struct Sheet {
     float density, cover, view_distance;
 };
 
-Amounts sheet_light(Sheet sheet, vec2 pixel, float share, uint id) {
+Amounts sheet_light(Sheet sheet, Spot spot, float share, uint id) {
+    vec2 pixel = spot.pixel;
     float area = quad_area(sheet.a - pixel, sheet.b - pixel, sheet.c - pixel, sheet.d - pixel);
     return amounts_of(sheet.color, area * sheet.density * share, sheet.cover, sheet.view_distance,
-                      ivec2(pixel), id);
+                      spot, id);
 }
 
 // Edge-on, a quad has no area to hold its light, and becomes a thin rectangle. Returns the area.
@@ -88,8 +89,8 @@ void draw_merged(Cell cell, uint id) {
     float points = 0.5 * (radii.y - radii.x) * (radii.y + radii.x) * angle / float(columns);
     sheet.cover = point_light(cloud.point_radius * scale_at(sheet.view_distance));
     sheet.density = points * sheet.cover / thicken(sheet, axis);
-    Walk walk = walk_begin(box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis), 0u, 1u);
-    FILL(walk, sheet_light(sheet, pixel, share, id * KS_GROUP + gl_LocalInvocationID.x))
+    Walk walk = walk_pixels(box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis), 0u, 1u);
+    FILL(walk, sheet_light(sheet, spot, share, id * KS_GROUP + gl_LocalInvocationID.x))
 }
 
 // The points of one coil in a patch. They span so little radius that one colour serves them all.
@@ -137,31 +138,25 @@ void draw_dust(Run run) {
     float unit_light = point_light(cloud.point_radius * cloud.spacing * frame.focal);
     float done = 0.0, per_point = 1.0 / knots.x;
     do {
-        Spill spill = NO_SPILL;
-        do {
-            float t = done * per_point;
-            vec3 point = p0 + t * (c1 + t * (c2 + t * c3));
-            vec3 pace = (c1 + t * (2.0 * c2 + t * 3.0 * c3)) * per_point;
-            float inverse_w = 1.0 / clip_w(point.z);
-            vec2 place = point.xy * inverse_w, pixel = floor(place);
-            vec2 stride = (pace.xy - place * (pace.z * frame.perspective)) * inverse_w;
-            vec2 room = abs(pixel + step(0.0, stride) - place) / max(abs(stride), 1e-9);
-            float points = clamp(ceil(min(room.x, room.y)), 1.0, max(count - done, 1.0));
+        float t = done * per_point;
+        vec3 point = p0 + t * (c1 + t * (c2 + t * c3));
+        vec3 pace = (c1 + t * (2.0 * c2 + t * 3.0 * c3)) * per_point;
+        float inverse_w = 1.0 / clip_w(point.z);
+        vec2 place = point.xy * inverse_w, pixel = floor(place);
+        vec2 stride = (pace.xy - place * (pace.z * frame.perspective)) * inverse_w;
+        vec2 room = abs(pixel + step(0.0, stride) - place) / max(abs(stride), 1e-9);
+        float points = clamp(ceil(min(room.x, room.y)), 1.0, max(count - done, 1.0));
 
-            bool shows = done < count && !is_clipped(point) && pixel.x >= 0.0 &&
-                         pixel.x < frame.width && pixel.y >= float(band_top) &&
-                         pixel.y < float(band_bottom);
-            float view_distance = point.z + pace.z * (0.5 * (points - 1.0)),
-                  w = clip_w(view_distance);
-            float one = unit_light / (w * w);
-            ivec2 at = ivec2(shows ? pixel : vec2(0.0));
-            deposit(at,
-                    amounts_of(run.color, shows ? points * one : 0.0, one, view_distance, at,
-                               run.first),
-                    spill);
-            done += points;
-        } while (done < count && spill.nibbles == 0u);
-        settle(spill);
+        bool shows = done < count && !is_clipped(point) && pixel.x >= 0.0 &&
+                     pixel.x < frame.width && pixel.y >= float(band_top) &&
+                     pixel.y < float(band_bottom);
+        float view_distance = point.z + pace.z * (0.5 * (points - 1.0)), w = clip_w(view_distance);
+        float one = unit_light / (w * w);
+        Spot spot = spot_at(shows ? pixel : vec2(0.0));
+        Amounts light =
+            amounts_of(run.color, shows ? points * one : 0.0, one, view_distance, spot, run.first);
+        settle(deposit(spot.pixel, light), NO_SPILL, NO_SPILL);
+        done += points;
     } while (done < count);
 }
 
@@ -182,8 +177,8 @@ float square_side(Disc disc) {
     return max(sqrt(point_light(disc.radius)), 1.0);
 }
 
-Amounts disc_light(Disc disc, vec2 pixel, float share) {
-    vec2 offset = abs(pixel + 0.5 - disc.center);
+Amounts disc_light(Disc disc, Spot spot, float share) {
+    vec2 offset = abs(spot.pixel + 0.5 - disc.center);
     float side = square_side(disc), r = disc.radius;
     vec2 overlap = clamp(0.5 * (side + 1.0) - offset, 0.0, 1.0);
     float edge = r - length(offset);
@@ -195,8 +190,7 @@ Amounts disc_light(Disc disc, vec2 pixel, float share) {
     }
     float cover =
         is_square(disc) ? overlap.x * overlap.y * point_light(r) / (side * side) : disc_cover;
-    return amounts_of(disc.color, cover * share, cover, disc.view_distance, ivec2(pixel),
-                      disc.index);
+    return amounts_of(disc.color, cover * share, cover, disc.view_distance, spot, disc.index);
 }
 
 // Workgroups along z share the points of each run, and past that the columns of each point.
@@ -208,9 +202,17 @@ void draw_discs(Run run) {
                          run.color, index);
         float reach = is_square(disc) ? 0.5 * (square_side(disc) + 1.0) : disc.radius + 0.75;
         Box box = Box(disc.center, vec2(1.0, 0.0), vec2(is_clipped(point) ? 0.0 : reach));
-        Walk walk = walk_begin(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
-        FILL(walk, disc_light(disc, pixel, share))
+        Walk walk = walk_pixels(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
+        FILL(walk, disc_light(disc, spot, share))
     }
+}
+
+void draw_points(Run run) {
+    count_up(KS_COUNT_POINTS, band_top == 0u && gl_WorkGroupID.z == 0u ? run.end - run.first : 0u);
+    if (KIND == KS_LIST_DUST)
+        draw_dust(run);
+    else
+        draw_discs(run);
 }
 
 void main() {
@@ -218,14 +220,9 @@ void main() {
     if (group_item() >= count)
         return;
     uint id = cell_ids[list * cloud.list_size + shuffled(group_item(), count)];
-    if (KIND == KS_LIST_MERGED) {
+    if (KIND == KS_LIST_MERGED)
         draw_merged(cell_of(id), id);
-        return;
-    }
-    Run run = run_of(cell_of(id));
-    count_up(KS_COUNT_POINTS, band_top == 0u && gl_WorkGroupID.z == 0u ? run.end - run.first : 0u);
-    if (KIND == KS_LIST_DUST)
-        draw_dust(run);
     else
-        draw_discs(run);
+        draw_points(run_of(cell_of(id)));
+    finish_sums();
 }

@@ -44,7 +44,7 @@ uint cell_of(Track track, uint knot) {
 void main() {
     if (gl_GlobalInvocationID.x == 0u) {
         work.place.y = work.place.z = work.expand.y = work.expand.z = 1u;
-        work.draw.y = 1u;
+        work.bin.y = work.bin.z = work.draw.y = 1u;
     }
     if (gl_GlobalInvocationID.x >= batch.track_count)
         return;

@@ -6,14 +6,14 @@
 #include "trail/tessellate.glsl"
 #include "trail/work.glsl"
 
-#include "common/walk.glsl"
+#include "common/fill.glsl"
 
 layout(local_size_x = KS_GROUP) in;
 
 void defer(uint id, int pieces) {
     APPEND(work.expand, batch.lanes, place);
     span_ids[batch.max_spans + place] = id;
-    atomicAdd(work.sweep.w, uint(pieces));
+    atomicAdd(work.bin.w, uint(pieces));
     if (place == 0u && batch.hardware != 0u)
         tally.drawn.x = 1u;
 }
@@ -36,8 +36,9 @@ void main() {
     if (plan.small && i < plan.count)
         do {
             Piece piece = make_piece(plan, i, false);
-            Walk walk = walk_begin(piece_box(piece), 0u, 1u);
-            FILL(walk, piece_light(piece, pixel, share))
+            Walk walk = walk_pixels(piece_box(piece), 0u, 1u);
+            FILL(walk, piece_light(piece, spot, share))
             i += int(batch.lanes);
         } while (i < plan.count);
+    finish_sums();
 }

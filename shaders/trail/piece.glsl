@@ -168,9 +168,9 @@ float silk(float across, float radius) {
            0.5 * (ninths.y - ninths.x) / (ends.y - ends.x);
 }
 
-// `pixel` is the pixel's corner, and `share` scales its light.
-Amounts piece_light(Piece piece, vec2 pixel, float share) {
-    Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, pixel) : hit_stroke(piece, pixel);
+// `share` scales the light.
+Amounts piece_light(Piece piece, Spot spot, float share) {
+    Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, spot.pixel) : hit_stroke(piece, spot.pixel);
     float w0 = clip_w(piece.depth.x), w1 = clip_w(piece.depth.y);
     float t = hit.along * w0 / LERP(w1, w0, hit.along);
     float view_distance = LERP(piece.depth.x, piece.depth.y, t);
@@ -190,7 +190,7 @@ Amounts piece_light(Piece piece, vec2 pixel, float share) {
         vec2 place = vec2(LERP(piece.depth.z, piece.depth.w, t), 0.5 + 0.5 * hit.across);
         color *= textureLod(pattern, place, log2(largest(texels)));
     }
-    return amounts_of(color, hit.area * share, hit.cover, view_distance, ivec2(pixel),
+    return amounts_of(color, hit.area * share, hit.cover, view_distance, spot,
                       piece.bits & KS_TRACK_TRAIL_MASK);
 }
 

@@ -5,7 +5,10 @@
 #include "scene/texture.h"
 
 enum {
-    SPARE_PIECES = 1 << 15
+    SPARE_PIECES = 1 << 15,
+    PIECE_TILES =
+        32, /* room in the bins for each piece; any that find none are drawn more slowly */
+    MOST_ENTRIES = 6 << 20,
 };
 
 static const ks_mirror *texture_of(const ks_shot *shot, const ks_trail_set *set) {
@@ -99,6 +102,7 @@ static void set_work(const ks_shot *shot, ks_trail_batch *batch) {
     const uint32_t worst = block->max_spans * (heads ? 1 : KS_MAX_PIECES);
     const uint32_t usual = block->max_spans * (long_spans ? 64 : 8) + SPARE_PIECES;
     block->max_pieces = KS_MIN(KS_MIN(worst, usual), KS_ROUND_PIECES);
+    block->max_entries = KS_MIN(block->max_pieces * PIECE_TILES, MOST_ENTRIES);
     block->fused_width = all_hardware ? -1 : tuning->fused_width;
     block->fused_area = tuning->fused_area;
     block->hardware = canvas->hardware;

@@ -121,8 +121,10 @@ void ks_canvas_reserve_tally(const ks_shot *shot) {
 static void reserve(const ks_shot *shot) {
     ks_canvas *canvas = shot->canvas;
     const uint32_t trails = trail_modes(shot->scene), modes = trails | spiral_modes(shot->scene);
+    const ks_raster raster = canvas->viewpoint.view.raster;
     const bool hardware =
-        trails && shot->renderer->blends_sums && canvas->viewpoint.view.raster != KS_RASTER_COMPUTE;
+        trails && shot->renderer->blends_sums &&
+        (raster == KS_RASTER_AUTO ? shot->renderer->tuning.hardware : raster == KS_RASTER_HARDWARE);
     canvas->tracked &= modes == canvas->modes && hardware == canvas->hardware;
     canvas->modes = modes;
     canvas->hardware = hardware;

@@ -1,7 +1,8 @@
 /* Resolves the sums, grades them and lays them into the host's target. */
 #include "render/passes.h"
 
-static struct ks_grade grade_of(const ks_look *look, float dither) {
+static struct ks_grade grade_of(const ks_viewpoint *viewpoint, float dither) {
+    const ks_look *look = &viewpoint->look;
     const vec3 background = look->transparent ? (vec3){0} : vec3_load(look->background);
     /* A light background is left as it was given. */
     const double brightest = fmax(fmax(background.x, background.y), background.z) * look->exposure;
@@ -11,6 +12,11 @@ static struct ks_grade grade_of(const ks_look *look, float dither) {
         .bloom = (float)look->bloom,
         .knee = (float)brightest,
         .dither = dither,
+        .x = viewpoint->frame.host_x,
+        .y = viewpoint->frame.host_y,
+        .width = viewpoint->view.width,
+        .height = viewpoint->view.height,
+        .stride = viewpoint->frame.stride,
     };
 }
 
@@ -31,7 +37,7 @@ static void bind_sums(const ks_shot *shot, ks_binding *sums) {
 void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_image *glow,
                       float dither) {
     const ks_canvas *canvas = shot->canvas;
-    const struct ks_grade grade = grade_of(&canvas->viewpoint.look, dither);
+    const struct ks_grade grade = grade_of(&canvas->viewpoint, dither);
     ks_binding bindings[KS_MAX_BINDINGS] = {
         [KS_BIND_FRAME] = ks_uniform(canvas->uniform),
         [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &grade, sizeof grade)),
@@ -42,6 +48,7 @@ void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_imag
     ks_shot_bind_either(shot, canvas->gears ? &canvas->gear_color : NULL,
                         &bindings[KS_BIND_GEAR_COLOR]);
     const ks_set set = ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
+    program.vertex = "post/resolve.vert";
     program.variant |= canvas->modes | ks_gear_variant(canvas);
     if (!canvas->modes) {
         ks_shot_cover(shot, program, &set);

@@ -37,11 +37,11 @@ static uint32_t shader_count(void) {
     return count;
 }
 
-static ks_tuning tuning_for(VkPhysicalDeviceType type) {
+ks_tuning ks_tuning_for(VkPhysicalDeviceType type) {
     /* A CPU has few lanes to keep busy, and pays dearly for each triangle. */
     if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (ks_tuning){.fused_width = 12, .fused_area = 8192, .lanes = 2};
-    return (ks_tuning){.fused_width = 4, .fused_area = 256, .lanes = 8};
+        return (ks_tuning){.fused_width = 8, .fused_area = 8192, .lanes = 2};
+    return (ks_tuning){.fused_width = 4, .fused_area = 256, .lanes = 8, .hardware = true};
 }
 
 static ks_result create_blanks(ks_gpu *gpu, ks_blanks *blanks) {
@@ -71,7 +71,7 @@ static ks_result set_up(ks_renderer *renderer, const ks_renderer_desc *given, ks
     KS_TRY(ks_timer_init(&renderer->timer, gpu));
     KS_TRY(create_blanks(gpu, &renderer->blanks));
     renderer->stats.struct_size = sizeof renderer->stats;
-    renderer->tuning = tuning_for(gpu->properties.deviceType);
+    renderer->tuning = ks_tuning_for(gpu->properties.deviceType);
     renderer->packed = desc.features & KS_FEATURE_INT64_ATOMICS;
     renderer->blends_sums = ks_gpu_format_has(gpu, VK_FORMAT_R32G32B32A32_SFLOAT,
                                               VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
@@ -108,6 +108,7 @@ static void release_resources(ks_renderer *renderer) {
     ks_buffer_destroy(gpu, &renderer->gear_indices);
     ks_buffer_destroy(gpu, &renderer->work);
     ks_buffer_destroy(gpu, &renderer->pieces);
+    ks_buffer_destroy(gpu, &renderer->bins);
     ks_buffer_destroy(gpu, &renderer->blanks.cells);
     ks_image_destroy(gpu, &renderer->blanks.floats);
     ks_image_destroy(gpu, &renderer->blanks.float_samples);

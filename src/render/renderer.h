@@ -52,7 +52,10 @@ typedef struct ks_gear_scratch {
 typedef struct ks_tuning {
     float fused_width, fused_area; /* as in ks_batch */
     uint32_t lanes;                /* that share a span of a generated trail */
+    bool hardware;                 /* KS_RASTER_AUTO gives it the large pieces */
 } ks_tuning;
+
+ks_tuning ks_tuning_for(VkPhysicalDeviceType type);
 
 struct ks_renderer {
     ks_env env;
@@ -71,7 +74,7 @@ struct ks_renderer {
     ks_canvas canvases[KS_MAX_VIEWS];
 
     /* Used within one prepare, so views and frames share them. */
-    ks_buffer work, pieces;
+    ks_buffer work, pieces, bins;
     ks_gear_scratch gear_scratch[KS_GEAR_ROUND];
 };
 

@@ -114,14 +114,14 @@ void ks_shot_bind_either(const ks_shot *shot, const ks_gpu_image *image, ks_bind
 }
 
 void ks_shot_cover(const ks_shot *shot, ks_program program, const ks_set *set) {
-    program.vertex = "post/screen.vert";
+    program.vertex = program.vertex ? program.vertex : "post/screen.vert";
     ks_cmd_use(shot->cmd, &program, set);
     KS_CMD(shot->cmd, Draw, 3, 1, 0, 0);
 }
 
 void ks_shot_cover_if(const ks_shot *shot, ks_program program, const ks_set *set,
                       size_t arguments) {
-    program.vertex = "post/screen.vert";
+    program.vertex = program.vertex ? program.vertex : "post/screen.vert";
     ks_cmd_use(shot->cmd, &program, set);
     KS_CMD(shot->cmd, DrawIndirect, shot->canvas->tally.handle, arguments, 1, 0);
 }

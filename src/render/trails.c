@@ -3,6 +3,7 @@
 #include "render/batch.h"
 #include "render/canvas.h"
 #include "render/passes.h"
+#include "render/tiles.h"
 
 enum {
     ROUND_BATCHES = 8,
@@ -43,13 +44,13 @@ static void bind(const trail_round *round, job *j) {
 }
 
 /* Atomics need no barrier between dispatches, but synchronisation validation cannot tell. */
-static void rasterise(const trail_round *round, job *j, const char *shader, uint32_t variant,
-                      VkDeviceSize arguments) {
+static void fuse(const trail_round *round, job *j) {
     const ks_shot *shot = round->shot;
+    const char *shader = shot->renderer->packed ? "trail/fuse.comp+PACKED" : "trail/fuse.comp";
     for (uint32_t band = 0; band < ks_canvas_bands(shot, round->blend); band++) {
         const ks_set set = band ? ks_canvas_set(shot, round->blend, band, j->bindings) : j->set;
-        ks_cmd_dispatch_indirect(shot->cmd, shader, variant, &set, &shot->renderer->work,
-                                 arguments);
+        ks_cmd_dispatch_indirect(shot->cmd, shader, j->batch.variant, &set, &shot->renderer->work,
+                                 ARGUMENTS(j, fuse));
         ks_cmd_barrier(shot->cmd, KS_COMPUTE, KS_COMPUTE);
     }
 }
@@ -78,8 +79,6 @@ static void draw_round(trail_round *round) {
     const ks_shot *shot = round->shot;
     ks_renderer *renderer = shot->renderer;
     ks_cmd *cmd = shot->cmd;
-    const char *fuse = renderer->packed ? "trail/fuse.comp+PACKED" : "trail/fuse.comp";
-    const char *sweep = renderer->packed ? "trail/sweep.comp+PACKED" : "trail/sweep.comp";
     const VkDeviceSize piece_bytes = (VkDeviceSize)round->pieces * KS_PIECE_CELLS * sizeof(uvec4);
     if (!ks_shot_reserve(shot, &renderer->work, "kiseki work", round->work_bytes, KS_TEXELS_NONE) ||
         !ks_shot_reserve(shot, &renderer->pieces, "kiseki pieces", piece_bytes, KS_TEXELS_4))
@@ -103,7 +102,7 @@ static void draw_round(trail_round *round) {
                                  ARGUMENTS(j, place));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     EACH_JOB (round, j)
-        rasterise(round, j, fuse, j->batch.variant, ARGUMENTS(j, fuse));
+        fuse(round, j);
     EACH_JOB (round, j) {
         ks_cmd_dispatch_indirect(cmd, "trail/expand.comp", j->batch.variant & KS_SHAPE_BITS,
                                  &j->set, &renderer->work, ARGUMENTS(j, expand));
@@ -113,7 +112,7 @@ static void draw_round(trail_round *round) {
         draw_in_hardware(round);
     else
         EACH_JOB (round, j)
-            rasterise(round, j, sweep, j->batch.variant & KS_PIXEL_BITS, ARGUMENTS(j, sweep));
+            ks_draw_tiles(shot, &j->batch, j->bindings, ARGUMENTS(j, bin));
 }
 
 static void flush(trail_round *round) {

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "render/context.h"
+#include "render/renderer.h"
+
 struct studio studio;
 ks_raster studio_rasters[3] = {KS_RASTER_AUTO, KS_RASTER_COMPUTE, KS_RASTER_HARDWARE};
 
@@ -27,6 +30,10 @@ int studio_begin_test(void **state) {
     studio.view.width = studio.view.height = SIDE;
     studio.view.look = &studio.look;
     studio.view.raster = *(ks_raster *)*state;
+    /* Tuned for a CPU, `auto` would be `compute` over again. */
+    studio.context->renderer->tuning =
+        ks_tuning_for(studio.view.raster == KS_RASTER_AUTO ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+                                                           : VK_PHYSICAL_DEVICE_TYPE_CPU);
     test_log_clear();
     empty_the_scene();
     look_flat((vec3){0}, SIDE);

@@ -25,7 +25,7 @@ typedef struct ks_look {
 KS_API void ks_look_init(ks_look *look, size_t struct_size);
 
 typedef enum ks_raster {
-    KS_RASTER_AUTO = 0, /* small pieces of ribbon in compute, large ones in hardware */
+    KS_RASTER_AUTO = 0, /* compute; on a GPU, hardware for large pieces of ribbon */
     KS_RASTER_COMPUTE = 1,
     KS_RASTER_HARDWARE = 2, /* points are drawn in compute all the same */
 } ks_raster;
