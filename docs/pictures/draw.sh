@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# usage: draw.sh PROGRAM
+# Draws every picture in this folder.
+set -euo pipefail
+program=$(realpath "${1:?usage: draw.sh PROGRAM}")
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+# draw NAME SCENE SIZE [PATH=VALUE...]
+draw() {
+  local changes=("${@:4}")
+  "$program" render "$2" --size "$3" -o "$1.png" "${changes[@]/#/--set=}"
+}
+
+# style NAME [KEY=VALUE...] changes the ribbon; a key that starts with / belongs to the scene.
+style() {
+  local changes=("${@:2}")
+  changes=("${changes[@]/#/trails.0.}")
+  draw "$1" ribbon.json 420x140 "${changes[@]#trails.0./}"
+}
+
+draw orrery orrery 1280x640
+for scene in kanata konata swarm spiral clockwork chase; do
+  draw "$scene" "$scene" 560x315
+done
+
+style plain
+style linear curve=linear
+style fade fade=2
+style width-curve 'width_curve=[[0, 0], [0.05, 1], [0.15, 1.5], [1, 0]]'
+style gradient color=null gradient=ember
+style pixels width_units=pixels width=2
+style softness softness=1 width=0.9
+style round cap=round
+style head fade=1 width=0.12 head_glow=3 head_size=7
+style twist facing=twist twist=270 twist_period=0.7
+style sheen facing=twist twist=270 twist_period=0.7 sheen=1 width=0.8
+style fixed facing=fixed 'side=[0.6, 0.8, 0]'
+style transport facing=transport 'axis=[0, 1, 0.5]'
+style palette keys=null color=null width=0.08 fade=1 lifetime=1.5 palette=dusk width_variation=0.8 \
+  brightness_variation=0.7 'wander={"count": 60, "radius": 1.4, "speed": 2, "spread": [3.4, 0.4, 0]}'
+
+draw chevron ribbon.json 64x64 transparent=true tone_map=false camera.ortho_height=2 camera.fov=null \
+  'trails.0={"keys": [[0, -0.5, 1.2, 0], [1, 0.5, 0, 0], [2, -0.5, -1.2, 0]], "lifetime": 9, "fade": 0, "width": 0.6}'
+style stretched texture=chevron.png
+style tiled texture=chevron.png texture_length=0.45
+
+wheel='/gears=[{"teeth": 24, "body_radius": 1.2, "tooth_height": 0.2, "tooth_gap": 0.13, "color": [0.3, 0.2, 0.08]}]'
+dive='keys=[[0, -3, 0, 2], [4, 3, 0, -2]]'
+style hard-depth "$wheel" "$dive"
+style soft-depth "$wheel" "$dive" soft_depth=0.8
+
+for blend in add screen weighted; do
+  draw "$blend" crossing.json 420x140 trails.{0,1,2}.blend="$blend"
+done
