@@ -39,8 +39,8 @@ vec3 optical_depth(vec3 alpha) {
     return -log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0));
 }
 
-uvec3 rounded(vec3 light, float threshold) {
-    return uvec3(ivec3(clamp(light * KS_UNITS + threshold, 0.0, float(KS_FULL))));
+uvec3 rounded(vec3 units, float threshold) {
+    return uvec3(ivec3(min(units + threshold, float(KS_FULL))));
 }
 
 // `color` is premultiplied. `area` is how much of the pixel this piece covers, and `cover` how much
@@ -53,6 +53,7 @@ Amounts amounts_of(vec4 color, float area, float cover, float view_distance, Spo
     if (HAS(KS_FOGGED))
         color *= exp(-frame.fog.w * max(view_distance, 0.0));
 
+    area *= KS_UNITS;
     vec3 first = color.rgb * area, second = vec3(0.0);
     cover = clamp(cover, 1.0 / 1024.0, 1.0);
     if (BLEND == BLEND_SCREEN)

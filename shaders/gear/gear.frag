@@ -9,7 +9,7 @@ layout(location = 0) out vec4 result;
 void main() {
     float pixel = fwidth(length(surface.outward)) + 1e-9;
     float blur = max(pixel, length(vec2(dFdx(tooth.across), dFdy(tooth.across))));
-    result = lit(surface, finish, chamfered(surface, finish, tooth, blur), pixel, 1.0);
+    result = lit(surface, finish, chamfered(surface, finish, tooth, blur), pixel);
 #ifdef BEHIND_HOST
     gl_SampleMask[0] = unhidden(-surface.position.z);
 #endif

@@ -58,9 +58,7 @@ float alignment(vec3 groove, vec3 normal, vec3 halfway) {
     return along * along / max(dot(halfway, halfway) - 0.98 * up * up, 1e-9);
 }
 
-// A `glint` below 1 dims and widens the reflections of the lights, where they are too small to
-// sample.
-vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel, float glint) {
+vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel) {
     vec3 to_eye = frame.perspective != 0.0 ? normalize(-surface.position) : vec3(0.0, 0.0, 1.0);
     float radius = length(surface.outward);
     vec3 outward = surface.outward / max(radius, 1e-9);
@@ -70,12 +68,11 @@ vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel, float glint
     float blur = 0.02 + finish.roughness * finish.roughness;
 
     // A flat face would mirror a light all over at once, so it shows little but streaks.
-    float mirror =
-        radius > 0.0 ? 0.03 + saturate(8.0 * (1.0 - dot(normal, surface.normal))) : glint;
+    float mirror = radius > 0.0 ? 0.03 + saturate(8.0 * (1.0 - dot(normal, surface.normal))) : 1.0;
     vec3 light = vec3(0.014, 0.015, 0.02) + 0.035 * smoothstep(-0.3, 1.0, reflected.y);
     light += KEY_COLOR * (0.035 * saturate(dot(normal, KEY)) +
-                          2.4 * mirror * lobe(1.0 - dot(reflected, KEY), 1.6 * blur / glint));
-    light += RIM_COLOR * (0.9 * mirror * lobe(1.0 - dot(reflected, RIM), 1.6 * blur / glint));
+                          2.4 * mirror * lobe(1.0 - dot(reflected, KEY), 1.6 * blur));
+    light += RIM_COLOR * (0.9 * mirror * lobe(1.0 - dot(reflected, RIM), 1.6 * blur));
 
     // The lathe's circular grooves smear each light into a streak through the axis.
     vec3 groove = cross(surface.normal, outward);
@@ -90,8 +87,8 @@ vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel, float glint
     return light * recess.y * mix(finish.color, vec3(1.0), 0.01 + 0.35 * grazing * grazing);
 }
 
-vec4 lit(Surface surface, Finish finish, vec3 normal, float pixel, float glint) {
-    vec3 color = shade(surface, finish, normal, pixel, glint) * frame.pre_exposure;
+vec4 lit(Surface surface, Finish finish, vec3 normal, float pixel) {
+    vec3 color = shade(surface, finish, normal, pixel) * frame.pre_exposure;
     if (HAS(KS_FOGGED))
         color = mix(frame.fog.rgb, color, exp(frame.fog.w * min(surface.position.z, 0.0)));
     return vec4(min(color, 60000.0), 1.0);

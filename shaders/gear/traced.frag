@@ -108,6 +108,5 @@ void main() {
         discard;
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
-    result =
-        lit(surface, finish, surface.normal, 1.3 * solid.size.w, 1.0 / (1.0 + 6.0 * solid.size.w));
+    result = lit(surface, finish, surface.normal, 1.3 * solid.size.w);
 }

@@ -37,7 +37,8 @@ void main() {
         do {
             Piece piece = make_piece(plan, i, false);
             Walk walk = walk_pixels(piece_box(piece), 0u, 1u);
-            FILL(walk, piece_light(piece, spot, share))
+            Brush brush = brush_of(piece);
+            FILL(walk, piece_light(brush, spot, share))
             i += int(batch.lanes);
         } while (i < plan.count);
     finish_sums();

@@ -10,7 +10,7 @@ layout(location = 1) out vec4 second;
 #endif
 
 void main() {
-    Amounts amounts = piece_light(piece, spot_at(floor(gl_FragCoord.xy)), 1.0);
+    Amounts amounts = piece_light(brush_of(piece), spot_at(floor(gl_FragCoord.xy)), 1.0);
     first = vec4(ivec3(amounts.first), 0.0);
 #ifdef TWO_PLANES
     second = vec4(ivec3(amounts.second), 0.0);

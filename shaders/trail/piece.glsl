@@ -48,12 +48,14 @@ float profile_integral(float x, float radius, float softness) {
     return x < 0.0 ? -inside : inside;
 }
 
-// The mean of the profile over a window that is `reach` to either side of `x`.
-float profile_mean(float x, float reach, float radius, float softness) {
-    float sum = softness > 0.0 ? profile_integral(x + reach, radius, softness) -
-                                     profile_integral(x - reach, radius, softness)
-                               : min(x + reach, radius) - max(x - reach, -radius);
-    return max(sum, 0.0) * (0.5 / reach);
+// The mean of the profile over a window that is 1 wide, about an `x` that is not negative.
+float profile_mean(float x, float radius, float softness) {
+    if (softness > 0.0)
+        return max(profile_integral(x + 0.5, radius, softness) -
+                       profile_integral(x - 0.5, radius, softness),
+                   0.0);
+    float edge = 0.5 - x;
+    return saturate(edge + radius) - max(edge - radius, 0.0);
 }
 
 float softness() {
@@ -65,25 +67,48 @@ float filter_reach(vec2 direction) {
     return 0.5 * largest(abs(direction));
 }
 
-Hit hit_stroke(Piece piece, vec2 pixel) {
-    vec2 offset = pixel + 0.5 - piece.line.xy, direction = piece.line.zw;
-    float past0 = dot(offset, piece.ribs.xy);
-    float past1 = dot(offset, piece.ribs.zw) - piece.size.x * dot(direction, piece.ribs.zw);
-    float after0 = saturate(past0 + ((piece.bits & ROUND0) != 0u ? 1e30 : 0.5));
-    float after1 = saturate(past1 + ((piece.bits & ROUND1) != 0u ? -1e30 : 0.5));
-    float from0 = max(past0 * piece.more.x, 0.0), from1 = max(-past1 * piece.more.y, 1e-9);
+// A piece, with what all the pixels of a stroke share. Lengths are in widths of the filter.
+struct Brush {
+    Piece piece;
+    vec2 origin;    // the middle of the part that is not rounded, less half a pixel
+    vec2 axis;      // along it
+    float straight; // half of its length
+    vec2 radii;
+    vec2 cuts;  // how far the origin is past each cut
+    vec2 ramps; // what to add to that, for the share of a pixel that is past it
+    vec2 ws;
+};
+
+Brush brush_of(Piece piece) {
+    vec2 direction = piece.line.zw;
+    float middle = 0.5 * (piece.more.z + piece.more.w), scale = 0.5 / filter_reach(direction);
+    return Brush(
+        piece, piece.line.xy + direction * middle - 0.5, direction * scale,
+        (piece.more.w - middle) * scale, piece.size.yz * scale,
+        vec2(middle * dot(direction, piece.ribs.xy),
+             (middle - piece.size.x) * dot(direction, piece.ribs.zw)),
+        vec2((piece.bits & ROUND0) != 0u ? 1e30 : 0.5, (piece.bits & ROUND1) != 0u ? -1e30 : 0.5),
+        vec2(clip_w(piece.depth.x), clip_w(piece.depth.y)));
+}
+
+Hit hit_stroke(Brush brush, vec2 pixel) {
+    Piece piece = brush.piece;
+    vec2 offset = pixel - brush.origin;
+    vec2 past = (brush.cuts + offset.x * piece.ribs.xz) + offset.y * piece.ribs.yw;
+    vec2 after = clamp(past + brush.ramps, 0.0, 1.0);
+    float from0 = max(past.x * piece.more.x, 0.0), from1 = max(past.y * -piece.more.y, 1e-9);
 
     Hit hit;
     hit.along = from0 / (from0 + from1);
+    float radius = LERP(brush.radii.x, brush.radii.y, hit.along);
+    float beyond = max(abs(dot(offset, brush.axis)) - brush.straight, 0.0),
+          y = cross2(brush.axis, offset);
+    float across = profile_mean(length(vec2(beyond, y)), radius, softness());
+    hit.area = across * max(after.x - after.y, 0.0);
+    hit.cover = across * (((piece.bits & END0) != 0u ? after.x : 1.0) -
+                          ((piece.bits & END1) != 0u ? after.y : 0.0));
+    hit.across = y / max(radius, 1e-9);
     hit.radius = LERP(piece.size.y, piece.size.z, hit.along);
-    float x = dot(offset, direction), y = cross2(direction, offset);
-    float beyond = x - clamp(x, piece.more.z, piece.more.w);
-    float across =
-        profile_mean(length(vec2(beyond, y)), filter_reach(direction), hit.radius, softness());
-    hit.area = across * max(after0 - after1, 0.0);
-    hit.cover = across * (((piece.bits & END0) != 0u ? after0 : 1.0) -
-                          ((piece.bits & END1) != 0u ? after1 : 0.0));
-    hit.across = y / max(hit.radius, 1e-9);
     return hit;
 }
 
@@ -128,12 +153,12 @@ Hit hit_sheet(Piece piece, vec2 pixel) {
     hit.radius = max(abs(cross2(chord, rib)) / max(piece.size.x, 1e-9), 1e-3);
     float x = abs(hit.across) * hit.radius;
     float outside = abs(cross2(chord, offset)) / max(piece.size.x, 1e-9);
-    float cover = profile_mean(outside, 0.5, hit.radius, 0.0);
+    float cover = profile_mean(outside, hit.radius, 0.0);
     cover *= (piece.bits & END0) != 0u ? saturate(0.5 + past0 * sign(gap)) : 1.0;
     cover *= (piece.bits & END1) != 0u ? saturate(0.5 - past1 * sign(gap)) : 1.0;
-    float soften = HAS(KS_SOFT) ? profile_mean(x, 0.5, hit.radius, softness()) /
-                                      profile_mean(x, 0.5, hit.radius, 0.0)
-                                : 1.0;
+    float soften = HAS(KS_SOFT)
+                       ? profile_mean(x, hit.radius, softness()) / profile_mean(x, hit.radius, 0.0)
+                       : 1.0;
     hit.area = area * soften;
     hit.cover = max(cover, area) * soften;
     return hit;
@@ -169,10 +194,10 @@ float silk(float across, float radius) {
 }
 
 // `share` scales the light.
-Amounts piece_light(Piece piece, Spot spot, float share) {
-    Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, spot.pixel) : hit_stroke(piece, spot.pixel);
-    float w0 = clip_w(piece.depth.x), w1 = clip_w(piece.depth.y);
-    float t = hit.along * w0 / LERP(w1, w0, hit.along);
+Amounts piece_light(Brush brush, Spot spot, float share) {
+    Piece piece = brush.piece;
+    Hit hit = HAS(KS_SHEET) ? hit_sheet(piece, spot.pixel) : hit_stroke(brush, spot.pixel);
+    float t = hit.along * brush.ws.x / LERP(brush.ws.y, brush.ws.x, hit.along);
     float view_distance = LERP(piece.depth.x, piece.depth.y, t);
     if (HAS(KS_SHEET)) {
         float rise = LERP(piece.size.y, piece.size.z, t);

@@ -27,6 +27,10 @@ struct Extent {
     float steps;         // that the live part's shape needs
 };
 
+float sideways(vec2 v, vec2 way) {
+    return abs(cross2(v, unit_or(way, vec2(0.0))));
+}
+
 Extent extent_of(Span span, Cubic curve) {
     float third = (span.live.y - span.live.x) / 3.0;
     vec3 p0 = position_at(curve, span.live.x), p3 = position_at(curve, span.live.y);
@@ -55,8 +59,12 @@ Extent extent_of(Span span, Cubic curve) {
     extent.radius = HAS(KS_SHEET) ? max(extent.radius, 0.5 * reach) : extent.radius;
     extent.path = extent.clear ? distance(q0, q1) + distance(q1, q2) + distance(q2, q3) : 1e9;
 
-    // Wang's bound on the steps that flatten a cubic, widened for perspective.
-    float bow = max(length(q0 - 2.0 * q1 + q2), length(q1 - 2.0 * q2 + q3));
+    // Wang's bound on the steps that flatten a cubic, widened for perspective. A change of speed
+    // moves a piece along the curve and not off it, so it counts for less.
+    vec2 bend0 = q0 - 2.0 * q1 + q2, bend1 = q1 - 2.0 * q2 + q3;
+    vec3 sags = vec3(sideways(bend0, q1 - q0), sideways(0.5 * (bend0 + bend1), q3 + q2 - q1 - q0),
+                     sideways(bend1, q3 - q2));
+    float bow = max(largest(sags), 0.5 * max(length(bend0), length(bend1)));
     extent.steps = extent.clear ? sqrt(0.75 / TOLERANCE * bow * clip_w(farthest) / w) : MAX_BODY;
     if (CURVE == CURVE_LINEAR && (extent.clear || !HAS(KS_SHEET)))
         extent.steps = 0.0;

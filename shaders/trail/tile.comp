@@ -1,6 +1,6 @@
 #version 450
 // The compute rasteriser for large pieces. An invocation takes one column of a tile, sums a chunk
-// of the tile's pieces in registers, and only then adds to the planes: one atomic for each pixel,
+// of the tile's pieces in registers, and only then adds to the planes: once for each pixel,
 // however many pieces cover it. It runs again for the loose pieces, a workgroup to each.
 #include "common/packed.glsl"
 
@@ -33,10 +33,10 @@ void draw_tile(vec2 tile, uint first, uint count) {
 
     uint end = first + count;
     do {
-        Piece piece = load_piece(bin_words[first]);
+        Brush brush = brush_of(load_piece(bin_words[first]));
         Amounts light;
 #define ADD(row)                                 \
-    light = piece_light(piece, spots[row], 1.0); \
+    light = piece_light(brush, spots[row], 1.0); \
     sums[row] = Amounts(sums[row].first + light.first, sums[row].second + light.second);
         EACH_ROW(ADD)
     } while (++first < end);
