@@ -19,15 +19,18 @@ float point_light(float radius) {
 // A merged cell: its points' light, spread evenly over a quad a few pixels across.
 struct Sheet {
     vec2 a, b, c, d;
-    vec4 color;
+    vec2 outward; // its dot product with a pixel's offset from the middle runs from -1/2 to 1/2
+    vec4 color, color_change;
     float density, cover, view_distance;
 };
 
 Amounts sheet_light(Sheet sheet, Spot spot, float share, uint id) {
     vec2 pixel = spot.pixel;
     float area = quad_area(sheet.a - pixel, sheet.b - pixel, sheet.c - pixel, sheet.d - pixel);
-    return amounts_of(sheet.color, area * sheet.density * share, sheet.cover, sheet.view_distance,
-                      spot, id);
+    float place = dot(pixel + 0.5 - 0.5 * (sheet.a + sheet.c), sheet.outward);
+    vec4 color = max(sheet.color + sheet.color_change * clamp(place, -0.5, 0.5), 0.0);
+    return amounts_of(color, area * sheet.density * share, sheet.cover, sheet.view_distance, spot,
+                      id);
 }
 
 // Edge-on, a quad has no area to hold its light, and becomes a thin rectangle. Returns the area.
@@ -71,8 +74,9 @@ void draw_merged(Cell cell, uint id) {
 
     radii = mix(radii.xx, radii.yy, vec2(row, row + 1u) / float(rows));
     uvec2 phases = cell.phase + (cell.sweep >> 8) * uvec2(column, column + 1u) / columns * 256u;
-    style_at(radii.x, color, heights.x);
-    style_at(radii.y, color, heights.y);
+    vec4 inner_color, outer_color;
+    style_at(radii.x, inner_color, heights.x);
+    style_at(radii.y, outer_color, heights.y);
     vec3 a = cloud_to_clip(local_point(Polar(radii.x, phases.x), heights.x));
     vec3 b = cloud_to_clip(local_point(Polar(radii.y, phases.x), heights.y));
     vec3 c = cloud_to_clip(local_point(Polar(radii.y, phases.y), heights.y));
@@ -80,12 +84,16 @@ void draw_merged(Cell cell, uint id) {
     float mean_radius = 2.0 / 3.0 * (radii.x + radii.y - radii.x * radii.y / (radii.x + radii.y));
     style_at(mean_radius, color, heights.x);
 
-    Sheet sheet = Sheet(on_screen(a), on_screen(b), on_screen(c), on_screen(d), color, 0.0, 0.0,
-                        0.25 * (a.z + b.z + c.z + d.z));
+    Sheet sheet = Sheet(on_screen(a), on_screen(b), on_screen(c), on_screen(d), vec2(0.0), color,
+                        outer_color - inner_color, 0.0, 0.0, 0.25 * (a.z + b.z + c.z + d.z));
     vec2 outward = sheet.b - sheet.a + sheet.c - sheet.d,
          onward = sheet.d - sheet.a + sheet.c - sheet.b;
     vec2 axis =
         unit_or(dot(outward, outward) > dot(onward, onward) ? outward : onward, vec2(1.0, 0.0));
+    vec2 square = perpendicular(onward);
+    float depth = 0.5 * dot(square, outward);
+    sheet.outward =
+        depth * depth > dot(square, square) ? square / depth : vec2(0.0); // if a pixel deep
     float points = 0.5 * (radii.y - radii.x) * (radii.y + radii.x) * angle / float(columns);
     sheet.cover = point_light(cloud.point_radius * scale_at(sheet.view_distance));
     sheet.density = points * sheet.cover / thicken(sheet, axis);

@@ -13,7 +13,7 @@ layout(push_constant) uniform Push {
 
 // In pixels. Below the first two, a lattice of points looks like an even sheet.
 const float DENSE_SPACING = 0.6, DENSE_RADIUS = 0.35;
-const float MERGED_TILE = 40.0;
+const float MERGED_TILE = 110.0;
 const float SMALL_RADIUS = 7.0, LARGE_RADIUS = 60.0;
 
 void append(uint list, uint id) {

@@ -12,6 +12,12 @@
 #define KS_PRINTF(string, first)
 #endif
 
+#ifdef __GNUC__
+#define KS_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define KS_PREFETCH(address) ((void)(address))
+#endif
+
 #define KS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KS_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -8,6 +8,10 @@
 #define FAR_STEPS 4096.0
 #define FAR_LIFETIMES 256.0
 
+enum {
+    AHEAD = 16 /* trails between a prefetch and its use */
+};
+
 typedef struct float_box {
     float low[3], high[3];
 } float_box;
@@ -61,17 +65,18 @@ static void reanchor(ks_track *track, ks_emitter *emitter, vec3 position, double
     emitter->recent = emitter->bounds;
 }
 
-static bool is_far_from_anchor(const ks_track *track, vec3 position, double time, double step) {
+static bool is_far_from_anchor(const ks_track *track, vec3 offset, double age, double square_step) {
     const double stagger = 1 + (track->index % 256) / 256.0; /* spreads the uploads over frames */
-    const vec3 offset = vec3_sub(position, track->anchor);
-    const double reach = KS_MAX(FAR_UNITS, FAR_STEPS * step);
-    return vec3_dot(offset, offset) > reach * reach ||
-           time - track->time > FAR_LIFETIMES * stagger * track->set->desc.lifetime;
+    const double square = vec3_dot(offset, offset);
+    return (square > FAR_UNITS * FAR_UNITS && square > FAR_STEPS * FAR_STEPS * square_step) ||
+           age > FAR_LIFETIMES * stagger * track->set->desc.lifetime;
 }
 
-static double distance_to(const ks_track *track, uint32_t knot, vec3 position) {
-    const ks_cell cell = ks_knot_pack(vec3_sub(position, track->anchor), 0, false);
-    return vec3_distance(vec3_load_floats(cell.f), vec3_load_floats(ks_track_knot(track, knot)->f));
+/* Offsets are compared as they are stored, so that a repeated place is at no distance. */
+static inline double square_distance(const ks_track *track, uint32_t knot, ks_cell offset) {
+    const float *other = ks_track_knot(track, knot)->f;
+    const vec3 step = {offset.f[0] - other[0], offset.f[1] - other[1], offset.f[2] - other[2]};
+    return vec3_dot(step, step);
 }
 
 static void note_bounds(const ks_track *track, ks_emitter *emitter, const float offset[3]) {
@@ -82,20 +87,26 @@ static void note_bounds(const ks_track *track, ks_emitter *emitter, const float 
         emitter->recent = box_of(offset);
         emitter->added = 0;
     }
-    ks_track_save_bounds(track, (box3){vec3_load_floats(emitter->bounds.low),
-                                       vec3_load_floats(emitter->bounds.high)});
+    const float *low = emitter->bounds.low, *high = emitter->bounds.high;
+    const float x = (high[0] - low[0]) / 2, y = (high[1] - low[1]) / 2, z = (high[2] - low[2]) / 2;
+    *ks_track_edit(track, KS_TRACK_SPHERE) =
+        (ks_cell){{low[0] + x, low[1] + y, low[2] + z, sqrtf(x * x + y * y + z * z)}};
 }
 
 static void push_one(ks_track *track, ks_emitter *emitter, vec3 position, double time) {
     const ks_trail_set *set = track->set;
     const ks_trails_desc *desc = &set->desc;
     const bool empty = track->count == 0;
-    const double step = empty ? 0 : distance_to(track, track->count - 1, position);
-    const bool broken = empty || emitter->broken || (desc->max_jump > 0 && step > desc->max_jump) ||
+    const vec3 offset = vec3_sub(position, track->anchor);
+    ks_cell knot = ks_knot_pack(offset, 0, false);
+    const double step = empty ? 0 : square_distance(track, track->count - 1, knot);
+    const double least = desc->min_distance * desc->min_distance,
+                 most = desc->max_jump * desc->max_jump;
+    const bool broken = empty || emitter->broken || (most > 0 && step > most) ||
                         (desc->max_gap > 0 && time - emitter->last_time > desc->max_gap);
-    const bool near = !broken && step <= desc->min_distance;
+    const bool near = !broken && step <= least;
     if (near && emitter->provisional) {
-        emitter->provisional = distance_to(track, track->count - 2, position) <= desc->min_distance;
+        emitter->provisional = square_distance(track, track->count - 2, knot) <= least;
         track->count--;
     } else {
         emitter->provisional = near;
@@ -105,14 +116,13 @@ static void push_one(ks_track *track, ks_emitter *emitter, vec3 position, double
     emitter->last_time = time;
 
     time -= set->epoch;
-    if (empty || is_far_from_anchor(track, position, time, broken ? 0 : step))
+    if (empty || is_far_from_anchor(track, offset, time - track->time, broken ? 0 : step))
         reanchor(track, emitter, position, time);
     if (track->count < set->ring)
         track->count++;
     else
         track->oldest = track->oldest + 1 < set->ring ? track->oldest + 1 : 0;
-    const ks_cell knot =
-        ks_knot_pack(vec3_sub(position, track->anchor), time - track->time, broken);
+    knot = ks_knot_pack(vec3_sub(position, track->anchor), time - track->time, broken);
     *ks_store_edit(&track->page->knots, ks_track_slot(track, track->count - 1)) = knot;
     note_bounds(track, emitter, knot.f);
     ks_track_save_ring(track);
@@ -188,6 +198,12 @@ static ks_result check_samples(const ks_trail_set *set, const ks_env *env, doubl
     return KS_OK;
 }
 
+/* The knot that a track's next push overwrites. */
+static const ks_cell *next_knot(const ks_trail_set *set, ks_page *page, uint32_t index) {
+    const ks_track track = ks_track_load(set, page, KS_MIN(index, page->track_count - 1));
+    return &page->knots.cells[ks_track_slot(&track, track.count)];
+}
+
 ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
                          const ks_samples *samples) {
     KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
@@ -212,6 +228,10 @@ ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
         emitter->broken |= (flags & KS_SAMPLE_BREAK) != 0;
         if (flags & KS_SAMPLE_SKIP)
             continue;
+        /* Each ring is in cache lines of its own, and waiting for those is half of a push. */
+        const ks_cell *coming = next_knot(set, &set->pages.items[page], index + AHEAD);
+        KS_PREFETCH(coming);
+        KS_PREFETCH(coming - (coming > set->pages.items[page].knots.cells));
         ks_track track = ks_track_load(set, &set->pages.items[page], index);
         push_one(&track, emitter, position_of(&s, i), time);
         if (track.page->colors.cells || track.page->shapes.cells) {

@@ -9,9 +9,9 @@ uint64_t ks_next_serial(void) {
 }
 
 ks_result ks_store_create(ks_store *store, ks_env *env, uint32_t count, bool lively, ks_cell fill) {
-    /* Past a quarter of the cells, one copy is cheaper than a list of changes. */
+    /* Past an eighth of the cells, one copy is no dearer than a list of changes. */
     uint32_t journal_size = 4;
-    while (lively && journal_size < count / 4)
+    while (lively && journal_size < count / 8)
         journal_size *= 2;
 
     ks_cell *cells = ks_alloc(env, count + journal_size / 4, sizeof *cells);

@@ -31,7 +31,7 @@ void ks_store_destroy(ks_store *store, ks_env *env);
 
 /* The least that lively stores of so many cells take, with their journals. */
 static inline double ks_store_bytes(double cells) {
-    return cells * (sizeof(ks_cell) + sizeof(uint32_t) / 4.0);
+    return cells * (sizeof(ks_cell) + sizeof(uint32_t) / 8.0);
 }
 
 static inline ks_cell *ks_store_edit(ks_store *store, uint32_t index) {
