@@ -233,6 +233,7 @@ struct ks_cloud {
 /* One page of gears. */
 struct ks_gear_batch {
     KS_UINT count;
+    float traced_tooth; /* pixels from root to tip, below which a gear is traced */
 };
 
 #define KS_DRAWN_GEAR_CELLS 17u /* what culling writes for each gear in view */

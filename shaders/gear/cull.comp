@@ -12,8 +12,7 @@ layout(binding = KS_BIND_OUTPUT) writeonly buffer Drawn {
 };
 
 const float TOLERANCE = 0.2;      // pixels between a curve and its edges
-const float TRACED_TOOTH = 6.0;   // pixels from root to tip, below which a gear is traced
-const float SMALLEST_TOOTH = 0.9; // and below which it is a plain disc
+const float SMALLEST_TOOTH = 0.9; // pixels from root to tip, below which a gear is a plain disc
 
 uvec4 record(uint gear, uint cell) {
     return texelFetch(records, int(gear * KS_GEAR_CELLS + cell));
@@ -54,6 +53,13 @@ Section choose_detail(uint teeth, bool involute, vec3 radii) {
     }
     s.bore_edges = 2u * uint(ceil(bore_edges / float(2u * s.copies) - 1e-4));
     return s;
+}
+
+// A traced gear has no markers, and has arcs where the root and the tip should be straight.
+bool suits_tracing(uint teeth, bool involute, bool marked, vec3 radii) {
+    float half_pitch = PI / float(teeth);
+    float sag = radii.z * half_pitch * half_pitch * (involute ? 0.06 : 0.3);
+    return radii.z - radii.y < (marked ? SMALLEST_TOOTH : batch.traced_tooth) && sag < 0.6;
 }
 
 vec2 level_of(vec4 profile, Section s, bool involute, uint level) {
@@ -98,10 +104,9 @@ void main() {
     vec3 pixels = radii / pixel_size(view_distance - high.w);
     Section s = choose_detail(body.x & KS_GEAR_TEETH_MASK, involute, pixels);
     // Tracing does not clip, so the gear and the quad around it must be well inside the view.
-    bool traced = frame.lod != 0u && pixels.z - pixels.y < TRACED_TOOTH &&
+    bool traced = frame.lod != 0u && suits_tracing(s.copies, involute, marked, pixels) &&
                   view_distance - 3.0 * high.w > frame.near_distance &&
                   view_distance + high.w < frame.far_distance;
-
     if (traced && pixels.z - pixels.y < SMALLEST_TOOTH)
         radii.yz = vec2(0.5 * (radii.y + radii.z));
     s.back = dot(axis, mix(frame.to_clip[2].xyz, center.xyz, frame.perspective)) > 0.0;

@@ -69,6 +69,12 @@ Hit trace(vec3 origin, vec3 direction) {
     return t < leave ? Hit(position, normal, 1.0) : Hit(vec3(0.0), vec3(0.0), 0.0);
 }
 
+Tooth tooth_at(vec2 position, float facing) {
+    float radius = length(position), teeth = solid.size.z, turns = bearing(position) * teeth;
+    return Tooth(facing * (turns - round(turns)) * radius * TAU / teeth,
+                 half_tooth(radius) * max(radius, 1.0) * PI / teeth, solid.size.x);
+}
+
 void main() {
     // A ray that is exactly along the axis, or square to it, would divide by zero.
     vec3 direction = ray.direction;
@@ -108,5 +114,7 @@ void main() {
         discard;
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
-    result = lit(surface, finish, surface.normal, 1.3 * solid.size.w);
+    float pixel = 1.3 * solid.size.w;
+    Tooth tooth = tooth_at(position.xy, sign(normal.z));
+    result = lit(surface, finish, chamfered(surface, finish, tooth, pixel), pixel);
 }

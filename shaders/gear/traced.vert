@@ -1,5 +1,5 @@
 #version 450
-// A gear whose teeth are a few pixels tall is one quad, through its middle and square to the line
+// A gear whose teeth are small on the screen is one quad, through its middle and square to the line
 // of sight, and traced.frag finds its surface.
 #include "gear/drawn.glsl"
 #include "gear/surface.glsl"

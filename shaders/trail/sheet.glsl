@@ -66,9 +66,9 @@ Sheet sheet_of(Span span) {
     sheet.side1 = cross(middle, from);
     sheet.turn = atan(dot(to, sheet.side1), dot(to, from));
     sheet.bend = abs(sheet.turn) + 1.5 * (distance(t0, middle) + distance(middle, t1));
-    if (HAS(KS_TWISTED))
-        sheet.bend += 2.0 * max(batch.twist, sqrt(batch.twist)) * batch.twist_rate *
-                      (span.ages.x - span.ages.y);
+    if (HAS(KS_TWISTED)) // at up to twice this rate, but seldom and not for long
+        sheet.bend +=
+            max(batch.twist, sqrt(batch.twist)) * batch.twist_rate * (span.ages.x - span.ages.y);
     return sheet;
 }
 

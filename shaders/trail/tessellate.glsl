@@ -24,6 +24,7 @@ struct Plan {
 struct Extent {
     bool visible, clear; // clear of the near and far planes
     float path, radius;  // pixels
+    float girth;         // the radius, and what perspective may add to it
     float steps;         // that the live part's shape needs
 };
 
@@ -56,7 +57,7 @@ Extent extent_of(Span span, Cubic curve) {
     extent.visible =
         extent.clear ? largest(max(-high, low - screen_size())) < reach + 2.0
                      : farthest + bulk > frame.near_distance && nearest - bulk < frame.far_distance;
-    extent.radius = HAS(KS_SHEET) ? max(extent.radius, 0.5 * reach) : extent.radius;
+    extent.girth = HAS(KS_SHEET) ? 0.5 * reach : extent.radius;
     extent.path = extent.clear ? distance(q0, q1) + distance(q1, q2) + distance(q2, q3) : 1e9;
 
     // Wang's bound on the steps that flatten a cubic, widened for perspective. A change of speed
@@ -107,7 +108,7 @@ Plan plan_span(uint id) {
             extent.visible && LERP(span.ages.x, span.ages.y, span.live.x) < batch.lifetime ? 1 : 0;
     }
 
-    float width = 2.0 * extent.radius;
+    float width = 2.0 * extent.girth;
     float area = (extent.path + float(plan.count) * (width + 2.0)) * (width + 3.0);
     plan.small =
         extent.clear && width <= batch.fused_width && area <= batch.fused_area * float(batch.lanes);

@@ -12,7 +12,7 @@ static VkDeviceSize instance_bytes(const ks_gear_page *page) {
 
 static void bind_page(const ks_shot *shot, const ks_gear_page *page, ks_gear_scratch *scratch,
                       ks_binding *bindings) {
-    const struct ks_gear_batch batch = {page->used};
+    const struct ks_gear_batch batch = {page->used, shot->renderer->tuning.traced_tooth};
     const VkDeviceSize drawn_bytes = page->used * sizeof(uvec4) * KS_DRAWN_GEAR_CELLS;
     ks_shot_reserve(shot, &scratch->work, "kiseki gear work", WORK_BYTES, KS_TEXELS_NONE);
     ks_shot_reserve(shot, &scratch->drawn, "kiseki gear sections", drawn_bytes, KS_TEXELS_4);

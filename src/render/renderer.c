@@ -40,8 +40,9 @@ static uint32_t shader_count(void) {
 ks_tuning ks_tuning_for(VkPhysicalDeviceType type) {
     /* A CPU has few lanes to keep busy, and pays dearly for each triangle. */
     if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (ks_tuning){.fused_width = 8, .fused_area = 8192, .lanes = 2};
-    return (ks_tuning){.fused_width = 4, .fused_area = 256, .lanes = 8, .hardware = true};
+        return (ks_tuning){.fused_width = 8, .fused_area = 8192, .lanes = 2, .traced_tooth = 24};
+    return (ks_tuning){
+        .fused_width = 4, .fused_area = 256, .lanes = 8, .traced_tooth = 6, .hardware = true};
 }
 
 static ks_result create_blanks(ks_gpu *gpu, ks_blanks *blanks) {

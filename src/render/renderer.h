@@ -52,6 +52,7 @@ typedef struct ks_gear_scratch {
 typedef struct ks_tuning {
     float fused_width, fused_area; /* as in ks_batch */
     uint32_t lanes;                /* that share a span of a generated trail */
+    float traced_tooth;            /* as in ks_gear_batch */
     bool hardware;                 /* KS_RASTER_AUTO gives it the large pieces */
 } ks_tuning;
 

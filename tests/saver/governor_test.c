@@ -37,6 +37,13 @@ TEST(it_stays_at_540_lines_while_that_gives_24_frames_a_second) {
     assert_between(720 * play(&(saver_governor){0}, 1000, 9, 9).resolution, 200, 270);
 }
 
+TEST(a_second_of_slowness_does_not_blur_it) {
+    saver_governor governor = {0};
+    play(&governor, 100, 0.07, 0);
+    const saver_quality q = play(&governor, 30, 0.1, 0);
+    assert_true(720 * q.resolution == 540 && !q.antialias);
+}
+
 TEST(a_passing_load_does_not_leave_it_blurred) {
     saver_governor governor = {0};
     play(&governor, 100, 9, 9);
@@ -69,6 +76,7 @@ int main(void) {
         cmocka_unit_test(a_fast_device_keeps_everything),
         cmocka_unit_test(resolution_goes_first_and_then_density),
         cmocka_unit_test(it_stays_at_540_lines_while_that_gives_24_frames_a_second),
+        cmocka_unit_test(a_second_of_slowness_does_not_blur_it),
         cmocka_unit_test(a_passing_load_does_not_leave_it_blurred),
         cmocka_unit_test(it_settles_and_comes_back_when_the_load_lifts),
         cmocka_unit_test(the_pacer_keeps_its_beat_and_forgets_a_suspend),

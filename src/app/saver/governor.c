@@ -10,14 +10,19 @@
 #define LEAST_SIDE 200.0
 #define DRASTIC_OVERRUN 1.25 /* of the budget: 24 frames a second in place of 30 */
 #define EASY_SHARE 0.55      /* of the budget: with less, the next level up would fit too */
+#define HOPEFUL_SHARE 0.95 /* with less it may, since showing a frame costs the same at any level \
+                            */
 #define EASY_ROUNDS 8
+#define HARD_ROUNDS 6 /* of slight overruns in a row, before a drastic step */
 
 saver_quality governor_quality(unsigned level, uint32_t side) {
-    saver_quality quality = {.resolution = 1, .density = 1};
+    saver_quality quality = {.resolution = 1, .density = 1, .antialias = true};
     for (unsigned i = 0; i < level && !quality.lowest; i++) {
         const double drawn = quality.resolution * side;
         if (drawn > 1.1 * SHARP_SIDE) {
             quality.resolution = fmax(drawn * RESOLUTION_STEP, SHARP_SIDE) / side;
+        } else if (quality.antialias) {
+            quality.antialias = false;
         } else if (quality.density * DENSITY_STEP >= LEAST_DENSITY) {
             quality.density *= DENSITY_STEP;
         } else if (drawn * RESOLUTION_STEP >= LEAST_SIDE) {
@@ -37,8 +42,11 @@ static int compare(const void *a, const void *b) {
 
 static void lower(saver_governor *governor, double overrun, uint32_t side) {
     const saver_quality next = governor_quality(governor->level + 1, side);
-    if (!next.lowest && overrun > (next.drastic ? DRASTIC_OVERRUN : 1))
+    const double patience = governor->hard_rounds < HARD_ROUNDS ? 2 : 1; /* for a passing load */
+    if (!next.lowest && overrun > (next.drastic ? DRASTIC_OVERRUN * patience : 1)) {
         governor->level++;
+        governor->hard_rounds = 0;
+    }
 }
 
 void governor_observe(saver_governor *governor, double cost, double budget, uint32_t side) {
@@ -51,13 +59,16 @@ void governor_observe(saver_governor *governor, double cost, double budget, uint
     governor->sample_count = 0;
 
     const double load = governor->cost / budget;
+    governor->hard_rounds = load > DRASTIC_OVERRUN ? governor->hard_rounds + 1 : 0;
     lower(governor, load, side);
     lower(governor, load / 2, side); /* two levels at once, if one cannot be enough */
     const bool drastic = governor_quality(governor->level, side).drastic;
-    governor->easy_rounds =
-        load < EASY_SHARE * (drastic ? DRASTIC_OVERRUN : 1) ? governor->easy_rounds + 1 : 0;
+    const bool hopeful = drastic && !governor->hoped;
+    const double share = hopeful ? HOPEFUL_SHARE : EASY_SHARE * (drastic ? DRASTIC_OVERRUN : 1);
+    governor->easy_rounds = load < share ? governor->easy_rounds + 1 : 0;
     if (governor->easy_rounds == EASY_ROUNDS) {
         governor->level -= governor->level > 0;
         governor->easy_rounds = 0;
+        governor->hoped |= drastic;
     }
 }

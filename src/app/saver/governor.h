@@ -11,7 +11,8 @@ enum {
 typedef struct saver_quality {
     double resolution; /* the fraction of the window's width and height that is drawn */
     double density;
-    bool drastic; /* it spoils the look, and is worth that only if the motion is spoiled too */
+    bool antialias; /* of gears, which a CPU driver is slow at */
+    bool drastic;   /* it spoils the look, and is worth that only if the motion is spoiled too */
     bool lowest;
 } saver_quality;
 
@@ -25,7 +26,8 @@ typedef struct saver_governor {
     double cost; /* of a typical recent frame, in seconds */
     double samples[GOVERNOR_SAMPLES];
     size_t sample_count;
-    unsigned easy_rounds;
+    unsigned easy_rounds, hard_rounds;
+    bool hoped; /* in this turn of the scene, it has tried once to undo a drastic step */
 } saver_governor;
 
 /* Notes the seconds of work in a frame, where `budget` is the most that would hold the rate. */

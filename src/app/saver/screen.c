@@ -38,6 +38,9 @@ static void draw_act(saver_screen *screen, ks_cmd *cmd, const app_state *app, sa
     ks_view view;
     if (!KS_STEP(cmd, app_scene_view(app, &act->scene, shot, &view)))
         return;
+    ks_look look = *view.look;
+    look.antialias &= act->quality.antialias;
+    view.look = &look;
     view.index = act->number % 2;
     (void)KS_STEP(
         cmd, ks_renderer_prepare(screen->renderer, cmd->handle, act->scene.scene, &view, NULL));

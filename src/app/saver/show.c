@@ -46,8 +46,9 @@ static void cue(saver_show *show, saver_act *act) {
 
 static ks_result start_next(saver_show *show, uint32_t side) {
     playlist_entry *entry = &show->playlist.items[show->next++ % show->playlist.count];
-    if (entry->governor.cost == 0 && show->current.entry) /* the best guess for a scene untried */
-        entry->governor.level = show->current.entry->governor.level;
+    if (entry->governor.cost == 0 && show->current.entry) /* a guess for a scene untried */
+        entry->governor.level = KS_MIN(show->current.entry->governor.level, 1);
+    entry->governor.hoped = false;
     saver_act act = {.entry = entry,
                      .seed = ks_hash_with(show->random, show->next),
                      .quality = governor_quality(entry->governor.level, side)};
