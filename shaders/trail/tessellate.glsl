@@ -28,8 +28,17 @@ struct Extent {
     float steps;         // that the live part's shape needs
 };
 
-float sideways(vec2 v, vec2 way) {
-    return abs(cross2(v, unit_or(way, vec2(0.0))));
+// For a stroke that crosses the near plane. What is in view is at least half as far from that plane
+// as from the eye, in any lens that is not extreme, so only a curve that passes close needs many.
+float steps_past_eye(vec3 p0, vec3 p1, vec3 p2, vec3 p3) {
+    vec3 middle = vec3(0.5 * screen_size() * frame.perspective, 0.0),
+         scale = vec3(1.0, 1.0, frame.focal);
+#define UNSKEWED(p) ((p - middle * p.z) * scale / frame.focal)
+    vec3 a = UNSKEWED(p0), b = UNSKEWED(p1), c = UNSKEWED(p2), d = UNSKEWED(p3), chord = d - a;
+    float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
+    float gap =
+        length(a + chord * saturate(-dot(a, chord) / max(dot(chord, chord), 1e-30))) - 0.75 * bow;
+    return sqrt(0.75 / TOLERANCE * bow / pixel_size(0.5 * gap));
 }
 
 Extent extent_of(Span span, Cubic curve) {
@@ -60,13 +69,11 @@ Extent extent_of(Span span, Cubic curve) {
     extent.girth = HAS(KS_SHEET) ? 0.5 * reach : extent.radius;
     extent.path = extent.clear ? distance(q0, q1) + distance(q1, q2) + distance(q2, q3) : 1e9;
 
-    // Wang's bound on the steps that flatten a cubic, widened for perspective. A change of speed
-    // moves a piece along the curve and not off it, so it counts for less.
-    vec2 bend0 = q0 - 2.0 * q1 + q2, bend1 = q1 - 2.0 * q2 + q3;
-    vec3 sags = vec3(sideways(bend0, q1 - q0), sideways(0.5 * (bend0 + bend1), q3 + q2 - q1 - q0),
-                     sideways(bend1, q3 - q2));
-    float bow = max(largest(sags), 0.5 * max(length(bend0), length(bend1)));
-    extent.steps = extent.clear ? sqrt(0.75 / TOLERANCE * bow * clip_w(farthest) / w) : MAX_BODY;
+    // Wang's bound on the steps that flatten a cubic, widened for perspective.
+    float bow = max(length(q0 - 2.0 * q1 + q2), length(q1 - 2.0 * q2 + q3));
+    extent.steps = extent.clear    ? sqrt(0.75 / TOLERANCE * bow * clip_w(farthest) / w)
+                   : HAS(KS_SHEET) ? MAX_BODY
+                                   : steps_past_eye(p0, p1, p2, p3);
     if (CURVE == CURVE_LINEAR && (extent.clear || !HAS(KS_SHEET)))
         extent.steps = 0.0;
     return extent;

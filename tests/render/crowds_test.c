@@ -25,10 +25,10 @@ TEST(pieces_that_find_the_lists_full_give_the_same_sums) {
     assert_same_bytes(p, shoot(1));
 }
 
-/* A curve through the near plane asks for the most pieces that a span can have. */
+/* A sheet through the near plane asks for the most pieces that a span can have. */
 TEST(spans_are_cut_more_coarsely_rather_than_dropped) {
     ks_trails_desc desc = plain_trails();
-    desc.curve = KS_CURVE_SMOOTH;
+    desc.facing = KS_FACING_FIXED;
     desc.width = 0.04;
     look_from((vec3){0}, (vec3){0, 0, -1});
     add_copies(desc, 1, (vec3){0.2, 0, -5}, (vec3){0.2, 0, 5});

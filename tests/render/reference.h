@@ -61,7 +61,7 @@ static inline void assert_like_reference(const picture *drawn, const ribbon *r) 
     assert_true(total_light(expected) > 10);
     assert_near(total_light(drawn) / total_light(expected), 1, 0.02);
     assert_between(worst / brightest(expected), 0, 0.4);
-    assert_between(misplaced / total_light(expected), 0, 0.2);
+    assert_between(misplaced / total_light(expected), 0, 0.15);
 }
 
 #endif

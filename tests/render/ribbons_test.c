@@ -93,6 +93,21 @@ TEST(untwisted_frames_match_the_reference) {
     }
 }
 
+TEST(a_curve_that_passes_the_eye_matches_the_reference) {
+    double rows[13][4];
+    for (int i = 0; i <= 12; i++) {
+        rows[i][0] = i * 0.25;
+        vec3_store(circle(rows[i][0]), &rows[i][1]);
+    }
+    ks_trails_desc desc = plain_trails();
+    desc.curve = KS_CURVE_SMOOTH;
+    desc.width = 0.02;
+    desc.lifetime = 2;
+    add_keyed(desc, rows[0], KS_COUNT(rows));
+    look_from(vec3_add(circle(0.9), (vec3){0, 0, 0.12}), circle(1.4));
+    assert_like_reference(shoot(2.5), &(ribbon){circle, NULL, 2.5, 1.58, 0.02, 1, 0});
+}
+
 static const double bezier[4][3] = {{-50, -30, 0}, {-30, 70, 0}, {20, -60, 0}, {50, 40, 0}};
 
 static vec3 on_bezier(double s) {
@@ -195,6 +210,7 @@ int main(void) {
         WITH_EACH_RASTERISER(wandering_ribbons_match_the_reference),
         WITH_EACH_RASTERISER(a_ribbon_with_a_fixed_side_matches_the_reference),
         WITH_EACH_RASTERISER(untwisted_frames_match_the_reference),
+        WITH_EACH_RASTERISER(a_curve_that_passes_the_eye_matches_the_reference),
         WITH_EACH_RASTERISER(a_trail_runs_along_a_spline_and_follows_its_edits),
         WITH_EACH_RASTERISER(a_ribbon_that_fills_the_screen_is_drawn_whole),
         STUDIO_TEST(there_is_no_seam_where_auto_changes_rasteriser),

@@ -114,7 +114,7 @@ TEST(the_show_visits_every_scene_and_thins_any) {
     for (size_t turn = 0; turn < playlist.count; turn++) {
         visited |= 1u << (show.current.entry - show.playlist.items);
         assert_false(show.current.scene.is_recording);
-        show.current.entry->governor.level = 3;
+        show.current.entry->governor.level = 4;
         for (int second = 0; second < 60; second++)
             show_advance(&show, 1, 540);
         assert_true(show_is_fading(&show) && show.leaving.quality.density < 0.25);
