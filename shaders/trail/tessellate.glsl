@@ -28,14 +28,15 @@ struct Extent {
     float steps;         // that the live part's shape needs
 };
 
+vec3 from_clip(vec3 p) {
+    return vec3((p.xy - 0.5 * screen_size() * clip_w(p.z)) / frame.focal, p.z);
+}
+
 // For a stroke that crosses the near plane. What is in view is at least half as far from that plane
 // as from the eye, in any lens that is not extreme, so only a curve that passes close needs many.
 float steps_past_eye(vec3 p0, vec3 p1, vec3 p2, vec3 p3) {
-    vec3 middle = vec3(0.5 * screen_size() * frame.perspective, 0.0),
-         scale = vec3(1.0, 1.0, frame.focal);
-#define UNSKEWED(p) ((p - middle * p.z) * scale / frame.focal)
-    vec3 a = UNSKEWED(p0), b = UNSKEWED(p1), c = UNSKEWED(p2), d = UNSKEWED(p3), chord = d - a;
-    float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
+    vec3 a = from_clip(p0), b = from_clip(p1), c = from_clip(p2), d = from_clip(p3), chord = d - a;
+float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
     float gap =
         length(a + chord * saturate(-dot(a, chord) / max(dot(chord, chord), 1e-30))) - 0.75 * bow;
     return sqrt(0.75 / TOLERANCE * bow / pixel_size(0.5 * gap));

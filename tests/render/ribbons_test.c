@@ -93,6 +93,11 @@ TEST(untwisted_frames_match_the_reference) {
     }
 }
 
+/* The arc in front of the eye, with most of the reference's steps where it is nearest. */
+static vec3 arc_ahead(double share) {
+    return circle(0.92 + 1.58 * (0.02 + 0.98 * share * share) * share);
+}
+
 TEST(a_curve_that_passes_the_eye_matches_the_reference) {
     double rows[13][4];
     for (int i = 0; i <= 12; i++) {
@@ -105,7 +110,7 @@ TEST(a_curve_that_passes_the_eye_matches_the_reference) {
     desc.lifetime = 2;
     add_keyed(desc, rows[0], KS_COUNT(rows));
     look_from(vec3_add(circle(0.9), (vec3){0, 0, 0.12}), circle(1.4));
-    assert_like_reference(shoot(2.5), &(ribbon){circle, NULL, 2.5, 1.58, 0.02, 1, 0});
+    assert_like_reference(shoot(2.5), &(ribbon){arc_ahead, NULL, 1, 1, 0.02, 1, 0});
 }
 
 static const double bezier[4][3] = {{-50, -30, 0}, {-30, 70, 0}, {20, -60, 0}, {50, 40, 0}};
