@@ -60,7 +60,7 @@ static ks_range stage_once(const visit *v, const void *data, size_t bytes) {
     if (!KS_STEP(v->cmd, ks_buffer_create(v->cmd->gpu, &desc, &buffer)))
         return (ks_range){0};
     const ks_range range = ks_buffer_range(&buffer, 0, bytes);
-    memcpy(range.data, data, bytes);
+    memcpy(range.data, data, bytes); /* NOLINT(*NonNullParamChecker): uploads are mapped */
     v->mirrors->written_bytes += bytes;
     ks_buffer_destroy(v->cmd->gpu, &buffer); /* once this frame has finished with it */
     return range;

@@ -68,7 +68,7 @@ static ks_result reject_misspelt_command(const ks_env *env, const char *word) {
 static ks_result choose_command(const ks_env *env, scanner s, app_request *request) {
     *request = (app_request){app_command_table, false};
     argument first = {0};
-    while (!first.is_operand)
+    while (!first.is_operand || !first.text)
         if (!scan(&s, &first) || s.only_operands)
             return KS_OK;
     const app_command *named = find_command(first.text);
