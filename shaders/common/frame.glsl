@@ -100,6 +100,12 @@ float fraction_of(uint bits) {
     return uintBitsToFloat(bits >> 9 | 0x3f800000u) - 1.0;
 }
 
+// A pixel's corner as integers. Adding 2^23 moves a whole number into the low bits of a float, and
+// takes one instruction where Mesa 26 takes fifty for a cast.
+ivec2 whole_pixel(vec2 corner) {
+    return floatBitsToInt(corner + 8388608.0) & 0xffff;
+}
+
 // Which of `count` jobs an invocation takes. Shuffling rotates them and may reverse them.
 uint shuffled(uint index, uint count) {
     uint turned = (index + frame.shuffle % max(count, 1u)) % max(count, 1u);

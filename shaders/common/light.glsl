@@ -25,7 +25,7 @@ struct Spot {
 };
 
 Spot spot_at(vec2 pixel) {
-    ivec2 at = ivec2(pixel);
+    ivec2 at = whole_pixel(pixel);
     return Spot(pixel, HAS(KS_OCCLUDED) ? texelFetch(occluder, at, 0).xy : uvec2(0u),
                 uint(at.x) * 0xc13fa9a9u + uint(at.y) * 0x91e10da5u);
 }
@@ -39,8 +39,11 @@ vec3 optical_depth(vec3 alpha) {
     return -log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0));
 }
 
+// As whole_pixel does it. Past 2^23 the float counts in twos.
 uvec3 rounded(vec3 units, float threshold) {
-    return uvec3(ivec3(min(units + threshold, float(KS_FULL))));
+    vec3 whole = floor(clamp(units + threshold, 0.0, float(KS_FULL)));
+    ivec3 steps = floatBitsToInt(whole + 8388608.0) - floatBitsToInt(8388608.0);
+    return uvec3(max(steps, 2 * steps - (1 << 23)));
 }
 
 // `color` is premultiplied. `area` is how much of the pixel this piece covers, and `cover` how much

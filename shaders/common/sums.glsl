@@ -67,7 +67,7 @@ void spill_into(uint word, uint flags) {
 #endif
 
 Spill deposit(vec2 corner, Amounts amounts) {
-    ivec2 pixel = ivec2(corner);
+    ivec2 pixel = whole_pixel(corner);
     uint row = uint(pixel.y) - band_top;
     uint index =
         (row & ~(KS_STRIP - 1u)) * frame.stride + uint(pixel.x) * KS_STRIP + row % KS_STRIP;

@@ -7,7 +7,7 @@ layout(binding = KS_BIND_GLOW) uniform sampler2D glow;
 layout(location = 0) out vec4 result;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy) - ivec2(grade.x, grade.y);
+    ivec2 pixel = whole_pixel(floor(gl_FragCoord.xy)) - ivec2(grade.x, grade.y);
     Layer layer = resolve(pixel);
     float alpha =
         HAS(KS_TRANSPARENT) ? 1.0 - (layer.passed.r + layer.passed.g + layer.passed.b) / 3.0 : 1.0;

@@ -23,7 +23,8 @@ uint first_chunk = sorted_pieces + batch.max_pieces;
 uint first_entry = first_chunk + 2u * (sorted_pieces + batch.max_entries / KS_CHUNK);
 
 uint tile_index(vec2 tile) {
-    return uint(tile.y) * tile_grid.x + uint(tile.x);
+    uvec2 at = uvec2(whole_pixel(tile));
+    return at.y * tile_grid.x + at.x;
 }
 
 // Over the tiles that hold a pixel of a box, and a few more near its corners.

@@ -36,7 +36,7 @@ vec3 from_clip(vec3 p) {
 // as from the eye, in any lens that is not extreme, so only a curve that passes close needs many.
 float steps_past_eye(vec3 p0, vec3 p1, vec3 p2, vec3 p3) {
     vec3 a = from_clip(p0), b = from_clip(p1), c = from_clip(p2), d = from_clip(p3), chord = d - a;
-float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
+    float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
     float gap =
         length(a + chord * saturate(-dot(a, chord) / max(dot(chord, chord), 1e-30))) - 0.75 * bow;
     return sqrt(0.75 / TOLERANCE * bow / pixel_size(0.5 * gap));

@@ -25,9 +25,12 @@ static void cover_with_depth(const ks_shot *shot, ks_program program) {
 
 void ks_draw_occluder(const ks_shot *shot) {
     ks_canvas *canvas = shot->canvas;
+    /* With one sample the nearest solid covers the whole pixel, and the second word is not needed.
+     */
+    const bool partial = shot->depth.samples > 1 || ks_gear_variant(canvas) & KS_GEAR_SAMPLES;
+    const VkFormat format = partial ? VK_FORMAT_R32G32_UINT : VK_FORMAT_R32_UINT;
     if (!canvas->modes || !(canvas->gears || shot->depth.samples) ||
-        !ks_shot_reserve_image(shot, &canvas->occluder, "kiseki occluder", VK_FORMAT_R32G32_UINT,
-                               1))
+        !ks_shot_reserve_image(shot, &canvas->occluder, "kiseki occluder", format, 1))
         return;
     ks_rendering pass = {.colors = {&canvas->occluder}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(shot->cmd, &pass);
