@@ -31,9 +31,9 @@ TEST(resolution_goes_first_and_then_density) {
     assert_between(0.02 * 0.75 * 0.75 + 0.05 * q.density, 0.5 * BUDGET, BUDGET);
 }
 
-TEST(it_stays_at_540_lines_while_that_gives_24_frames_a_second) {
-    assert_near(720 * play(&(saver_governor){0}, 1000, 0.07, 0).resolution, 540, 0);
-    assert_between(720 * play(&(saver_governor){0}, 1000, 0.08, 0).resolution, 400, 410);
+TEST(it_stays_at_540_lines_while_that_gives_20_frames_a_second) {
+    assert_near(720 * play(&(saver_governor){0}, 1000, 0.085, 0).resolution, 540, 0);
+    assert_between(720 * play(&(saver_governor){0}, 1000, 0.095, 0).resolution, 400, 410);
     assert_between(720 * play(&(saver_governor){0}, 1000, 9, 9).resolution, 200, 270);
 }
 
@@ -47,7 +47,7 @@ TEST(a_second_of_slowness_does_not_blur_it) {
 TEST(a_passing_load_does_not_leave_it_blurred) {
     saver_governor governor = {0};
     play(&governor, 100, 9, 9);
-    assert_near(720 * play(&governor, 1000, 0.07, 0).resolution, 540, 0);
+    assert_near(720 * play(&governor, 1000, 0.085, 0).resolution, 540, 0);
 }
 
 TEST(it_settles_and_comes_back_when_the_load_lifts) {
@@ -75,7 +75,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fast_device_keeps_everything),
         cmocka_unit_test(resolution_goes_first_and_then_density),
-        cmocka_unit_test(it_stays_at_540_lines_while_that_gives_24_frames_a_second),
+        cmocka_unit_test(it_stays_at_540_lines_while_that_gives_20_frames_a_second),
         cmocka_unit_test(a_second_of_slowness_does_not_blur_it),
         cmocka_unit_test(a_passing_load_does_not_leave_it_blurred),
         cmocka_unit_test(it_settles_and_comes_back_when_the_load_lifts),
