@@ -1,6 +1,6 @@
 #version 450
 // One step of the bloom's pyramid. Going down, it blurs and halves a level. Going up (variant 1),
-// it mixes a blurred level with the blurred sum of all the coarser ones.
+// it mixes a level with the blurred sum of all the coarser ones.
 layout(constant_id = 0) const uint RISING = 0u;
 layout(push_constant) uniform Push {
     float coarse_share;
@@ -19,7 +19,7 @@ vec4 blurred(sampler2D level, vec2 place, float reach) {
 
 void main() {
     vec2 place = gl_FragCoord.xy;
-    result = RISING != 0u
-                 ? mix(blurred(fine, place, 0.6), blurred(coarse, 0.5 * place, 0.5), coarse_share)
-                 : blurred(fine, 2.0 * place, 0.8);
+    result = RISING != 0u ? mix(texelFetch(fine, ivec2(place), 0),
+                                blurred(coarse, 0.5 * place, 0.5), coarse_share)
+                          : blurred(fine, 2.0 * place, 0.8);
 }

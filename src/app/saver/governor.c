@@ -9,7 +9,7 @@
 #define LEAST_DENSITY 0.2
 #define LEAST_SIDE 200.0
 #define DRASTIC_OVERRUN 1.5 /* of the budget: 20 frames a second in place of 30 */
-#define EASY_SHARE 0.55      /* of the budget: with less, the next level up would fit too */
+#define EASY_SHARE 0.55     /* of the budget: with less, the next level up would fit too */
 #define HOPEFUL_SHARE                                                           \
     0.95 /* with less it may, since showing a frame costs the same at any level \
           */
