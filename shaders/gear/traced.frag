@@ -75,6 +75,16 @@ Tooth tooth_at(vec2 position, float facing) {
                  half_tooth(radius) * max(radius, 1.0) * PI / teeth, solid.size.x);
 }
 
+vec4 lit_at(vec3 position, vec3 normal) {
+    float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0])), pixel = 1.3 * solid.size.w;
+    Surface surface =
+        Surface(solid.place + solid.to_view * position,
+                solid.to_view * (unit_or(normal, vec3(1.0, 0.0, 0.0)) * scale),
+                solid.to_view * vec3(position.xy * (normal.z != 0.0 ? scale : 0.0), 0.0));
+    Tooth tooth = tooth_at(position.xy, sign(normal.z));
+    return lit(surface, finish, chamfered(surface, finish, tooth, pixel), pixel);
+}
+
 void main() {
     // A ray that is exactly along the axis, or square to it, would divide by zero.
     vec3 direction = ray.direction;
@@ -100,13 +110,7 @@ void main() {
     }
 
     vec3 position = sum.position / max(sum.count, 1.0);
-    float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0]));
-    bool on_face = 2.0 * abs(sum.normal.z) >= sum.count; // a mean of face and wall would glint
-    vec3 normal = sum.normal * (on_face ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 1.0, 0.0));
-    Surface surface = Surface(solid.place + solid.to_view * position,
-                              solid.to_view * (unit_or(normal, -direction) * scale),
-                              solid.to_view * vec3(position.xy * (on_face ? scale : 0.0), 0.0));
-    float view_distance = -surface.position.z;
+    float view_distance = -(solid.place + solid.to_view * position).z;
 #ifdef BEHIND_HOST
     mask &= unhidden(view_distance);
 #endif
@@ -114,7 +118,9 @@ void main() {
         discard;
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
-    float pixel = 1.3 * solid.size.w;
-    Tooth tooth = tooth_at(position.xy, sign(normal.z));
-    result = lit(surface, finish, chamfered(surface, finish, tooth, pixel), pixel);
+    // A mean of the face's normal and the wall's would glint, so the two are lit apart.
+    float face = abs(sum.normal.z) / sum.count;
+    result = HAS(KS_GEAR_SAMPLES) ? mix(lit_at(position, vec3(sum.normal.xy, 0.0)),
+                                        lit_at(position, vec3(0.0, 0.0, -direction.z)), face)
+                                  : lit_at(position, sum.normal);
 }
