@@ -107,7 +107,7 @@ static void fill_track(ks_track *track, const cutter *cut) {
 
 static ks_result add_page(ks_trail_set *set, ks_env *env, cutter *cut) {
     uint32_t tracks = 0, knots = 0;
-    for (cutter ahead = *cut; knots + TRACK_KNOTS <= KS_PAGE_KNOTS && cut_track(&ahead); tracks++)
+    for (cutter ahead = *cut; tracks < KS_PAGE_KNOTS / set->ring && cut_track(&ahead); tracks++)
         knots += ahead.count;
     KS_TRY(ks_trail_set_add_page(set, env, tracks, knots));
     KS_TRY(ks_trail_set_add_attributes(set, env, cut->keys->colors,
@@ -138,7 +138,7 @@ static ks_result survey_row(ks_trail_set *set, const ks_env *env, const ks_keys 
     return KS_OK;
 }
 
-/* Checks the keys, and notes their extent in the set. */
+/* Checks the keys, and notes in the set their extent and the most knots that a track can have. */
 static ks_result survey_keys(ks_trail_set *set, const ks_env *env, const ks_keys *keys) {
     if (keys->row_count && !keys->rows)
         return KS_INVALID(env, "ks_keys: rows is null");
@@ -154,6 +154,7 @@ static ks_result survey_keys(ks_trail_set *set, const ks_env *env, const ks_keys
                 env, "ks_keys: trail_ends must rise to row_count, but entry %u does not", trail);
         for (; row < end; row++)
             KS_TRY(survey_row(set, env, keys, row, row == start));
+        set->ring = (uint32_t)KS_MAX(set->ring, KS_MIN(end - start, TRACK_KNOTS));
     }
     if (row != keys->row_count)
         return KS_INVALID(env, "ks_keys: the last trail must end at row_count");
@@ -167,7 +168,6 @@ ks_result ks_keyed_build(ks_trail_set *set, ks_env *env, const ks_keys *keys) {
     KS_TRY(survey_keys(set, env, &own));
     set->source = KS_SOURCE_KEYED;
     set->trail_count = own.trail_count;
-    set->ring = TRACK_KNOTS;
     set->samples = own.row_count;
     set->epoch = own.row_count ? set->first_time : 0;
     for (cutter cut = {.keys = &own, .desc = &set->desc}; cut.next < own.row_count;)

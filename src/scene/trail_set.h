@@ -9,7 +9,8 @@
 #include "geometry/wander.h"
 #include "scene/scene.h"
 
-/* The most knots in a page, which bounds every GPU list that drawing it needs. */
+/* The most that a page's tracks times its ring may be, even where short tracks store fewer knots.
+ * That bounds the ids of spans, and every GPU list that drawing the page needs. */
 #define KS_PAGE_KNOTS (1u << 18)
 
 typedef enum ks_source {

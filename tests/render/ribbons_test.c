@@ -192,6 +192,56 @@ TEST(a_ribbon_that_fills_the_screen_is_drawn_whole) {
     assert_near(p->at[y][x][0], 0.25, 0.001);
 }
 
+/* Large enough that the compute rasteriser shares its one piece among several workgroups. */
+TEST(a_ribbon_that_fills_a_large_screen_lights_each_pixel_once) {
+    static float pixels[800 * 1000][4];
+    ks_trails_desc desc = plain_trails();
+    desc.width = 1e6;
+    desc.opacity = 0.25;
+    ADD_KEYED(desc, {0, -1e6, 3e5, 0}, {1, 1e6, -3e5, 0});
+    studio.view.width = 1000;
+    studio.view.height = 800;
+    assert_ok(ks_scene_set_time(studio.scene, 1));
+    assert_ok(
+        ks_context_render(studio.context, studio.scene, &studio.view, KS_PIXELS_FLOAT, pixels));
+    for (size_t i = 0; i < KS_COUNT(pixels); i++)
+        assert_near(pixels[i][0], 0.25, 0.001);
+}
+
+/* Each fills one pixel. A long trail, out of view, changes how the short ones are paged. */
+TEST(each_of_many_short_keyed_trails_is_drawn_in_its_place) {
+    enum {
+        SHORT = SIDE * SIDE,
+        LONG_KEYS = 100
+    };
+    static double rows[2 * SHORT + LONG_KEYS][4];
+    static size_t ends[SHORT + 1];
+    size_t count = 0;
+    EACH_PIXEL(x, y) {
+        for (int end = 0; end < 2; end++)
+            memcpy(rows[count++], (double[4]){end, x + end - 0.5 * SIDE, y + 0.5 - 0.5 * SIDE},
+                   sizeof *rows);
+        ends[y * SIDE + x] = count;
+    }
+    for (int i = 0; i < LONG_KEYS; i++)
+        memcpy(rows[count++], (double[4]){0.01 * i, 1000 + i}, sizeof *rows);
+    ends[SHORT] = count;
+
+    DEFAULTS(ks_keys, keys);
+    keys.rows = rows[0];
+    keys.trail_ends = ends;
+    ks_trails_desc desc = plain_trails();
+    desc.keys = &keys;
+    for (keys.trail_count = SHORT; keys.trail_count <= SHORT + 1; keys.trail_count++) {
+        keys.row_count = ends[keys.trail_count - 1];
+        empty_the_scene();
+        add_trails(desc);
+        const picture *p = shoot(1);
+        EACH_PIXEL(x, y)
+        assert_near(p->at[y][x][0], 1, 0.01);
+    }
+}
+
 TEST(trails_out_of_view_are_culled_and_change_no_pixel) {
     DEFAULTS(ks_wander, wander);
     wander.count = 4000;
@@ -218,6 +268,8 @@ int main(void) {
         WITH_EACH_RASTERISER(a_curve_that_passes_the_eye_matches_the_reference),
         WITH_EACH_RASTERISER(a_trail_runs_along_a_spline_and_follows_its_edits),
         WITH_EACH_RASTERISER(a_ribbon_that_fills_the_screen_is_drawn_whole),
+        STUDIO_TEST(a_ribbon_that_fills_a_large_screen_lights_each_pixel_once),
+        STUDIO_TEST(each_of_many_short_keyed_trails_is_drawn_in_its_place),
         STUDIO_TEST(there_is_no_seam_where_auto_changes_rasteriser),
         STUDIO_TEST(trails_out_of_view_are_culled_and_change_no_pixel),
     };
