@@ -1,5 +1,4 @@
-/* The Archimedean spiral on the CPU. shaders/spiral/point.glsl finds the same points in integers.
- */
+/* The Archimedean spiral. shaders/spiral/point.glsl finds the same points in integers. */
 #include <kiseki/spirals.h>
 
 #include "base/env.h"

@@ -4,9 +4,7 @@ static ks_result create_buffer_view(ks_gpu *gpu, ks_texels texels, ks_buffer *bu
     const VkBufferViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
         .buffer = buffer->handle,
-        .format = texels == KS_TEXELS_1   ? VK_FORMAT_R32_UINT
-                  : texels == KS_TEXELS_2 ? VK_FORMAT_R32G32_UINT
-                                          : VK_FORMAT_R32G32B32A32_UINT,
+        .format = texels == KS_TEXELS_2 ? VK_FORMAT_R32G32_UINT : VK_FORMAT_R32G32B32A32_UINT,
         .range = VK_WHOLE_SIZE,
     };
     VkBufferView view;

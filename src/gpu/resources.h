@@ -8,7 +8,6 @@
 /* How shaders may fetch from a buffer as texels: not at all, or this many 32-bit words each. */
 typedef enum ks_texels {
     KS_TEXELS_NONE = 0,
-    KS_TEXELS_1 = 1,
     KS_TEXELS_2 = 2,
     KS_TEXELS_4 = 4,
 } ks_texels;

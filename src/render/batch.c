@@ -6,8 +6,7 @@
 
 enum {
     SPARE_PIECES = 1 << 15,
-    PIECE_TILES =
-        32, /* room in the bins for each piece; any that find none are drawn more slowly */
+    PIECE_TILES = 32, /* room in the bins for each piece; any that find none are drawn singly */
     MOST_ENTRIES = 6 << 20,
 };
 

@@ -53,8 +53,7 @@ static const app_command *find_command(const char *name) {
     return NULL;
 }
 
-/* The default command would take a misspelt command for a scene, and complain of the wrong thing.
- */
+/* The default command would take a misspelt one for a scene, and complain of the wrong thing. */
 static ks_result reject_misspelt_command(const ks_env *env, const char *word) {
     const char *best = NULL;
     for (const app_command *command = app_command_table; command->name; command++)

@@ -10,9 +10,7 @@
 #define LEAST_SIDE 200.0
 #define DRASTIC_OVERRUN 1.5 /* of the budget: 20 frames a second in place of 30 */
 #define EASY_SHARE 0.55     /* of the budget: with less, the next level up would fit too */
-#define HOPEFUL_SHARE                                                           \
-    0.95 /* with less it may, since showing a frame costs the same at any level \
-          */
+#define HOPEFUL_SHARE 0.95  /* with less it may, since presenting costs the same at any level */
 #define EASY_ROUNDS 8
 #define HARD_ROUNDS 6 /* of slight overruns in a row, before a drastic step */
 

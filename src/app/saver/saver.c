@@ -60,8 +60,7 @@ static uint32_t visible_side(const app_stage *stage) {
     return side;
 }
 
-/* With FIFO a frame may wait for the display, so only a miss of the default rate is the device's.
- */
+/* FIFO may wait for the display, so only a miss of the default rate is the device's. */
 static double budget_of(const app_saver *saver) {
     const bool waits = saver->screens->presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
     return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);

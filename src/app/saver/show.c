@@ -29,8 +29,7 @@ static void fade_to(saver_show *show, saver_act act, double seconds) {
     show->faded = show->leaving.entry ? 0 : 1;
 }
 
-/* An endless scene is joined at any time. A recording plays from its start, and leaves at its end.
- */
+/* An endless scene is joined at any time. A recording plays once, from its start. */
 static void cue(saver_show *show, saver_act *act) {
     const app_options *options = &show->app->options;
     const app_scene *scene = &act->scene;

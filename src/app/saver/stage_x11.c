@@ -146,8 +146,7 @@ static Cursor blank_cursor(Display *display) {
     return XCreatePixmapCursor(display, empty, empty, &black, &black, 0, 0);
 }
 
-/* The window manager is left out: it might frame the window, or take it for a film and stay awake.
- */
+/* The window manager is left out: it might add a frame, or take this for a film and stay awake. */
 static void cover(x11_stage *stage, int x, int y, int width, int height) {
     Display *display = stage->display;
     XSetWindowAttributes attributes = {

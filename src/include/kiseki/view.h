@@ -52,7 +52,7 @@ typedef struct ks_view {
     const ks_look *look;
     double pre_exposure; /* multiplies trails, points and gears as they are drawn */
     ks_raster raster;
-    bool lod;         /* merge points and drop teeth that are too small to see */
+    bool lod;         /* merge points and simplify gears that are small on the screen */
     uint32_t shuffle; /* nonzero: do the work in another order, which changes no pixel */
 } ks_view;
 
