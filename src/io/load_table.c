@@ -215,5 +215,6 @@ ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *ta
     ks_table_outline(table, &l.outline);
     KS_TRY(suggest_style(&l, desc));
     KS_TRY(suggest_scene(&l, desc->lifetime));
+    ks_blame(entry); /* and not the last key that was read */
     return apply_colors(&l, desc);
 }

@@ -108,6 +108,8 @@ TEST(a_scene_finds_its_table_beside_it) {
     assert_true(l.look.bloom == 0 && l.style.head_glow == 0);
 
     ks_document *document;
+    open_file("data/scene", OVERRIDES("trails.0.color_by=time"));
+    assert_true(strstr(test_log(), "coloured by time") && !strstr(test_log(), "trails[0]."));
     assert_invalid(try_open("data/scene", OVERRIDES("trails.0.color_by=mass"), &document),
                    "no column \"mass\" for color");
     assert_fails(try_open("data/scene", OVERRIDES("trails.0.file=u.csv"), &document), KS_ERROR_FILE,
