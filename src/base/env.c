@@ -123,7 +123,8 @@ static size_t size_of(const void *sized) {
     return *(const size_t *)sized;
 }
 
-void ks_struct_copy(void *to, const void *from) {
+/* Copies between two versions of a struct that starts with its size, which `to` keeps. */
+static void copy_struct(void *to, const void *from) {
     memcpy((size_t *)to + 1, (const size_t *)from + 1,
            KS_MIN(size_of(to), size_of(from)) - sizeof(size_t));
 }
@@ -134,10 +135,12 @@ void ks_struct_init(void *out, size_t struct_size, const void *defaults) {
     memset(out, 0, struct_size);
     *(size_t *)out = struct_size;
     if (defaults)
-        ks_struct_copy(out, defaults);
+        copy_struct(out, defaults);
 }
 
-ks_result ks_struct_check(const ks_env *env, const char *name, const void *given, size_t own_size) {
+/* Fails unless a caller's struct exists and has a size that this version can know. */
+static ks_result check_struct(const ks_env *env, const char *name, const void *given,
+                              size_t own_size) {
     if (!given)
         return KS_INVALID(env, "the %s is null", name);
     if (size_of(given) < sizeof(size_t))
@@ -151,13 +154,13 @@ ks_result ks_struct_check(const ks_env *env, const char *name, const void *given
 }
 
 ks_result ks_struct_read(const ks_env *env, const char *name, const void *given, void *own) {
-    KS_TRY(ks_struct_check(env, name, given, size_of(own)));
-    ks_struct_copy(own, given);
+    KS_TRY(check_struct(env, name, given, size_of(own)));
+    copy_struct(own, given);
     return KS_OK;
 }
 
 ks_result ks_struct_write(const ks_env *env, const char *name, void *given, const void *own) {
-    KS_TRY(ks_struct_check(env, name, given, size_of(own)));
-    ks_struct_copy(given, own);
+    KS_TRY(check_struct(env, name, given, size_of(own)));
+    copy_struct(given, own);
     return KS_OK;
 }

@@ -78,14 +78,8 @@ void ks_object_destroy(void *object);
     ks_reserve(env, &(array).items, &(array).capacity, wanted, sizeof *(array).items)
 ks_result ks_reserve(ks_env *env, void *items, size_t *capacity, size_t wanted, size_t item_size);
 
-/* Copies between two versions of a struct that starts with its size, which `to` keeps. */
-void ks_struct_copy(void *to, const void *from);
-
 /* The body of an _init function. `defaults` starts with its own size. */
 void ks_struct_init(void *out, size_t struct_size, const void *defaults);
-
-/* Fails unless a caller's struct exists and has a size that this version can know. */
-ks_result ks_struct_check(const ks_env *env, const char *name, const void *given, size_t own_size);
 
 /* Checks `given` and copies it over `own`, which holds the defaults. */
 ks_result ks_struct_read(const ks_env *env, const char *name, const void *given, void *own);
