@@ -53,9 +53,9 @@ typedef struct uvec4 {
 #define KS_BIND_GEAR_DEPTH 10
 #define KS_BIND_GEAR_COLOR 13
 
-#define KS_BIND_SUMS                                                             \
-    3 /* resolving: the low planes of the three modes, then the high, then drawn \
-       */
+/* Resolving: the low planes of the three modes, then the high, then those that the hardware drew.
+ */
+#define KS_BIND_SUMS 3
 #define KS_BIND_GLOW 15
 
 #define KS_BIND_EXPORT 15
