@@ -61,9 +61,10 @@ TEST(broken_scenes_are_located) {
 TEST(info_is_exact_and_needs_no_driver) {
     put_text("a.json", "{\"camera\": {\"eye\": [0, 0, 10]}, \"spirals\": [{\"count\": 7}],"
                        "\"trails\": [{\"keys\": [[0.1, 0, 0, 0], [1700000000.123456, 1, 1, 1]]}]}");
-    const char *info = assert_done(RUN("VK_ICD_FILENAMES=/absent", KISEKI_PROGRAM, "info", "a.json",
-                                       "--set", "spirals.0.count=9"))
-                           .out;
+    const char *info =
+        assert_done(RUN("VK_ICD_FILENAMES=/absent", "VK_DRIVER_FILES=/absent", KISEKI_PROGRAM,
+                        "info", "a.json", "--set", "spirals.0.count=9"))
+            .out;
     assert_contains(info, "\"trails\": 1,\n  \"samples\": 2,\n  \"gears\": 0,\n  \"points\": 9,");
     assert_contains(info, "\"time_range\": [0.1, 1700000000.123456]");
     assert_contains(info, "\"eye\": [0, 0, 10],\n    \"forward\": [0, 0, -1],");
@@ -75,7 +76,9 @@ TEST(scenes_and_devices_are_listed) {
         assert_contains(scenes, builtin->name);
     assert_null(strstr(scenes, " \n")); /* each has a description */
     assert_contains(assert_done(KISEKI("devices")).out, "UUID");
-    assert_exits(RUN("VK_ICD_FILENAMES=/absent", KISEKI_PROGRAM, "devices"), 1, "apt install");
+    assert_exits(
+        RUN("VK_ICD_FILENAMES=/absent", "VK_DRIVER_FILES=/absent", KISEKI_PROGRAM, "devices"), 1,
+        "apt install");
 }
 
 int main(void) {

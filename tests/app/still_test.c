@@ -80,9 +80,9 @@ TEST(failures_say_what_to_do) {
     assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--set=fog=x"), 2, "bar.json: fog");
     assert_exits(KISEKI("render", "bar.json", SIZE, "-o", "absent/x.png"), 1,
                  "absent/x.png: No such");
-    assert_exits(
-        RUN("VK_ICD_FILENAMES=/absent", KISEKI_PROGRAM, "render", "bar.json", "-o", "x.png"), 1,
-        "apt install");
+    assert_exits(RUN("VK_ICD_FILENAMES=/absent", "VK_DRIVER_FILES=/absent", KISEKI_PROGRAM,
+                     "render", "bar.json", "-o", "x.png"),
+                 1, "apt install");
     assert_false(file_exists("x.png"));
 }
 

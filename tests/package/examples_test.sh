@@ -20,6 +20,7 @@ awk '/^speed ratio/ { ratios++; error = $3 / (-$5 / $7) - 1; bad += error * erro
 build_project examples/embed embed
 export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
 export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+export VK_LAYER_MESSAGE_ID_FILTER=VALIDATION-SETTINGS # newer layers prefer another way to ask
 embed/build/embed-example embed.png >messages.txt
 expect_picture embed.png
 
