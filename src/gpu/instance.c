@@ -81,7 +81,7 @@ static ks_result create_instance(ks_device *device, bool validate, const char *c
                        "the Vulkan validation layers were not found; on Debian and Ubuntu, "
                        "\"apt install vulkan-validationlayers\"");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_EXTENSION_NOT_PRESENT)
-        return no_driver(device->env, extension_count ? "driver for this display" : "driver");
+        return no_driver(device->env, count ? "driver for this display" : "driver");
     KS_TRY(ks_vk_result(device->env, result, "vkCreateInstance"));
     device->desc.instance = instance;
     return KS_OK;
