@@ -96,10 +96,11 @@ TEST(it_runs_on_wayland) {
     static const char *const endings[][3] = {
         {"mousemove_relative", "60", "0"}, {"click", "1", NULL}, {"key", "shift", NULL}};
     for (size_t i = 0; i < KS_COUNT(endings); i++) {
-        /* On the system's driver, since conda-forge's lavapipe is built without Wayland. */
-        process *saver = SAVER(runtime, "WAYLAND_DISPLAY=wayland",
-                               "DISPLAY=", "VK_ICD_FILENAMES=", "VK_DRIVER_FILES=", OF_THE_BAR,
-                               "--time=10", "--speed=1e-9");
+        /* On the system's driver and layers, since conda-forge's are built without Wayland. */
+        process *saver =
+            SAVER(runtime, "WAYLAND_DISPLAY=wayland",
+                  "DISPLAY=", "VK_ICD_FILENAMES=", "VK_DRIVER_FILES=", "VK_LAYER_PATH=", OF_THE_BAR,
+                  "--time=10", "--speed=1e-9");
         eventually(find(ROOT, BLUE).area == 512 * 256 - 200 * 16);
         eventually(reported(saver, "window") == 512);
         assert_outlives_a_nudge(saver);
