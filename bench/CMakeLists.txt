@@ -4,10 +4,6 @@ kiseki_compile(bench-tool)
 target_include_directories(bench-tool PUBLIC .)
 target_link_libraries(bench-tool PUBLIC kiseki-program)
 
-add_executable(push-bench push.c)
-kiseki_compile(push-bench)
-target_link_libraries(push-bench PRIVATE bench-tool)
-
 # The C half of the peer needs no OGRE, so every build keeps it compiling.
 add_library(ogre-race OBJECT ogre/race.c)
 kiseki_compile(ogre-race)

@@ -39,7 +39,7 @@ bench() {
 }
 
 pushed() {
-  quietly "$build/bench/push-bench" "${options[@]}" "$2" >"$scratch/$1.json"
+  bench "$1" bench-pushed --set "count=$2"
 }
 
 # show LABEL TEXT, where TEXT is the inside of a jq string.
@@ -66,12 +66,12 @@ show() {
   cull+=' drawing \(($b | drawn) / ($a | drawn) * 100 | short)%'
   start='\($a.startup_ms | "\(.total | round) ms: device \(.device | round),'
   start+=' scene \(.load | round), first frame \(.first_frame | round)")'
-  pushing='\($a.push_ms | short) ms of CPU to push, \($a.cpu_ms | short) ms with the drawing'
-  holding='\($a.frame_ms | short) ms a frame, \($a.bytes / $a.samples | short) bytes a sample,'
+  pushing='\($a.push_ms.median | short) ms of CPU to push, \($a.cpu_ms.median | short) in all'
+  holding='\($a | ms | short) ms a frame, \(($a | mib) * 32768 / $a.trails | short) bytes a sample,'
   holding+=' \($a.upload_bytes / $a.trails | short) uploaded a trail, \($a.allocations) allocations'
   extra=', with \(($b | mib) - ($a | mib) | short) MiB more'
   field='\($a | ms | short) ms, \($a.gears.drawn) drawn, \($a | mib | round) MiB'
-  frame='\($million.frame_ms | short) ms'
+  frame='\($million | ms | short) ms'
   rate='\($a.points | "\(.drawn_per_second / 1e6 | round) million a second, of \(.submitted)")'
   device='\($first.device | "\(.name), \(.driver)"), at \($first.workload.size)'
 }

@@ -42,15 +42,3 @@ int tool_main(int argc, char **argv, const char *usage,
     app_options_free(&app.env, &app.options);
     return app_exit_status(result);
 }
-
-ks_result tool_summarize(ks_env *env, const double *first, size_t stride, size_t count,
-                         summary *found) {
-    double *values = ks_alloc(env, count, sizeof *values);
-    if (!values)
-        return KS_ERROR_OUT_OF_MEMORY;
-    for (size_t i = 0; i < count; i++)
-        memcpy(&values[i], (const char *)first + i * stride, sizeof *values);
-    *found = summarize(values, count);
-    ks_free(env, values);
-    return KS_OK;
-}

@@ -10,8 +10,4 @@
 int tool_main(int argc, char **argv, const char *usage,
               ks_result (*run)(app_state *app, const venue *place, const char *operand));
 
-/* Of the doubles that lie `stride` bytes apart, such as one field of each frame_sample. */
-ks_result tool_summarize(ks_env *env, const double *first, size_t stride, size_t count,
-                         summary *found);
-
 #endif

@@ -6,6 +6,7 @@ add_library(test-support STATIC ${sources})
 kiseki_compile(test-support)
 target_compile_definitions(test-support PUBLIC _XOPEN_SOURCE=700)
 target_include_directories(test-support PUBLIC .)
+target_include_directories(test-support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/src/ks_shaders)
 target_link_libraries(test-support PUBLIC kiseki PkgConfig::cmocka)
 
 # A Vulkan host of the tests' own, which links the loader.
@@ -23,7 +24,6 @@ if(CMAKE_C_FLAGS MATCHES sanitize)
   target_sources(test-support INTERFACE $<TARGET_OBJECTS:test-sanitizer>)
   if(KISEKI_BUILD_APP)
     target_sources(kiseki-app PRIVATE $<TARGET_OBJECTS:test-sanitizer>)
-    target_sources(push-bench PRIVATE $<TARGET_OBJECTS:test-sanitizer>)
   endif()
 endif()
 
@@ -57,9 +57,9 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-if(TARGET bench.run)
-  target_compile_definitions(bench.run PRIVATE PUSH_PROGRAM="$<TARGET_FILE:push-bench>")
-  add_dependencies(bench.run push-bench)
+if(TARGET bench.witness)
+  kiseki_shaders(bench.witness broken_shaders ${CMAKE_CURRENT_SOURCE_DIR}
+    bench/broken.comp bench/broken.vert)
 endif()
 
 # Few machines have a locale with a decimal comma installed, so make one if its source is here.

@@ -58,6 +58,17 @@ static ks_result allocate(race *r) {
     return whole ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
 }
 
+static ks_result head_place(const race *r, uint32_t trail, double time, vec3 *place) {
+    const app_generated *generated = &r->own.scene.generated;
+    double found[3];
+    if (generated->generator && generated->generator->place)
+        vec3_store(generated->generator->place(generated, trail, time), found);
+    else
+        KS_TRY(ks_trails_position(r->own.scene.scene, r->set, trail, time, found));
+    *place = vec3_load(found);
+    return KS_OK;
+}
+
 /* Fills in the heads, and gives the mean distance that one covers in a lifetime. */
 static ks_result follow_paths(race *r, double *length) {
     const uint32_t frames = r->past + r->frames, count = r->style.count;
@@ -65,14 +76,14 @@ static ks_result follow_paths(race *r, double *length) {
     for (uint32_t trail = 0; trail < count; trail++) {
         vec3 last = {0};
         for (uint32_t frame = 0; frame < frames; frame++) {
-            double place[3];
-            KS_TRY(ks_trails_position(r->own.scene.scene, r->set, trail, time_of(r, frame), place));
-            vec3_store_floats(vec3_load(place), r->heads[(size_t)frame * count + trail]);
-            distance += frame ? vec3_distance(last, vec3_load(place)) : 0;
-            last = vec3_load(place);
+            vec3 place;
+            KS_TRY(head_place(r, trail, time_of(r, frame), &place));
+            vec3_store_floats(place, r->heads[(size_t)frame * count + trail]);
+            distance += frame > r->past ? vec3_distance(last, place) : 0;
+            last = place;
         }
     }
-    *length = distance / count * r->style.lifetime / frame_time(0, frames - 1);
+    *length = distance / count * r->style.lifetime / frame_time(0, r->frames - 1);
     return KS_OK;
 }
 
@@ -171,8 +182,8 @@ static ks_result report(const race *r) {
     summary kiseki, ogre;
     ks_device_info device;
     ks_device_describe(own->place->device, own->place->device->desc.physical_device, &device);
-    KS_TRY(tool_summarize(env, &r->samples->frame_ms, sizeof *r->samples, count, &kiseki));
-    KS_TRY(tool_summarize(env, &r->ogre_samples->frame_ms, sizeof *r->samples, count, &ogre));
+    KS_TRY(summarize_field(env, &r->samples->frame_ms, sizeof *r->samples, count, &kiseki));
+    KS_TRY(summarize_field(env, &r->ogre_samples->frame_ms, sizeof *r->samples, count, &ogre));
     printf("  median %8.2f ms, p95 %8.2f  Kiseki %s on %s\n", kiseki.median, kiseki.p95,
            ks_version(), device.properties.deviceName);
     printf("  median %8.2f ms, p95 %8.2f  %s\n", ogre.median, ogre.p95, peer_name(r->ogre));

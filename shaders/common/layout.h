@@ -270,6 +270,7 @@ struct ks_grade {
 #define KS_COUNT_COARSENED 2u
 #define KS_COUNT_POINTS 3u
 #define KS_COUNT_GEARS 4u
+#define KS_COUNT_PIXEL_ADDS 5u
 #define KS_TALLY_ROWS 64u
 #define KS_TALLY_COLUMNS 16u
 #define KS_WIPE_GROUPS 2048u

@@ -31,6 +31,7 @@ struct Spill {
 const Spill NO_SPILL = Spill(0u, 0u);
 
 bool carried = false;
+uint pixel_adds = 0u;
 
 #ifdef PACKED
 layout(binding = KS_BIND_LOW) buffer Low {
@@ -75,6 +76,7 @@ Spill deposit(vec2 corner, Amounts amounts) {
     index *= BLEND == BLEND_WEIGHTED ? 2u : 1u;
     uint nibbles = 0u;
     if ((any_amount.r | any_amount.g | any_amount.b) != 0u) {
+        pixel_adds++;
         nibbles = add_to_plane(index, amounts.first);
         if (BLEND == BLEND_WEIGHTED)
             nibbles |= add_to_plane(index + 1u, amounts.second) << 16;
@@ -99,6 +101,7 @@ void settle(Spill a, Spill b, Spill c) {
 
 // Every shader that deposits ends with this, which has the high plane read and then cleared.
 void finish_sums() {
+    count_up(KS_COUNT_PIXEL_ADDS, pixel_adds);
     if (carried)
         tally.wipe[BLEND].x = KS_WIPE_GROUPS;
 }

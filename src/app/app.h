@@ -3,17 +3,14 @@
 #define APP_APP_H
 
 #include "app/cli/options.h"
+#include "app_shaders.h"
 #include "gpu/device.h"
-#include "gpu/gpu.h"
 
 /* Messages go through ks_log(&app->env, ...) and KS_FAIL to stderr; lend the library env.host. */
 typedef struct app_state {
     ks_env env;
     app_options options;
 } app_state;
-
-/* The shaders that shaders.cmake lists. */
-extern const ks_shader app_shaders[];
 
 /* A host that logs to stderr, from any thread. */
 extern const ks_host app_host;
@@ -23,6 +20,10 @@ int app_exit_status(ks_result result);
 
 /* Seconds on a clock that never goes back. */
 double app_now(void);
+
+/* The time that this thread has run. It leaves out waiting, which a driver may do in any call:
+ * lavapipe finishes every frame in flight before it gives a timestamp. */
+double app_thread_ms(void);
 
 /* Whether a file's name ends so, in any case. */
 bool app_has_ending(const char *path, const char *ending);

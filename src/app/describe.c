@@ -55,7 +55,8 @@ ks_result app_run_info(app_state *app) {
 }
 
 static ks_result print_dump(app_state *app, app_scene *scene) {
-    (void)app;
+    if (scene->generated.generator)
+        return KS_INVALID(&app->env, "%s is generated in code, and has no scene file", scene->name);
     return ks_document_dump(scene->document, stdout);
 }
 
@@ -63,14 +64,19 @@ ks_result app_run_dump(app_state *app) {
     return app_with_scene(app, print_dump);
 }
 
-/* Reads each description alone, since loading would lay out every gear of the largest scenes. */
+/* Reads the description alone, since loading would lay out every gear of the largest scenes. */
+static void print_scene(const char *name) {
+    json_t *json = json_loads(app_find_builtin(name), 0, NULL);
+    const char *description = json_string_value(json_object_get(json, "description"));
+    printf("%-16s %s\n", name, description ? description : "");
+    json_decref(json);
+}
+
 ks_result app_run_scenes(app_state *app) {
     (void)app;
-    for (const app_builtin *builtin = app_builtins; builtin->name; builtin++) {
-        json_t *json = json_loads(builtin->json, 0, NULL);
-        const char *description = json_string_value(json_object_get(json, "description"));
-        printf("%-16s %s\n", builtin->name, description ? description : "");
-        json_decref(json);
-    }
+    for (const app_generator *generator = app_generators; generator->name; generator++)
+        print_scene(generator->name);
+    for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
+        print_scene(builtin->name);
     return KS_OK;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,11 +12,12 @@
 #include "base/spelling.h"
 #include "base/vec.h"
 
-const app_builtin *app_find_builtin(const char *name) {
+const char *app_find_builtin(const char *name) {
     for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
         if (strcmp(name, builtin->name) == 0)
-            return builtin;
-    return NULL;
+            return builtin->json;
+    const app_generator *generator = app_find_generator(name);
+    return generator ? generator->json : NULL;
 }
 
 /* A bare word that names no file was meant as a built-in scene. */
@@ -25,6 +27,8 @@ static ks_result reject_misspelt_builtin(const ks_env *env, const char *name) {
     const char *best = NULL;
     for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
         best = ks_nearer(name, best, builtin->name);
+    for (const app_generator *generator = app_generators; generator->name; generator++)
+        best = ks_nearer(name, best, generator->name);
     return KS_INVALID(env,
                       "there is no file or built-in scene \"%s\"; did you mean \"%s\"? "
                       "\"kiseki scenes\" lists them",
@@ -47,32 +51,71 @@ static bool comes_to_rest(const app_scene *scene) {
     return false;
 }
 
-ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene) {
-    *scene = (app_scene){.name = name};
-    const app_builtin *builtin = app_find_builtin(name);
-    if (!builtin)
-        KS_TRY(reject_misspelt_builtin(&app->env, name));
+static ks_result load_document(const ks_host *host, const char *const *overrides, size_t count,
+                               app_scene *scene) {
     ks_document_desc desc;
     ks_document_desc_init(&desc, sizeof desc);
-    desc.path = name;
-    desc.text = builtin ? builtin->json : NULL;
-    desc.overrides = (const char *const *)app->options.overrides.items;
-    desc.override_count = (uint32_t)app->options.overrides.count;
-    const ks_host host = app_with_memory_limit(app->env.host);
-    const ks_result loaded = ks_document_create(&host, &desc, &scene->document);
-    KS_TRY(loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded);
-
+    desc.path = scene->name;
+    desc.text = app_find_builtin(scene->name);
+    desc.overrides = overrides;
+    desc.override_count = (uint32_t)count;
+    const ks_result loaded = ks_document_create(host, &desc, &scene->document);
     scene->scene = ks_document_scene(scene->document);
+    return loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded;
+}
+
+/* Takes "count=N" from the overrides, and gives the rest to the generator's scene file. */
+static ks_result load_generated(const app_state *app, const ks_host *host,
+                                const app_generator *generator, app_scene *scene) {
+    static const char key[] = "count=";
+    const app_strings *given = &app->options.overrides;
+    ks_env env = app->env;
+    const char **rest = ks_alloc(&env, given->count, sizeof *rest);
+    if (!rest)
+        return KS_ERROR_OUT_OF_MEMORY;
+    size_t kept = 0;
+    double count = generator->count;
+    for (size_t i = 0; i < given->count; i++) {
+        char *end = NULL;
+        if (strncmp(given->items[i], key, strlen(key)) == 0)
+            count = strtod(given->items[i] + strlen(key), &end);
+        else
+            rest[kept++] = given->items[i];
+        count = end && *end ? 0 : count;
+    }
+    const ks_result loaded = load_document(host, rest, kept, scene);
+    ks_free(&env, rest);
+    KS_TRY(loaded);
+    if (!(count >= 1 && count <= APP_MAX_GENERATED && count == floor(count)))
+        return KS_INVALID(&env, "%s: count must be a whole number from 1 to %d", scene->name,
+                          APP_MAX_GENERATED);
+    KS_TRY(app_generated_build(&scene->generated, host, generator, (uint32_t)count, scene->scene));
+    return app_generated_advance(&scene->generated, 0);
+}
+
+ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene) {
+    *scene = (app_scene){.name = name};
+    if (!app_find_builtin(name))
+        KS_TRY(reject_misspelt_builtin(&app->env, name));
+    const ks_host host = app_with_memory_limit(app->env.host);
+    const app_generator *generator = app_find_generator(name);
+    const app_strings *overrides = &app->options.overrides;
+    KS_TRY(generator ? load_generated(app, &host, generator, scene)
+                     : load_document(&host, (const char *const *)overrides->items, overrides->count,
+                                     scene));
     scene->look = *ks_document_look(scene->document);
     ks_document_info_init(&scene->about, sizeof scene->about);
     ks_scene_info_init(&scene->contents, sizeof scene->contents);
     KS_TRY(ks_document_get_info(scene->document, &scene->about));
     KS_TRY(ks_scene_get_info(scene->scene, &scene->contents));
-    scene->is_recording = comes_to_rest(scene);
+    scene->is_recording = !scene->generated.positions && comes_to_rest(scene);
+    if (generator)
+        scene->about.still_time = 0;
     return KS_OK;
 }
 
 void app_scene_close(app_scene *scene) {
+    app_generated_free(&scene->generated);
     ks_document_destroy(scene->document);
     *scene = (app_scene){0};
 }
@@ -93,7 +136,8 @@ double app_still_time(const app_state *app, const app_scene *scene) {
 }
 
 double app_start_time(const app_state *app, const app_scene *scene) {
-    return isnan(app->options.time) ? scene->contents.time_range[0] : app->options.time;
+    const double first = scene->generated.generator ? 0 : scene->contents.time_range[0];
+    return isnan(app->options.time) ? first : app->options.time;
 }
 
 double app_playing_speed(const app_state *app, const app_scene *scene) {
@@ -121,6 +165,7 @@ ks_result app_scene_view(const app_state *app, app_scene *scene, app_shot shot, 
     view->shuffle = app->options.shuffle;
     ks_pose pose;
     KS_TRY(ks_scene_set_time(scene->scene, shot.time));
+    KS_TRY(app_generated_advance(&scene->generated, shot.time));
     KS_TRY(app_scene_pose(scene, shot, &pose));
     return ks_view_set_pose(&app->env.host, view, &pose);
 }

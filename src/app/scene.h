@@ -5,6 +5,7 @@
 #include <kiseki/io.h>
 
 #include "app/app.h"
+#include "app/generated.h"
 
 #define APP_DEFAULT_SCENE "orrery"
 
@@ -21,13 +22,14 @@ typedef struct app_builtin {
 /* In order of name, and ending with a null one. */
 extern const app_builtin app_builtins[];
 
-/* Null if there is none of that name. */
-const app_builtin *app_find_builtin(const char *name);
+/* The scene file of a built-in scene, generated or not. Null if there is none of that name. */
+const char *app_find_builtin(const char *name);
 
 typedef struct app_scene {
     const char *name;
     ks_document *document;
     ks_scene *scene;
+    app_generated generated;
     ks_document_info about;
     ks_scene_info contents;
     bool is_recording; /* its trails stop at its last key, where others go on for ever */

@@ -4,5 +4,5 @@ set(shaders
   saver/blend.vert saver/blend.frag saver/blend.frag+FADING
   bench/baseline/strip.vert bench/baseline/strip.frag bench/baseline/point.vert
   bench/baseline/point.frag bench/baseline/gear.vert bench/baseline/show.frag
-  bench/baseline/gear.frag ../../shaders/post/screen.vert
+  bench/baseline/gear.frag bench/baseline/pulled.vert ../../shaders/post/screen.vert
 )

@@ -1,7 +1,5 @@
 #include "gpu/commands.h"
 
-#include <string.h>
-
 enum {
     POOL_SETS = 64
 };
@@ -89,8 +87,8 @@ ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count) {
 /* Lavapipe 22 folds newly bound uniforms into a shader that branches on them. For some shaders it
  * goes on doing so at every dispatch, compiling each time and freeing nothing. If an empty dispatch
  * has seen the uniforms first, they are not new, and it gives up at once. */
-static void settle_bindings(ks_cmd *cmd, const ks_set *set) {
-    static const ks_program idle = {.compute = "common/idle.comp"};
+static void prime_bindings(ks_cmd *cmd, const ks_set *set) {
+    const ks_program idle = {.compute = cmd->gpu->primer};
     VkPipeline pipeline;
     if (!KS_STEP(cmd, ks_pipeline_get(cmd->gpu, &idle, set->layout, NULL, &pipeline)))
         return;
@@ -106,21 +104,38 @@ void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set) {
         return;
     KS_CMD(cmd, BindDescriptorSets, point, set->layout, 0, 1, &set->handle, 0, NULL);
     KS_CMD(cmd, PushConstants, set->layout, KS_SHADER_STAGES, 0, sizeof set->push, set->push);
-    if (program->compute && cmd->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        settle_bindings(cmd, set);
+    if (program->compute && cmd->gpu->primer)
+        prime_bindings(cmd, set);
     KS_CMD(cmd, BindPipeline, point, pipeline);
 }
 
-void ks_cmd_dispatch(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
                      uint32_t groups_x, uint32_t groups_y) {
     ks_cmd_use(cmd, &(ks_program){.compute = shader, .variant = variant}, set);
     KS_CMD(cmd, Dispatch, groups_x, groups_y, 1);
+    cmd->gpu->recorded.dispatches += ks_cmd_is_recording(cmd);
 }
 
-void ks_cmd_dispatch_indirect(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch_indirect(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
                               const ks_buffer *arguments, VkDeviceSize offset) {
     ks_cmd_use(cmd, &(ks_program){.compute = shader, .variant = variant}, set);
     KS_CMD(cmd, DispatchIndirect, arguments->handle, offset);
+    cmd->gpu->recorded.dispatches += ks_cmd_is_recording(cmd);
+}
+
+void ks_cmd_draw(ks_cmd *cmd, uint32_t vertices, uint32_t instances) {
+    KS_CMD(cmd, Draw, vertices, instances, 0, 0);
+    cmd->gpu->recorded.draws += ks_cmd_is_recording(cmd);
+}
+
+void ks_cmd_draw_indirect(ks_cmd *cmd, const ks_buffer *arguments, VkDeviceSize offset) {
+    KS_CMD(cmd, DrawIndirect, arguments->handle, offset, 1, 0);
+    cmd->gpu->recorded.draws += ks_cmd_is_recording(cmd);
+}
+
+void ks_cmd_draw_indexed_indirect(ks_cmd *cmd, const ks_buffer *arguments, VkDeviceSize offset) {
+    KS_CMD(cmd, DrawIndexedIndirect, arguments->handle, offset, 1, 0);
+    cmd->gpu->recorded.draws += ks_cmd_is_recording(cmd);
 }
 
 void ks_cmd_zero(ks_cmd *cmd, ks_range range) {

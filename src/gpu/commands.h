@@ -3,6 +3,9 @@
 #ifndef KS_GPU_COMMANDS_H
 #define KS_GPU_COMMANDS_H
 
+#include <string.h>
+
+#include "gpu/frames.h"
 #include "gpu/pipeline.h"
 #include "gpu/resources.h"
 
@@ -27,7 +30,7 @@ static inline bool ks_cmd_is_recording(const ks_cmd *cmd) {
 /* Evaluates `call` unless something has failed, and gives whether all is still well. */
 #define KS_STEP(cmd, call) ((cmd)->result == KS_OK && ks_cmd_check(cmd, call))
 
-/* Records a Vulkan command: KS_CMD(cmd, Dispatch, 1, 1, 1). */
+/* Records a Vulkan command: KS_CMD(cmd, SetScissor, 0, 1, &area). */
 #define KS_CMD(cmd, name, ...) \
     (ks_cmd_is_recording(cmd) ? (cmd)->gpu->vk.Cmd##name((cmd)->handle, __VA_ARGS__) : (void)0)
 
@@ -70,18 +73,30 @@ static inline ks_binding ks_sampled(const ks_gpu_image *image, ks_sampler sample
 typedef struct ks_set {
     VkDescriptorSet handle;
     VkPipelineLayout layout;
-    uint32_t push[4];
+    char push[KS_PUSH_BYTES];
 } ks_set;
+
+/* Gives a set its push constants: a value of the struct that the shader declares. */
+#define KS_PUSH(set, ...)                                                                \
+    do {                                                                                 \
+        _Static_assert(sizeof(__VA_ARGS__) <= KS_PUSH_BYTES, "too many push constants"); \
+        memcpy((set)->push, &(__VA_ARGS__), sizeof(__VA_ARGS__));                        \
+    } while (0)
 
 ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count);
 
 /* Binds a program and its set, for the dispatch or the draw that follows. */
 void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set);
 
-void ks_cmd_dispatch(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
                      uint32_t groups_x, uint32_t groups_y);
-void ks_cmd_dispatch_indirect(ks_cmd *cmd, const char *shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch_indirect(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
                               const ks_buffer *arguments, VkDeviceSize offset);
+
+/* These draw with the program in use. */
+void ks_cmd_draw(ks_cmd *cmd, uint32_t vertices, uint32_t instances);
+void ks_cmd_draw_indirect(ks_cmd *cmd, const ks_buffer *arguments, VkDeviceSize offset);
+void ks_cmd_draw_indexed_indirect(ks_cmd *cmd, const ks_buffer *arguments, VkDeviceSize offset);
 
 void ks_cmd_zero(ks_cmd *cmd, ks_range range);
 void ks_cmd_copy(ks_cmd *cmd, ks_range from, const ks_buffer *to, VkDeviceSize offset);
@@ -118,7 +133,7 @@ void ks_cmd_end_pass(ks_cmd *cmd, const ks_rendering *pass);
 void ks_cmd_viewport(ks_cmd *cmd, VkRect2D area);
 
 /* Puts an image whose contents do not matter into its resting layout. */
-void ks_cmd_settle(ks_cmd *cmd, const ks_gpu_image *image);
+void ks_cmd_init_layout(ks_cmd *cmd, const ks_gpu_image *image);
 
 /* Fills every level of a texture from tightly packed pixels of four bytes. */
 void ks_cmd_fill_texture(ks_cmd *cmd, ks_range pixels, const ks_gpu_image *image, uint32_t levels);

@@ -57,6 +57,14 @@ typedef struct ks_shader {
     size_t bytes;
 } ks_shader;
 
+/* One more than a shader's index in its table, so that 0 means none. The build generates an enum of
+ * these for each table. */
+typedef uint32_t ks_shader_id;
+
+typedef struct ks_command_counts {
+    uint64_t dispatches, draws, barriers, render_passes;
+} ks_command_counts;
+
 typedef struct ks_staging_chunk {
     ks_buffer buffer;
     uint64_t last_frame;
@@ -92,9 +100,12 @@ typedef struct ks_gpu {
 
     uint64_t frame; /* how many have begun */
     ks_frame_slot slots[KS_MAX_FRAMES];
-    uint64_t device_bytes, device_allocations, staged_bytes;
+    uint64_t device_bytes, device_allocations;
+    uint64_t staged_bytes;      /* in this frame */
+    ks_command_counts recorded; /* likewise */
 
     const ks_shader *shaders; /* ends with a null name */
+    ks_shader_id primer;      /* if not 0, a shader that does nothing: see ks_cmd_use */
     VkSampler samplers[KS_SAMPLER_COUNT];
     KS_ARRAY(struct ks_slab) slabs;
     KS_ARRAY(struct ks_layout) layouts;
@@ -105,14 +116,6 @@ typedef struct ks_gpu {
     KS_ARRAY(struct ks_garbage) garbage;
     size_t living;
 } ks_gpu;
-
-/* `env` and `shaders` must outlive it. Safe to destroy after a failure. */
-ks_result ks_gpu_init(ks_gpu *gpu, ks_env *env, const ks_renderer_desc *desc,
-                      const ks_shader *shaders);
-void ks_gpu_destroy(ks_gpu *gpu);
-
-/* Starts a frame. The one begun frames_in_flight calls ago must have finished. */
-ks_result ks_gpu_begin_frame(ks_gpu *gpu);
 
 static inline size_t ks_gpu_slot(const ks_gpu *gpu) {
     return gpu->frame % gpu->desc.frames_in_flight;
@@ -128,9 +131,6 @@ ks_result ks_gpu_check(const ks_gpu *gpu);
 void ks_gpu_name(const ks_gpu *gpu, VkObjectType type, uint64_t handle, const char *name);
 
 bool ks_gpu_format_has(const ks_gpu *gpu, VkFormat format, VkFormatFeatureFlags features);
-
-/* Memory that the host writes now and this frame's commands read, aligned for any binding. */
-ks_result ks_gpu_stage(ks_gpu *gpu, VkDeviceSize size, ks_range *range);
 
 /* A living thing is made after ks_gpu_admit, and ends through ks_gpu_retire. */
 typedef struct ks_garbage {

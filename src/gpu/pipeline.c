@@ -29,7 +29,7 @@ static ks_result create_layout(ks_gpu *gpu, ks_layout *layout) {
         .setLayoutCount = 1,
         .pSetLayouts = &layout->set,
         .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){KS_SHADER_STAGES, 0, 16},
+        .pPushConstantRanges = &(VkPushConstantRange){KS_SHADER_STAGES, 0, KS_PUSH_BYTES},
     };
     const ks_result result = KS_VK_CREATE(gpu, PipelineLayout, &info, &layout->pipeline);
     if (result != KS_OK)
@@ -50,14 +50,10 @@ ks_result ks_layout_get(ks_gpu *gpu, uint64_t signature, ks_layout *layout) {
     return KS_OK;
 }
 
-static ks_result create_stage(ks_gpu *gpu, const char *name, VkShaderStageFlagBits kind,
+static ks_result create_stage(ks_gpu *gpu, ks_shader_id id, VkShaderStageFlagBits kind,
                               const VkSpecializationInfo *variant,
                               VkPipelineShaderStageCreateInfo *stage) {
-    const ks_shader *shader = gpu->shaders;
-    while (shader->name && strcmp(shader->name, name) != 0)
-        shader++;
-    if (!shader->name)
-        return KS_FAIL(gpu->env, KS_ERROR_VULKAN, "there is no shader %s", name);
+    const ks_shader *shader = &gpu->shaders[id - 1];
     const VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = shader->bytes,
@@ -92,13 +88,19 @@ static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
     };
 }
 
-static uint32_t describe_attributes(const ks_attribute given[KS_MAX_ATTRIBUTES], uint32_t buffer,
-                                    VkVertexInputAttributeDescription *described) {
-    uint32_t count = 0;
-    for (; count < KS_MAX_ATTRIBUTES && given[count].format; count++)
-        described[count] = (VkVertexInputAttributeDescription){
-            buffer * KS_MAX_ATTRIBUTES + count, buffer, given[count].format, given[count].offset};
-    return count;
+static VkPipelineVertexInputStateCreateInfo input_state(const ks_vertex_input *input) {
+    uint32_t buffers = 0, attributes = 0;
+    while (buffers < KS_COUNT(input->buffers) && input->buffers[buffers].stride)
+        buffers++;
+    while (attributes < KS_COUNT(input->attributes) && input->attributes[attributes].format)
+        attributes++;
+    return (VkPipelineVertexInputStateCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = buffers,
+        .pVertexBindingDescriptions = input->buffers,
+        .vertexAttributeDescriptionCount = attributes,
+        .pVertexAttributeDescriptions = input->attributes,
+    };
 }
 
 static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
@@ -108,15 +110,8 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     const uint32_t color_count = surface->colors[1] ? 2 : 1;
     const VkPipelineColorBlendAttachmentState blend = blend_state(program->mix);
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    const VkVertexInputBindingDescription buffers[] = {
-        {0, program->stride,
-         program->per_instance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX},
-        {1, program->instance_stride, VK_VERTEX_INPUT_RATE_INSTANCE},
-    };
-    VkVertexInputAttributeDescription attributes[2 * KS_MAX_ATTRIBUTES];
-    uint32_t attribute_count = describe_attributes(program->attributes, 0, attributes);
-    attribute_count +=
-        describe_attributes(program->instance_attributes, 1, attributes + attribute_count);
+    static const ks_vertex_input triangles = {.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const ks_vertex_input *vertices = program->input ? program->input : &triangles;
 
     const VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
@@ -125,18 +120,10 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
         .depthAttachmentFormat = surface->depth,
         .stencilAttachmentFormat = surface->stencil,
     };
-    const VkPipelineVertexInputStateCreateInfo input = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .vertexBindingDescriptionCount = program->instance_stride ? 2 : program->stride > 0,
-        .pVertexBindingDescriptions = buffers,
-        .vertexAttributeDescriptionCount = attribute_count,
-        .pVertexAttributeDescriptions = attributes,
-    };
+    const VkPipelineVertexInputStateCreateInfo input = input_state(vertices);
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = program->points  ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
-                    : program->strip ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP
-                                     : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .topology = vertices->topology,
     };
     const VkPipelineViewportStateCreateInfo viewport = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -156,7 +143,7 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     const VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = program->depth != VK_COMPARE_OP_NEVER,
-        .depthWriteEnable = program->depth != VK_COMPARE_OP_NEVER && program->mix != KS_MIX_ADD,
+        .depthWriteEnable = program->depth != VK_COMPARE_OP_NEVER && !program->keeps_depth,
         .depthCompareOp = program->depth,
     };
     const VkPipelineColorBlendStateCreateInfo blending = {
@@ -213,17 +200,12 @@ static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
                  gpu->allocator, &pipeline->handle);
 }
 
-static bool same_name(const char *a, const char *b) {
-    return a == b || (a && b && strcmp(a, b) == 0);
-}
-
-/* A vertex shader is always given the same kind of input, so that is not compared. */
 static bool same_pipeline(const ks_pipeline *x, const ks_pipeline *y) {
     const ks_program *a = &x->program, *b = &y->program;
     return a->variant == b->variant && x->layout == y->layout && a->mix == b->mix &&
-           a->depth == b->depth && a->cull == b->cull && same_name(a->compute, b->compute) &&
-           same_name(a->vertex, b->vertex) && same_name(a->fragment, b->fragment) &&
-           memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
+           a->depth == b->depth && a->keeps_depth == b->keeps_depth && a->cull == b->cull &&
+           a->compute == b->compute && a->vertex == b->vertex && a->fragment == b->fragment &&
+           a->input == b->input && memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
 }
 
 /* A host may make a render pass at each resize, and does not say when one is gone. */
@@ -265,7 +247,7 @@ ks_result ks_pipeline_get(ks_gpu *gpu, const ks_program *program, VkPipelineLayo
         return result;
     }
     ks_gpu_name(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)wanted.handle,
-                program->compute ? program->compute : program->fragment);
+                gpu->shaders[(program->compute ? program->compute : program->fragment) - 1].name);
     gpu->pipelines.items[gpu->pipelines.count++] = wanted;
     *pipeline = wanted.handle;
     return KS_OK;

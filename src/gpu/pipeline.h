@@ -7,7 +7,7 @@
 enum {
     KS_MAX_BINDINGS = 16,
     KS_MAX_COLORS = 2,
-    KS_MAX_ATTRIBUTES = 4,
+    KS_PUSH_BYTES = 32,
 };
 
 typedef enum ks_mix {
@@ -19,25 +19,22 @@ typedef enum ks_mix {
     KS_MIX_NOTHING,  /* write no colour */
 } ks_mix;
 
-typedef struct ks_attribute {
-    VkFormat format;
-    uint32_t offset;
-} ks_attribute;
+/* What a draw's vertices are made of. Each list ends at its first zeroed entry. */
+typedef struct ks_vertex_input {
+    VkPrimitiveTopology topology;
+    VkVertexInputBindingDescription buffers[2];
+    VkVertexInputAttributeDescription attributes[8];
+} ks_vertex_input;
 
-/* What a dispatch or a draw runs. Shaders go by their names in the ks_gpu's table, and see
- * `variant` as specialisation constant 0. */
+/* What a dispatch or a draw runs. Its shaders see `variant` as specialisation constant 0. */
 typedef struct ks_program {
-    const char *compute, *vertex, *fragment;
+    ks_shader_id compute, vertex, fragment;
     uint32_t variant;
     ks_mix mix;
-    VkCompareOp depth; /* NEVER means neither test nor write; KS_MIX_ADD only tests */
+    VkCompareOp depth; /* NEVER means neither test nor write */
+    bool keeps_depth;  /* test, but do not write */
     VkCullModeFlags cull;
-    bool points, strip; /* rather than a list of triangles */
-    bool per_instance;
-    uint32_t stride; /* of the first vertex buffer, or 0 */
-    ks_attribute attributes[KS_MAX_ATTRIBUTES];
-    uint32_t instance_stride; /* of a second, read for each instance, or 0 */
-    ks_attribute instance_attributes[KS_MAX_ATTRIBUTES]; /* from location KS_MAX_ATTRIBUTES */
+    const ks_vertex_input *input; /* static; null is a list of triangles with no buffers */
 } ks_program;
 
 /* What a draw goes into. It has no padding, so that it can be compared as bytes. */
@@ -49,7 +46,7 @@ typedef struct ks_surface {
     VkSampleCountFlagBits samples;
 } ks_surface;
 
-/* One descriptor set, and 16 bytes of push constants. */
+/* One descriptor set, and KS_PUSH_BYTES of push constants. */
 typedef struct ks_layout {
     uint64_t signature; /* four bits for each binding: its VkDescriptorType, or 0 for none */
     VkDescriptorSetLayout set;

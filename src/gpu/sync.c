@@ -41,6 +41,7 @@ void ks_cmd_barrier(ks_cmd *cmd, unsigned earlier, unsigned later) {
         .pMemoryBarriers = &barrier,
     };
     KS_CMD(cmd, PipelineBarrier2, &info);
+    cmd->gpu->recorded.barriers += ks_cmd_is_recording(cmd);
 }
 
 static scope scope_in(VkImageLayout layout) {
@@ -89,9 +90,10 @@ static void transition(const ks_cmd *cmd, const ks_gpu_image *image, VkImageLayo
         .pImageMemoryBarriers = &barrier,
     };
     cmd->gpu->vk.CmdPipelineBarrier2(cmd->handle, &info);
+    cmd->gpu->recorded.barriers++;
 }
 
-void ks_cmd_settle(ks_cmd *cmd, const ks_gpu_image *image) {
+void ks_cmd_init_layout(ks_cmd *cmd, const ks_gpu_image *image) {
     if (ks_cmd_is_recording(cmd))
         transition(cmd, image, image->rest, image->rest, false);
 }
@@ -141,6 +143,7 @@ void ks_cmd_begin_pass(ks_cmd *cmd, ks_rendering *pass) {
         .pDepthAttachment = pass->depth ? &depth : NULL,
     };
     KS_CMD(cmd, BeginRendering, &info);
+    cmd->gpu->recorded.render_passes++;
     ks_cmd_viewport(cmd, info.renderArea);
 }
 

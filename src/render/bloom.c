@@ -1,7 +1,5 @@
 /* Bloom: a pyramid of halved levels from a quarter of the view's size, summed on the way back up
  * (after Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014). */
-#include <string.h>
-
 #include "render/passes.h"
 
 enum {
@@ -26,10 +24,10 @@ static void blur(const ks_shot *shot, const ks_gpu_image *to, const ks_gpu_image
     const ks_binding bindings[] = {ks_sampled(fine, KS_SAMPLER_LINEAR),
                                    ks_sampled(coarse ? coarse : fine, KS_SAMPLER_LINEAR)};
     ks_set set = ks_cmd_set(shot->cmd, bindings, KS_COUNT(bindings));
-    memcpy(set.push, &(float){COARSE_SHARE}, sizeof(float));
+    KS_PUSH(&set, (float){COARSE_SHARE});
     ks_rendering pass = {.colors = {to}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(shot->cmd, &pass);
-    ks_shot_cover(shot, (ks_program){.fragment = "post/blur.frag", .variant = coarse != NULL},
+    ks_shot_cover(shot, (ks_program){.fragment = SHADER_POST_BLUR_FRAG, .variant = coarse != NULL},
                   &set);
     ks_cmd_end_pass(shot->cmd, &pass);
 }
@@ -42,7 +40,7 @@ void ks_draw_bloom(const ks_shot *shot) {
         return;
     ks_rendering pass = {.colors = {&falling[0]}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(shot->cmd, &pass);
-    ks_draw_resolved(shot, (ks_program){.fragment = "post/gather.frag"}, NULL, 0);
+    ks_draw_resolved(shot, (ks_program){.fragment = SHADER_POST_GATHER_FRAG}, NULL, 0);
     ks_cmd_end_pass(shot->cmd, &pass);
 
     uint32_t level = 0;

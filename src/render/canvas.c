@@ -57,8 +57,9 @@ ks_set ks_canvas_set(const ks_shot *shot, ks_blend blend, uint32_t band,
     bindings[KS_BIND_OCCLUDER] = ks_sampled(
         is_occluded(shot) ? &canvas->occluder : &shot->renderer->blanks.words, KS_SAMPLER_NEAREST);
     ks_set set = ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
-    set.push[0] = band * band_rows(shot, blend);
-    set.push[1] = KS_MIN(set.push[0] + band_rows(shot, blend), canvas->viewpoint.view.height);
+    ((uint32_t *)(void *)set.push)[0] = band * band_rows(shot, blend);
+    ((uint32_t *)(void *)set.push)[1] = KS_MIN(
+        ((uint32_t *)(void *)set.push)[0] + band_rows(shot, blend), canvas->viewpoint.view.height);
     return set;
 }
 
@@ -145,7 +146,7 @@ static void clear_drawn(const ks_shot *shot, const ks_gpu_image *image) {
     ks_cmd_begin_pass(shot->cmd, &pass);
     if (tracked || !shot->cmd->handle) {
         const ks_set set = ks_cmd_set(shot->cmd, NULL, 0);
-        ks_shot_cover_if(shot, (ks_program){.fragment = "post/erase.frag"}, &set,
+        ks_shot_cover_if(shot, (ks_program){.fragment = SHADER_POST_ERASE_FRAG}, &set,
                          offsetof(struct ks_tally, drawn));
     }
     ks_cmd_end_pass(shot->cmd, &pass);
@@ -167,7 +168,7 @@ static void clear_planes(const ks_shot *shot, ks_blend blend) {
     for (uint32_t band = 0; band < ks_canvas_bands(shot, blend); band++) {
         const ks_binding plane = ks_storage(band_of(shot, blend, band, true));
         const ks_set set = ks_cmd_set(cmd, &plane, 1);
-        ks_cmd_dispatch_indirect(cmd, "common/wipe.comp", 0, &set, &canvas->tally,
+        ks_cmd_dispatch_indirect(cmd, SHADER_COMMON_WIPE_COMP, 0, &set, &canvas->tally,
                                  offsetof(struct ks_tally, wipe) + blend * sizeof(uvec4));
     }
 }
@@ -191,7 +192,7 @@ void ks_canvas_close(const ks_shot *shot) {
     const ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
     const size_t slot = ks_gpu_slot(cmd->gpu), bytes = sizeof(struct ks_tally);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
-    ks_cmd_dispatch(cmd, "post/decide.comp", 0, &set, 1, 1);
+    ks_cmd_dispatch(cmd, SHADER_POST_DECIDE_COMP, 0, &set, 1, 1);
     ks_cmd_barrier(cmd, KS_TRANSFER | KS_COMPUTE, KS_DEVICE);
     ks_cmd_copy(cmd, ks_buffer_range(&canvas->tally, 0, bytes), &canvas->reports, slot * bytes);
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_HOST);
@@ -216,6 +217,7 @@ void ks_canvases_report(ks_canvas canvases[KS_MAX_VIEWS], const ks_gpu *gpu, ks_
     stats->segments = sums[KS_COUNT_SEGMENTS];
     stats->coarsened = sums[KS_COUNT_COARSENED];
     stats->points = sums[KS_COUNT_POINTS];
+    stats->pixel_adds = sums[KS_COUNT_PIXEL_ADDS];
     stats->gears = sums[KS_COUNT_GEARS];
 }
 

@@ -48,7 +48,7 @@ void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_imag
     ks_shot_bind_either(shot, canvas->gears ? &canvas->gear_color : NULL,
                         &bindings[KS_BIND_GEAR_COLOR]);
     const ks_set set = ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
-    program.vertex = "post/resolve.vert";
+    program.vertex = SHADER_POST_RESOLVE_VERT;
     program.variant |= canvas->modes | ks_gear_variant(canvas);
     if (!canvas->modes) {
         ks_shot_cover(shot, program, &set);
@@ -117,7 +117,7 @@ void ks_draw_composite(const ks_shot *shot, const ks_attachments *target) {
     const encoding e = encoding_of(target->color_format);
     const bool encoded = e.normalised && !target->linear;
     ks_program program = {
-        .fragment = "post/composite.frag",
+        .fragment = SHADER_POST_COMPOSITE_FRAG,
         .variant = (look->transparent ? KS_TRANSPARENT : 0) | (glow ? KS_BLOOM : 0) |
                    (look->tone_map ? KS_TONE_MAP : 0) | (encoded ? KS_ENCODE : 0),
         .mix = mix_for(shot, encoded),

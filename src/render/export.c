@@ -79,14 +79,14 @@ static ks_result begin(reader *r) {
 }
 
 /* Runs an export shader over as many items as fit, and waits for it. */
-static ks_result finish(reader *r, const char *shader, uint32_t variant, ks_binding *bindings,
-                        uint32_t first, uint32_t items, uint32_t item_size) {
+static ks_result finish(reader *r, const ks_shader_id shader, uint32_t variant,
+                        ks_binding *bindings, uint32_t first, uint32_t items, uint32_t item_size) {
     bindings[KS_BIND_FRAME] = ks_uniform(r->shot.canvas->uniform);
     bindings[KS_BIND_EXPORT] =
         ks_storage(ks_buffer_range(&r->context->readback, 0, sizeof(exported)));
     ks_set set = ks_cmd_set(&r->cmd, bindings, KS_MAX_BINDINGS);
-    set.push[0] = first;
-    set.push[1] = item_size;
+    ((uint32_t *)(void *)set.push)[0] = first;
+    ((uint32_t *)(void *)set.push)[1] = item_size;
     ks_cmd_dispatch(&r->cmd, shader, variant, &set, KS_DIV_UP(items * item_size, KS_GROUP), 1);
     ks_cmd_barrier(&r->cmd, KS_COMPUTE, KS_HOST);
     (void)ks_shot_end(&r->shot);
@@ -105,7 +105,7 @@ static ks_result read_gear_page(reader *r, size_t index) {
         KS_TRY(begin(r));
         ks_canvas_reserve_tally(&r->shot);
         ks_generate_gears(&r->shot, page, bindings);
-        KS_TRY(finish(r, "gear/export.comp", KS_MARKED, bindings, first, most, size));
+        KS_TRY(finish(r, SHADER_GEAR_EXPORT_COMP, KS_MARKED, bindings, first, most, size));
         total = results(r)->total.x;
         const struct ks_exported *e = results(r)->vertices,
                                  *end = e + (size_t)KS_MIN(total - first, most) * size;
@@ -157,7 +157,7 @@ static ks_result read_trail_page(reader *r, const ks_trail_set *set, const ks_pa
         KS_TRY(begin(r));
         ks_batch_describe(&r->shot, set, page, false, &batch);
         ks_batch_bind(&r->shot, &batch, bindings);
-        KS_TRY(finish(r, "trail/export.comp", batch.variant, bindings, first, count, size));
+        KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP, batch.variant, bindings, first, count, size));
         const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
         for (; e < end; e += 4)
             if (e->object.y)
@@ -176,7 +176,7 @@ static ks_result read_spiral(reader *r, const ks_spiral_desc *desc, uint64_t obj
             ks_cloud_describe(&r->shot.canvas->viewpoint, desc, r->scene->time, &cloud);
         const uint32_t count = KS_MIN(cloud.count - first, KS_EXPORTED);
         bindings[KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(&r->cmd, &cloud, sizeof cloud));
-        KS_TRY(finish(r, "spiral/export.comp", variant, bindings, first, count, 1));
+        KS_TRY(finish(r, SHADER_SPIRAL_EXPORT_COMP, variant, bindings, first, count, 1));
         for (const struct ks_exported *e = results(r)->vertices; e < results(r)->vertices + count;
              e++) {
             const vec3 offset = quat_rotate(turn, xyz(e->position));

@@ -41,11 +41,13 @@ static void generate(const ks_shot *shot, const ks_gear_page *pages, size_t coun
     }
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE | KS_DRAW);
     for (size_t i = 0; i < count; i++) {
-        ks_cmd_dispatch(cmd, "gear/cull.comp", 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP), 1);
+        ks_cmd_dispatch(cmd, SHADER_GEAR_CULL_COMP, 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP),
+                        1);
         ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     }
     for (size_t i = 0; i < count; i++)
-        ks_cmd_dispatch(cmd, "gear/list.comp", 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP), 1);
+        ks_cmd_dispatch(cmd, SHADER_GEAR_LIST_COMP, 0, &sets[i], KS_DIV_UP(pages[i].used, KS_GROUP),
+                        1);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE | KS_DRAW);
 }
 
@@ -72,8 +74,9 @@ static void make_indices(ks_cmd *cmd, ks_buffer *buffer) {
 static ks_program traced_program(const ks_shot *shot) {
     const ks_viewpoint *viewpoint = &shot->canvas->viewpoint;
     return (ks_program){
-        .vertex = "gear/traced.vert",
-        .fragment = shot->depth.samples ? "gear/traced.frag+BEHIND_HOST" : "gear/traced.frag",
+        .vertex = SHADER_GEAR_TRACED_VERT,
+        .fragment =
+            shot->depth.samples ? SHADER_GEAR_TRACED_FRAG_BEHIND_HOST : SHADER_GEAR_TRACED_FRAG,
         .variant = (shot->depth.samples > 1 ? KS_HOST_SAMPLES : 0) | ks_gear_variant(shot->canvas) |
                    (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
         .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
@@ -81,17 +84,20 @@ static ks_program traced_program(const ks_shot *shot) {
 }
 
 static ks_program mesh_program(const ks_shot *shot, const ks_gear_page *page) {
+    static const ks_vertex_input instances = {
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .buffers = {{0, sizeof(uint32_t), VK_VERTEX_INPUT_RATE_INSTANCE}},
+        .attributes = {{0, 0, VK_FORMAT_R32_UINT, 0}},
+    };
     const ks_viewpoint *viewpoint = &shot->canvas->viewpoint;
     const ks_program traced = traced_program(shot);
     return (ks_program){
-        .vertex = "gear/gear.vert",
-        .fragment = shot->depth.samples ? "gear/gear.frag+BEHIND_HOST" : "gear/gear.frag",
+        .vertex = SHADER_GEAR_GEAR_VERT,
+        .fragment = shot->depth.samples ? SHADER_GEAR_GEAR_FRAG_BEHIND_HOST : SHADER_GEAR_GEAR_FRAG,
         .variant = traced.variant | (page->marked ? KS_MARKED : 0),
         .depth = traced.depth,
         .cull = viewpoint->mirrored ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT,
-        .per_instance = true,
-        .stride = sizeof(uint32_t),
-        .attributes = {{VK_FORMAT_R32_UINT, 0}},
+        .input = &instances,
     };
 }
 
@@ -114,11 +120,11 @@ static void draw_round(const ks_shot *shot, const ks_gear_page *pages, size_t co
         const ks_program mesh = mesh_program(shot, &pages[i]), traced = traced_program(shot);
         ks_cmd_use(cmd, &mesh, &sets[i]);
         KS_CMD(cmd, BindVertexBuffers, 0, 1, &scratch[i].instances.handle, &(VkDeviceSize){0});
-        KS_CMD(cmd, DrawIndexedIndirect, scratch[i].work.handle, 0, 1, 0);
+        ks_cmd_draw_indexed_indirect(cmd, &scratch[i].work, 0);
         if (canvas->viewpoint.view.lod) {
             ks_cmd_use(cmd, &traced, &sets[i]);
-            KS_CMD(cmd, DrawIndirect, scratch[i].work.handle,
-                   KS_GEAR_WORK_TRACED_DRAW * sizeof(uint32_t), 1, 0);
+            ks_cmd_draw_indirect(cmd, &scratch[i].work,
+                                 KS_GEAR_WORK_TRACED_DRAW * sizeof(uint32_t));
         }
     }
     ks_cmd_end_pass(cmd, &pass);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/layout.h"
+#include "ks_shaders.h"
 #include "scene/texture.h"
 #include "scene/trail_set.h"
 
@@ -77,8 +78,8 @@ static void scatter(ks_cmd *cmd, const ks_mirror *mirror, const ks_store *store,
     const ks_binding bindings[] = {ks_storage(indices), ks_storage(cells),
                                    ks_storage(ks_buffer_whole(&mirror->buffer))};
     ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
-    set.push[0] = count;
-    ks_cmd_dispatch(cmd, "common/scatter.comp", 0, &set, KS_DIV_UP(count, KS_GROUP), 1);
+    ((uint32_t *)(void *)set.push)[0] = count;
+    ks_cmd_dispatch(cmd, SHADER_COMMON_SCATTER_COMP, 0, &set, KS_DIV_UP(count, KS_GROUP), 1);
 }
 
 static void update_store(const visit *v, const ks_store *store) {

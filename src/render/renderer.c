@@ -5,8 +5,6 @@
 
 #include "render/canvas.h"
 
-extern const ks_shader ks_shaders[];
-
 void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size) {
     const ks_renderer_desc defaults = {
         .struct_size = sizeof defaults, .api_version = VK_API_VERSION_1_2, .frames_in_flight = 2};
@@ -69,6 +67,8 @@ static ks_result set_up(ks_renderer *renderer, const ks_renderer_desc *given, ks
         return KS_ERROR_OUT_OF_MEMORY;
     memcpy(renderer->shaders, ks_shaders, shader_count() * sizeof *renderer->shaders);
     KS_TRY(ks_gpu_init(gpu, env, &desc, renderer->shaders));
+    if (gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        gpu->primer = SHADER_COMMON_IDLE_COMP;
     KS_TRY(ks_timer_init(&renderer->timer, gpu));
     KS_TRY(create_blanks(gpu, &renderer->blanks));
     renderer->stats.struct_size = sizeof renderer->stats;

@@ -3,6 +3,7 @@
 #define KS_RENDER_RENDERER_H
 
 #include "gpu/timer.h"
+#include "ks_shaders.h"
 #include "render/mirror.h"
 #include "render/viewpoint.h"
 

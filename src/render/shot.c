@@ -33,9 +33,9 @@ static ks_result check_size(const ks_gpu *gpu, const ks_view *view) {
 static void settle_blanks(ks_cmd *cmd, ks_blanks *blanks) {
     if (blanks->settled)
         return;
-    ks_cmd_settle(cmd, &blanks->floats);
-    ks_cmd_settle(cmd, &blanks->float_samples);
-    ks_cmd_settle(cmd, &blanks->words);
+    ks_cmd_init_layout(cmd, &blanks->floats);
+    ks_cmd_init_layout(cmd, &blanks->float_samples);
+    ks_cmd_init_layout(cmd, &blanks->words);
     blanks->settled = ks_cmd_is_recording(cmd);
 }
 
@@ -71,8 +71,15 @@ ks_result ks_shot_begin(ks_shot *shot, const ks_view *view, const ks_depth *dept
 ks_result ks_shot_end(const ks_shot *shot) {
     ks_renderer *renderer = shot->renderer;
     ks_timer_mark(&renderer->timer, shot->cmd, KS_TIMER_IDLE);
-    if (ks_cmd_is_recording(shot->cmd))
-        renderer->stats.upload_bytes = renderer->gpu.staged_bytes + renderer->mirrors.written_bytes;
+    if (ks_cmd_is_recording(shot->cmd)) {
+        const ks_gpu *gpu = &renderer->gpu;
+        ks_stats *stats = &renderer->stats;
+        stats->upload_bytes = gpu->staged_bytes + renderer->mirrors.written_bytes;
+        stats->dispatches = gpu->recorded.dispatches;
+        stats->draws = gpu->recorded.draws;
+        stats->barriers = gpu->recorded.barriers;
+        stats->render_passes = gpu->recorded.render_passes;
+    }
     return ks_renderer_conclude(renderer, shot->cmd->result);
 }
 
@@ -114,16 +121,16 @@ void ks_shot_bind_either(const ks_shot *shot, const ks_gpu_image *image, ks_bind
 }
 
 void ks_shot_cover(const ks_shot *shot, ks_program program, const ks_set *set) {
-    program.vertex = program.vertex ? program.vertex : "post/screen.vert";
+    program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
     ks_cmd_use(shot->cmd, &program, set);
-    KS_CMD(shot->cmd, Draw, 3, 1, 0, 0);
+    ks_cmd_draw(shot->cmd, 3, 1);
 }
 
 void ks_shot_cover_if(const ks_shot *shot, ks_program program, const ks_set *set,
                       size_t arguments) {
-    program.vertex = program.vertex ? program.vertex : "post/screen.vert";
+    program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
     ks_cmd_use(shot->cmd, &program, set);
-    KS_CMD(shot->cmd, DrawIndirect, shot->canvas->tally.handle, arguments, 1, 0);
+    ks_cmd_draw_indirect(shot->cmd, &shot->canvas->tally, arguments);
 }
 
 size_t ks_shot_order(const ks_shot *shot, size_t n, size_t count) {

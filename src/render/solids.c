@@ -34,13 +34,13 @@ void ks_draw_occluder(const ks_shot *shot) {
         return;
     ks_rendering pass = {.colors = {&canvas->occluder}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(shot->cmd, &pass);
-    cover_with_depth(shot, (ks_program){.fragment = "post/occlude.frag"});
+    cover_with_depth(shot, (ks_program){.fragment = SHADER_POST_OCCLUDE_FRAG});
     ks_cmd_end_pass(shot->cmd, &pass);
 }
 
 void ks_draw_gear_depth(const ks_shot *shot) {
     const ks_program program = {
-        .fragment = "post/depth.frag",
+        .fragment = SHADER_POST_DEPTH_FRAG,
         .mix = KS_MIX_NOTHING,
         .depth = shot->canvas->viewpoint.view.reversed_depth ? VK_COMPARE_OP_GREATER
                                                              : VK_COMPARE_OP_LESS,

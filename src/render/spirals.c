@@ -20,13 +20,14 @@ static void sort_cells(const ks_shot *shot, const struct ks_cloud *cloud, uint32
     ks_cmd_barrier(cmd, KS_DEVICE, KS_TRANSFER | KS_COMPUTE);
     ks_cmd_zero(cmd, ks_buffer_range(work, 0, arguments_of(KS_LISTS)));
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE);
-    set.push[0] = 0;
-    set.push[1] = KS_GROUP * KS_MIN(KS_DIV_UP(view->width * view->height, SLICE_PIXELS), 1023);
-    ks_cmd_dispatch(cmd, "spiral/sort.comp", variant, &set, MOST_SECTORS / KS_GROUP,
+    ((uint32_t *)(void *)set.push)[0] = 0;
+    ((uint32_t *)(void *)set.push)[1] =
+        KS_GROUP * KS_MIN(KS_DIV_UP(view->width * view->height, SLICE_PIXELS), 1023);
+    ks_cmd_dispatch(cmd, SHADER_SPIRAL_SORT_COMP, variant, &set, MOST_SECTORS / KS_GROUP,
                     ks_cloud_rings(cloud));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
-    set.push[0] = 1;
-    ks_cmd_dispatch_indirect(cmd, "spiral/sort.comp", variant, &set, work,
+    ((uint32_t *)(void *)set.push)[0] = 1;
+    ks_cmd_dispatch_indirect(cmd, SHADER_SPIRAL_SORT_COMP, variant, &set, work,
                              arguments_of(KS_LIST_TILES));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
 }
@@ -46,7 +47,8 @@ static void draw_spiral(const ks_shot *shot, const ks_spiral_desc *desc) {
         [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(cmd, &cloud, sizeof cloud)),
         [KS_BIND_WORK] = ks_storage(ks_buffer_range(work, 0, bytes)),
     };
-    const char *shader = shot->renderer->packed ? "spiral/draw.comp+PACKED" : "spiral/draw.comp";
+    const ks_shader_id shader =
+        shot->renderer->packed ? SHADER_SPIRAL_DRAW_COMP_PACKED : SHADER_SPIRAL_DRAW_COMP;
     for (uint32_t band = 0; band < ks_canvas_bands(shot, desc->blend); band++) {
         const ks_set set = ks_canvas_set(shot, desc->blend, band, bindings);
         if (band == 0)
@@ -54,7 +56,7 @@ static void draw_spiral(const ks_shot *shot, const ks_spiral_desc *desc) {
         for (uint32_t list = KS_LIST_MERGED; list < KS_LISTS; list++) {
             const uint32_t kind = KS_MIN(list, KS_LIST_SMALL); /* one shader draws all discs */
             ks_set own = set;
-            own.push[2] = list;
+            ((uint32_t *)(void *)own.push)[2] = list;
             ks_cmd_dispatch_indirect(cmd, shader, variant | kind << KS_KIND_SHIFT, &own, work,
                                      arguments_of(list));
             ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);

@@ -16,14 +16,15 @@ static VkDeviceSize bin_bytes(const struct ks_batch *block, VkDeviceSize tiles) 
 static void bin(const ks_shot *shot, uint32_t variant, ks_set set, VkDeviceSize pieces) {
     ks_cmd *cmd = shot->cmd;
     const ks_buffer *bins = &shot->renderer->bins;
-    set.push[0] = 0;
-    ks_cmd_dispatch_indirect(cmd, "trail/bin.comp", variant, &set, &shot->renderer->work, pieces);
+    ((uint32_t *)(void *)set.push)[0] = 0;
+    ks_cmd_dispatch_indirect(cmd, SHADER_TRAIL_BIN_COMP, variant, &set, &shot->renderer->work,
+                             pieces);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
-    ks_cmd_dispatch_indirect(cmd, "trail/allot.comp", 0, &set, bins,
+    ks_cmd_dispatch_indirect(cmd, SHADER_TRAIL_ALLOT_COMP, 0, &set, bins,
                              offsetof(struct ks_bins, allot));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
-    set.push[0] = 1;
-    ks_cmd_dispatch_indirect(cmd, "trail/bin.comp", variant, &set, bins,
+    ((uint32_t *)(void *)set.push)[0] = 1;
+    ks_cmd_dispatch_indirect(cmd, SHADER_TRAIL_BIN_COMP, variant, &set, bins,
                              offsetof(struct ks_bins, list));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
 }
@@ -43,15 +44,18 @@ void ks_draw_tiles(const ks_shot *shot, const ks_trail_batch *batch,
     ks_cmd_zero(cmd, ks_buffer_range(bins, 0, sizeof(struct ks_bins) + tiles * sizeof(uint32_t)));
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE);
 
-    const char *shader = shot->renderer->packed ? "trail/tile.comp+PACKED" : "trail/tile.comp";
+    const ks_shader_id shader =
+        shot->renderer->packed ? SHADER_TRAIL_TILE_COMP_PACKED : SHADER_TRAIL_TILE_COMP;
     bindings[KS_BIND_BINS] = ks_storage(ks_buffer_whole(bins));
     for (uint32_t band = 0; band < ks_canvas_bands(shot, blend); band++) {
         ks_set set = ks_canvas_set(shot, blend, band, bindings);
         if (band == 0)
             bin(shot, batch->variant & KS_SHEET, set, pieces);
-        for (set.push[2] = 0; set.push[2] < KS_COUNT(lists); set.push[2]++) {
+        for (((uint32_t *)(void *)set.push)[2] = 0;
+             ((uint32_t *)(void *)set.push)[2] < KS_COUNT(lists);
+             ((uint32_t *)(void *)set.push)[2]++) {
             ks_cmd_dispatch_indirect(cmd, shader, batch->variant & KS_PIXEL_BITS, &set, bins,
-                                     lists[set.push[2]]);
+                                     lists[((uint32_t *)(void *)set.push)[2]]);
             ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
         }
     }

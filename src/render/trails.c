@@ -46,7 +46,8 @@ static void bind(const trail_round *round, job *j) {
 /* Atomics need no barrier between dispatches, but synchronisation validation cannot tell. */
 static void fuse(const trail_round *round, job *j) {
     const ks_shot *shot = round->shot;
-    const char *shader = shot->renderer->packed ? "trail/fuse.comp+PACKED" : "trail/fuse.comp";
+    const ks_shader_id shader =
+        shot->renderer->packed ? SHADER_TRAIL_FUSE_COMP_PACKED : SHADER_TRAIL_FUSE_COMP;
     for (uint32_t band = 0; band < ks_canvas_bands(shot, round->blend); band++) {
         const ks_set set = band ? ks_canvas_set(shot, round->blend, band, j->bindings) : j->set;
         ks_cmd_dispatch_indirect(shot->cmd, shader, j->batch.variant, &set, &shot->renderer->work,
@@ -64,13 +65,13 @@ static void draw_in_hardware(trail_round *round) {
     ks_cmd_begin_pass(cmd, &pass);
     EACH_JOB (round, j) {
         const ks_program program = {
-            .vertex = "trail/piece.vert",
-            .fragment = two ? "trail/piece.frag+TWO_PLANES" : "trail/piece.frag",
+            .vertex = SHADER_TRAIL_PIECE_VERT,
+            .fragment = two ? SHADER_TRAIL_PIECE_FRAG_TWO_PLANES : SHADER_TRAIL_PIECE_FRAG,
             .variant = j->batch.variant & KS_PIXEL_BITS,
             .mix = KS_MIX_ADD,
         };
         ks_cmd_use(cmd, &program, &j->set);
-        KS_CMD(cmd, DrawIndirect, round->shot->renderer->work.handle, ARGUMENTS(j, draw), 1, 0);
+        ks_cmd_draw_indirect(cmd, &round->shot->renderer->work, ARGUMENTS(j, draw));
     }
     ks_cmd_end_pass(cmd, &pass);
 }
@@ -91,20 +92,20 @@ static void draw_round(trail_round *round) {
     }
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_COMPUTE);
     EACH_JOB (round, j)
-        ks_cmd_dispatch(cmd, "trail/cull.comp", j->batch.variant & KS_TRACK_BITS, &j->set,
+        ks_cmd_dispatch(cmd, SHADER_TRAIL_CULL_COMP, j->batch.variant & KS_TRACK_BITS, &j->set,
                         KS_DIV_UP(j->batch.block.track_count, KS_GROUP), 1);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     EACH_JOB (round, j)
-        ks_cmd_dispatch(cmd, "trail/scan.comp", 0, &j->set, 1, 1);
+        ks_cmd_dispatch(cmd, SHADER_TRAIL_SCAN_COMP, 0, &j->set, 1, 1);
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     EACH_JOB (round, j)
-        ks_cmd_dispatch_indirect(cmd, "trail/place.comp", 0, &j->set, &renderer->work,
+        ks_cmd_dispatch_indirect(cmd, SHADER_TRAIL_PLACE_COMP, 0, &j->set, &renderer->work,
                                  ARGUMENTS(j, place));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     EACH_JOB (round, j)
         fuse(round, j);
     EACH_JOB (round, j) {
-        ks_cmd_dispatch_indirect(cmd, "trail/expand.comp", j->batch.variant & KS_SHAPE_BITS,
+        ks_cmd_dispatch_indirect(cmd, SHADER_TRAIL_EXPAND_COMP, j->batch.variant & KS_SHAPE_BITS,
                                  &j->set, &renderer->work, ARGUMENTS(j, expand));
         ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     }

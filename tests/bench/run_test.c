@@ -40,7 +40,8 @@ static size_t count_of(const char *text, const char *part) {
 }
 
 TEST(the_suite_runs_when_no_scene_is_named) {
-    const char *const names[] = {"thin", "wide", "points", "gears", "mixed"};
+    const char *const names[] = {"thin", "wide",  "points", "gears", "mixed",
+                                 "sets", "keyed", "dense",  "pushed"};
     const outcome run = assert_done(
         KISEKI("bench", "--size", "320x180", "--samples", "1", "--warmup", "0", "--json", "-"));
     assert_int_equal(json_array_size(result_at(parsed(run.out), "results")), KS_COUNT(names));
@@ -48,7 +49,7 @@ TEST(the_suite_runs_when_no_scene_is_named) {
         const json_t *result = nth_result(held, i);
         assert_contains(result_text(result, "scene"), names[i]);
         assert_string_equal(result_text(result, "workload.lod"), i == 2 ? "off" : "on");
-        if (i < 3) /* gears this small lose their teeth, which the baseline's keep */
+        if (i < 3 || i > 4) /* gears this small lose their teeth, which the baseline's keep */
             assert_string_equal(result_text(result, "picture.reference"), "baseline");
         assert_true(result_is_scored(result));
     }
@@ -88,12 +89,23 @@ TEST(a_run_with_the_baseline_reports_everything) {
 
     const json_t *result = nth_result(held, 0);
     const char *const positive[] = {
-        "cpu_ms.median",       "gpu_ms.median",     "pass_ms.trails.median", "segments.submitted",
-        "segments.drawn",      "gears.drawn",       "upload_bytes",          "memory.host_bytes",
-        "memory.device_bytes", "startup_ms.device", "startup_ms.first_frame"};
+        "cpu_ms.median",         "gpu_ms.median",          "pass_ms.trails.median",
+        "segments.submitted",    "segments.drawn",         "gears.drawn",
+        "upload_bytes",          "memory.host_bytes",      "memory.device_bytes",
+        "startup_ms.device",     "startup_ms.first_frame", "pixel_adds.drawn",
+        "commands.dispatches",   "commands.draws",         "commands.barriers",
+        "commands.render_passes"};
     for (size_t i = 0; i < KS_COUNT(positive); i++)
         assert_between(result_number(result, positive[i]), 1e-9, 1e12);
-    assert_near(result_number(result, "baseline_segments"), 300 * 64 + 10 * 256, 0);
+    assert_near(result_number(result, "baseline_segments") /
+                    result_number(result, "segments.drawn"),
+                1, 0.05);
+    const double built = result_number(result, "baselines.CPU strips.median");
+    const double pulled = result_number(result, "baselines.vertex-shader strips.median");
+    assert_near(result_number(result, "baseline_frame_ms.median"), fmin(built, pulled), 0);
+    assert_string_equal(result_text(result, "baseline"),
+                        built <= pulled ? "CPU strips" : "vertex-shader strips");
+    assert_contains(run.out, result_text(result, "baseline"));
     assert_string_equal(result_text(result, "workload.size"), "160x90");
     check_summaries(result);
 
@@ -102,6 +114,8 @@ TEST(a_run_with_the_baseline_reports_everything) {
     snprintf(row, sizeof row, "\nbench-mixed,2,0.050000,%.6f,", frame_value(result, "frame_ms", 2));
     assert_contains(csv, "scene,frame,time,frame_ms,cpu_ms,");
     assert_contains(csv, row);
+    assert_contains(csv, ",pixel_adds,dispatches,draws,barriers,render_passes\n");
+    assert_contains(html, " dispatches, ");
     assert_int_equal(count_of(csv, "\n"), 4);
     assert_int_equal(count_of(html, "<svg"), 3);
     assert_int_equal(count_of(html, "src=") + count_of(html, "href=") + count_of(html, "nan"), 0);
@@ -120,11 +134,10 @@ TEST(each_row_is_of_its_own_frame) {
     }
 }
 
-/* Paths this fast leave the baseline's strips far behind. */
+/* The baseline knows nothing of silk. */
 TEST(unlike_pictures_get_no_score) {
     const outcome run =
-        assert_exits(BENCH(FEW_WIDE, "--baseline", "--json", "r.json", "--set",
-                           "trails.0.wander.speed=600", "--set", "trails.0.opacity=0.005"),
+        assert_exits(BENCH(FEW_WIDE, "--baseline", "--json", "r.json", "--set", "trails.0.sheen=1"),
                      1, "has no score");
     assert_contains(run.out, "no score: the picture is wrong");
     const json_t *result = nth_result(parsed(slurp("r.json", NULL)), 0);
@@ -194,14 +207,20 @@ TEST(bad_requests_are_refused_before_any_timing) {
     assert_exits(BENCH("bench-wide", "--baseline", "--set=bloom=1"), 2, "cannot draw bloom");
 }
 
-TEST(pushed_trails_are_measured_at_full_length) {
-    const json_t *found = parsed(assert_done(RUN(PUSH_PROGRAM, "300", BRIEFLY)).out);
-    assert_near(result_number(found, "samples"), 300 * 32, 0);
-    assert_near(result_number(found, "segments"), 300 * 31, 300);
-    assert_near(result_number(found, "light"), 1, 0.02);
-    assert_between(result_number(found, "push_ms"), 0, 1e6);
-    assert_exits(RUN(PUSH_PROGRAM, "many"), 2, "TRAILS must be from 1");
-    assert_exits(RUN(PUSH_PROGRAM, "300", "--sweep"), 2, "usage: push-bench");
+TEST(generated_workloads_are_reported_swept_and_compared) {
+    assert_done(BENCH("bench-pushed", "--set=count=300", "--baseline", "--json", "a.json"));
+    const json_t *result = nth_result(parsed(slurp("a.json", NULL)), 0);
+    assert_near(result_number(result, "trails"), 300, 0);
+    assert_near(result_number(result, "segments.submitted"), 300 * 31, 0);
+    assert_between(result_number(result, "push_ms.median"), 1e-9, 1e6);
+    assert_done(KISEKI("compare", "a.json", "a.json"));
+    assert_contains(assert_done(BENCH("bench-pushed", "--sweep", "--json", "b.json")).out,
+                    "x1e-05");
+    assert_done(BENCH("bench-pushed", "--set=count=301", "--json", "b.json"));
+    assert_exits(KISEKI("compare", "a.json", "b.json"), 2, "differ in their hash");
+    assert_exits(BENCH("bench-pushed", "--set=count=many"), 2, "count must be a whole number");
+    assert_exits(BENCH("bench-sets", "--set=trails.0.wander.count=9"), 2, "--set count=N");
+    assert_exits(KISEKI("dump", "bench-sets"), 2, "generated in code");
 }
 
 int main(void) {
@@ -215,7 +234,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_climbs_until_a_scale_is_too_slow),
         cmocka_unit_test(a_window_reports_its_present_mode),
         cmocka_unit_test(bad_requests_are_refused_before_any_timing),
-        cmocka_unit_test(pushed_trails_are_measured_at_full_length),
+        cmocka_unit_test(generated_workloads_are_reported_swept_and_compared),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

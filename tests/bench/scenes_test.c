@@ -39,7 +39,8 @@ static sighting sight(const ks_view *view, vec3 place) {
         const vec3 axis = {view->view[row], view->view[4 + row], view->view[8 + row]};
         eye[row] = vec3_dot(axis, place) + view->view[12 + row];
     }
-    const double scale = fabs(view->projection[5]) * view->height / 2 / -eye[2];
+    const double scale =
+        fabs(view->projection[5]) * view->height / 2 / (view->projection[11] != 0 ? -eye[2] : 1);
     const double x = eye[0] * scale, y = eye[1] * scale;
     return (sighting){x, y, scale,
                       scale > 0 && 2 * fabs(x) < view->width && 2 * fabs(y) < view->height};
@@ -98,6 +99,56 @@ TEST(thin_trails_are_350_by_1_5_pixels) {
 
 TEST(wide_trails_are_1400_by_30_pixels) {
     check_ribbons("bench-wide", 256, 1400, 30);
+}
+
+TEST(keyed_trails_are_540_by_1_5_pixels) {
+    stage s;
+    open_stage(&s, "bench-keyed", 1);
+    const ribbons found = measure_ribbons(&s, 1);
+    assert_int_equal(s.scene.contents.trails, 16384);
+    assert_near(found.length, 540, 1);
+    assert_near(found.width, 1.5, 1e-6);
+    assert_near(found.share_in_view, 1, 1e-6);
+    close_stage(&s);
+}
+
+TEST(pushed_trails_are_62_by_1_pixels) {
+    check_ribbons("bench-pushed", 100000, 62, 1);
+}
+
+TEST(the_dense_curve_is_50000_pixels_in_4_million_samples) {
+    stage s;
+    open_stage(&s, "bench-dense", 0);
+    ks_trails set = {0};
+    assert_true(ks_trails_next(s.scene.scene, &set));
+    const double first = s.scene.contents.time_range[0];
+    double length = 0;
+    for (int i = 0; i < 10000; i++) {
+        const vec3 place = trail_place(&s, set, 0, first * i / 10000);
+        length += vec3_distance(place, trail_place(&s, set, 0, first * (i + 1) / 10000));
+        assert_true(sight(&s.view, place).in_view);
+    }
+    assert_int_equal(s.scene.contents.samples, 4000000);
+    assert_near(length * sight(&s.view, (vec3){0}).scale, 50000, 1500);
+    close_stage(&s);
+}
+
+TEST(there_are_1000_sets_that_differ) {
+    stage s;
+    open_stage(&s, "bench-sets", 0);
+    DEFAULTS(ks_trails_desc, style);
+    ks_trails_desc last = style;
+    double sets = 0, lifetimes = 0;
+    for (ks_trails set = {0}; ks_trails_next(s.scene.scene, &set); last = style, sets++) {
+        assert_ok(ks_trails_get_desc(s.scene.scene, set, &style));
+        assert_int_equal(style.count, 4);
+        assert_true(style.lifetime != last.lifetime && style.opacity != last.opacity &&
+                    style.color[0] != last.color[0]);
+        lifetimes += style.lifetime;
+    }
+    assert_near(sets, 1000, 0);
+    assert_near(lifetimes / sets, 2, 0.03);
+    close_stage(&s);
 }
 
 TEST(ten_million_points_are_in_view) {
@@ -192,6 +243,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thin_trails_are_350_by_1_5_pixels),
         cmocka_unit_test(wide_trails_are_1400_by_30_pixels),
+        cmocka_unit_test(keyed_trails_are_540_by_1_5_pixels),
+        cmocka_unit_test(pushed_trails_are_62_by_1_pixels),
+        cmocka_unit_test(the_dense_curve_is_50000_pixels_in_4_million_samples),
+        cmocka_unit_test(there_are_1000_sets_that_differ),
         cmocka_unit_test(ten_million_points_are_in_view),
         cmocka_unit_test(half_of_the_gears_are_in_view_and_most_of_those_are_small),
         cmocka_unit_test(the_mixed_scene_is_the_other_four),

@@ -64,11 +64,11 @@ TEST(a_table_counts_by_its_contents) {
 
 /* Stored results hold these. To change one is to cut every user off from their history. */
 TEST(the_suite_keeps_its_hashes) {
-    assert_int_equal(hash_of(app_find_builtin("bench-thin")->json), 0xa64543daebe81488);
-    assert_int_equal(hash_of(app_find_builtin("bench-wide")->json), 0xd9f548fb61b0bb58);
-    assert_int_equal(hash_of(app_find_builtin("bench-points")->json), 0x53d385e2a2f3efbf);
-    assert_int_equal(hash_of(app_find_builtin("bench-gears")->json), 0x959238fb1410c724);
-    assert_int_equal(hash_of(app_find_builtin("bench-mixed")->json), 0xf93b9a1a2be000f7);
+    assert_int_equal(hash_of(app_find_builtin("bench-thin")), 0xa64543daebe81488);
+    assert_int_equal(hash_of(app_find_builtin("bench-wide")), 0xd9f548fb61b0bb58);
+    assert_int_equal(hash_of(app_find_builtin("bench-points")), 0x53d385e2a2f3efbf);
+    assert_int_equal(hash_of(app_find_builtin("bench-gears")), 0x959238fb1410c724);
+    assert_int_equal(hash_of(app_find_builtin("bench-mixed")), 0xf93b9a1a2be000f7);
 }
 
 int main(void) {

@@ -1,9 +1,7 @@
 /* Where the host's geometry covers part of a multisampled pixel, it hides that part of the light.
  */
 #include "embed/host/stage.h"
-#include "gpu/gpu.h"
-
-extern const ks_shader host_shaders[];
+#include "host_shaders.h"
 
 static const target_desc DESC = {HALF, {8, 4}, .multisampled = true};
 static host h;

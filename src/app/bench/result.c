@@ -55,6 +55,7 @@ typedef struct builder {
     const trial *source;
     json_t *result;
     bool failed;
+    const frame_sample *classic; /* of the faster baseline, or null */
 } builder;
 
 /* Gives `value` to the object at `parent`, a key of the result or null for the result itself. */
@@ -100,10 +101,16 @@ static void append_frame(builder *b, uint32_t index) {
     append(b, "points", json_integer((json_int_t)stats->points));
     append(b, "gears", json_integer((json_int_t)stats->gears));
     append(b, "upload_bytes", json_integer((json_int_t)stats->upload_bytes));
-    if (source->classic_samples) {
-        append(b, "baseline_frame_ms", json_real(source->classic_samples[index].frame_ms));
-        append(b, "baseline_cpu_ms", json_real(source->classic_samples[index].cpu_ms));
+    if (b->classic) {
+        append(b, "baseline_frame_ms", json_real(b->classic[index].frame_ms));
+        append(b, "baseline_cpu_ms", json_real(b->classic[index].cpu_ms));
     }
+    append(b, "push_ms", json_real(sample->push_ms));
+    append(b, "pixel_adds", json_integer((json_int_t)stats->pixel_adds));
+    const uint64_t commands[] = {stats->dispatches, stats->draws, stats->barriers,
+                                 stats->render_passes};
+    for (size_t i = 0; i < KS_COUNT(commands); i++)
+        append(b, result_commands[i], json_integer((json_int_t)commands[i]));
 }
 
 static summary summarize_column(builder *b, const char *key) {
@@ -143,6 +150,11 @@ static void put_costs(builder *b) {
     const trial *source = b->source;
     const ks_stats *last = &source->samples[source->app->options.samples - 1].stats;
     put(b, NULL, "upload_bytes", count_of(summarize_column(b, "upload_bytes").mean));
+    for (size_t i = 0; i < KS_COUNT(result_commands); i++)
+        put(b, "commands", result_commands[i],
+            count_of(summarize_column(b, result_commands[i]).mean));
+    put(b, NULL, "allocations",
+        count_of((double)(last->allocations - source->samples->stats.allocations)));
     put(b, "memory", "host_bytes",
         count_of((double)(last->host_bytes + source->scene.contents.host_bytes)));
     put(b, "memory", "device_bytes", count_of((double)last->device_bytes));
@@ -153,14 +165,36 @@ static void put_costs(builder *b) {
         json_real(source->place->open_ms + source->load_ms + source->first_frame_ms));
 }
 
+/* Lists the median of each baseline, and chooses the faster. */
+static void put_baselines(builder *b) {
+    const trial *source = b->source;
+    const uint32_t count = source->app->options.samples;
+    double least = HUGE_VAL;
+    for (size_t kind = 0; kind < source->rival_count; kind++) {
+        const frame_sample *samples = source->rivals[kind].samples;
+        const char *name = source->rival_count > 1 ? baseline_names[kind] : "points and meshes";
+        summary frame = {0};
+        b->failed |= summarize_field(&source->app->env, &samples->frame_ms, sizeof *samples, count,
+                                     &frame) != KS_OK;
+        put(b, "baselines", name, times_of(frame));
+        if (frame.median < least) {
+            least = frame.median;
+            b->classic = samples;
+            put(b, NULL, "baseline", json_string(name));
+        }
+    }
+}
+
 static void put_scores(builder *b) {
     const trial *source = b->source;
+    put_baselines(b);
     for (uint32_t i = 0; i < source->app->options.samples; i++)
         append_frame(b, i);
     const summary frame = put_times(b, "frame_ms");
     put(b, "fps", "median", json_real(1000 / frame.median));
     put(b, "fps", "low_1_percent", json_real(1000 / frame.worst));
     put_times(b, "cpu_ms");
+    put_times(b, "push_ms");
     put_times(b, "gpu_ms");
     for (ks_pass pass = 0; ks_pass_name(pass); pass++) {
         char name[64];
@@ -171,14 +205,16 @@ static void put_scores(builder *b) {
     put_rate(b, "segments", source->scene.contents.spans, frame.median);
     put_rate(b, "points", source->scene.contents.points, frame.median);
     put_rate(b, "gears", source->scene.contents.gears, frame.median);
+    const double pixel_adds = summarize_column(b, "pixel_adds").mean;
+    put(b, "pixel_adds", "drawn", count_of(pixel_adds));
+    put(b, "pixel_adds", "drawn_per_second", json_real(pixel_adds * 1000 / frame.median));
     put_costs(b);
-    if (!source->classic_samples)
+    if (!b->classic)
         return;
     put(b, NULL, "speedup", json_real(put_times(b, "baseline_frame_ms").median / frame.median));
     put_times(b, "baseline_cpu_ms");
-    put(b, NULL, "baseline_segments", count_of((double)source->classic_samples->stats.segments));
-    put(b, NULL, "baseline_upload_bytes",
-        count_of((double)source->classic_samples->stats.upload_bytes));
+    put(b, NULL, "baseline_segments", count_of((double)b->classic->stats.segments));
+    put(b, NULL, "baseline_upload_bytes", count_of((double)b->classic->stats.upload_bytes));
 }
 
 static void put_workload(builder *b) {
@@ -198,7 +234,7 @@ static void put_workload(builder *b) {
 }
 
 json_t *result_of(const trial *finished, const char *label) {
-    builder b = {finished, json_object(), false};
+    builder b = {.source = finished, .result = json_object()};
     put(&b, NULL, "scene", result_string(label));
     put_workload(&b);
     put(&b, NULL, "samples", json_integer(finished->app->options.samples));

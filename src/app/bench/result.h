@@ -38,6 +38,8 @@ static const struct result_figure {
     {"baseline_frame_ms", "baseline"},
 };
 
+static const char *const result_commands[] = {"dispatches", "draws", "barriers", "render_passes"};
+
 /* The reports, of a whole run. */
 void write_json(json_t *run, FILE *stream);
 void write_table(json_t *run, FILE *stream);

@@ -75,3 +75,15 @@ double noise_between(uncertainty a, uncertainty b) {
         (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom);
     return critical[(size_t)fmax(freedom + 1e-9, 1) - 1] * sqrt(variance);
 }
+
+ks_result summarize_field(ks_env *env, const double *first, size_t stride, size_t count,
+                          summary *found) {
+    double *values = ks_alloc(env, count, sizeof *values);
+    if (!values)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        values[i] = *(const double *)((const char *)first + i * stride);
+    *found = summarize(values, count);
+    ks_free(env, values);
+    return KS_OK;
+}

@@ -2,7 +2,7 @@
 #ifndef APP_BENCH_STATISTICS_H
 #define APP_BENCH_STATISTICS_H
 
-#include <stddef.h>
+#include "base/env.h"
 
 typedef struct summary {
     double median, p95, p99; /* interpolated between the two nearest ranks */
@@ -12,6 +12,10 @@ typedef struct summary {
 
 /* Sorts the values, of which there is at least one. */
 summary summarize(double *values, size_t count);
+
+/* The same of doubles that lie `stride` bytes apart, such as one field of an array of structs. */
+ks_result summarize_field(ks_env *env, const double *first, size_t stride, size_t count,
+                          summary *found);
 
 /* How well a run pins its median down. Neighbouring frames share their luck, so the evidence is not
  * the frames but the medians of a few consecutive batches of them. */

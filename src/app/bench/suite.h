@@ -9,7 +9,8 @@ static const struct suite_entry {
     bool every_point; /* it runs with --lod off */
 } bench_suite[] = {
     {"bench-thin", false},  {"bench-wide", false},  {"bench-points", true},
-    {"bench-gears", false}, {"bench-mixed", false},
+    {"bench-gears", false}, {"bench-mixed", false}, {"bench-sets", false},
+    {"bench-keyed", false}, {"bench-dense", false}, {"bench-pushed", false},
 };
 
 #endif

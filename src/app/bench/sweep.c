@@ -20,21 +20,28 @@ typedef struct powers {
     double least, most;
 } powers;
 
-static powers powers_of(const json_t *dump) {
-    powers range = {HUGE_VAL, HUGE_VAL};
+static powers narrowed(powers range, double count, double most) {
+    if (!(count > 0))
+        return range;
+    return (powers){fmin(range.least, -floor(log10(count))),
+                    fmin(range.most, floor(log10(most / count)))};
+}
+
+static powers powers_of(const trial *original) {
+    const json_t *dump = original->dump;
+    powers range =
+        narrowed((powers){HUGE_VAL, HUGE_VAL}, original->scene.generated.count, APP_MAX_GENERATED);
     for (const struct scalable *kind = scalables; kind < scalables + KS_COUNT(scalables); kind++) {
         size_t i;
         const json_t *entry;
         json_array_foreach(json_object_get(dump, kind->list), i, entry) {
-            const double count = result_number(entry, kind->count);
-            if (count > 0)
-                range = (powers){fmin(range.least, -floor(log10(count))),
-                                 fmin(range.most, floor(log10(kind->most / count)))};
+            range = narrowed(range, result_number(entry, kind->count), kind->most);
         }
     }
     return range;
 }
 
+/* With no list, the key is at the top. */
 static ks_result add_override(app_state *app, const char *list, size_t entry, const char *key,
                               double value) {
     const size_t room = 96;
@@ -43,7 +50,8 @@ static ks_result add_override(app_state *app, const char *list, size_t entry, co
     char *text = ks_alloc(&app->env, room, 1);
     if (!text)
         return KS_ERROR_OUT_OF_MEMORY;
-    snprintf(text, room, "%s.%zu.%s=%.12g", list, entry, key, value);
+    const int prefix = list ? snprintf(text, room, "%s.%zu.", list, entry) : 0;
+    snprintf(text + prefix, room - (size_t)prefix, "%s=%.12g", key, value);
     overrides->items[overrides->count++] = text;
     return KS_OK;
 }
@@ -68,6 +76,9 @@ static ks_result run_scaled(bench_run *run, const trial *original, double scale,
             KS_TRY(scale_entry(run->app, kind, i, entry, scale));
         }
     }
+    if (original->scene.generated.generator)
+        KS_TRY(add_override(run->app, NULL, 0, "count",
+                            round(original->scene.generated.count * scale)));
     char label[4096];
     snprintf(label, sizeof label, "%s x%g", original->scene.name, scale);
     return bench_scene(run, original->scene.name, label, result);
@@ -90,7 +101,7 @@ static ks_result add_sweep(bench_run *run, const char *name, double scale, const
 static ks_result climb(bench_run *run, const trial *original) {
     app_strings *overrides = &run->app->options.overrides;
     const size_t given = overrides->count;
-    const powers range = powers_of(original->dump);
+    const powers range = powers_of(original);
     if (isinf(range.least))
         return KS_INVALID(&run->app->env,
                           "%s has nothing to scale: no wandering trails, spirals or gear fields",

@@ -38,6 +38,7 @@ static void write_all_times(const json_t *result, FILE *stream) {
     fprintf(stream, "  %-16s %10s %10s %10s\n", "ms", "median", "p95", "p99");
     write_times("  ", "frame", result_at(result, "frame_ms"), stream);
     write_times("  ", "CPU", result_at(result, "cpu_ms"), stream);
+    write_times("    ", "pushing", result_at(result, "push_ms"), stream);
     write_times("  ", "GPU", result_at(result, "gpu_ms"), stream);
     const char *pass;
     json_t *times;
@@ -60,9 +61,30 @@ static void write_rates(const json_t *result, FILE *stream) {
                     count_at(rates, "submitted").text, count_at(rates, "submitted_per_second").text,
                     count_at(rates, "drawn").text, count_at(rates, "drawn_per_second").text);
     }
+    fprintf(stream, "  %-16s %10s %10s %10s %10s\n", "pixel adds", "", "",
+            count_at(result, "pixel_adds.drawn").text,
+            count_at(result, "pixel_adds.drawn_per_second").text);
+}
+
+static void write_baselines(const json_t *result, FILE *stream) {
+    const char *name;
+    json_t *times;
+    if (!result_at(result, "speedup"))
+        return;
+    fprintf(stream, "  baseline  %s, with %s segments", result_text(result, "baseline"),
+            count_at(result, "baseline_segments").text);
+    json_object_foreach(result_at(result, "baselines"), name, times) {
+        if (strcmp(name, result_text(result, "baseline")) != 0)
+            fprintf(stream, "; %s took %.2f ms", name, result_number(times, "median"));
+    }
+    fputc('\n', stream);
 }
 
 static void write_costs(const json_t *result, FILE *stream) {
+    fprintf(stream, "  commands  %.0f dispatches, %.0f draws, %.0f barriers, %.0f render passes\n",
+            result_number(result, "commands.dispatches"), result_number(result, "commands.draws"),
+            result_number(result, "commands.barriers"),
+            result_number(result, "commands.render_passes"));
     fprintf(stream, "  upload    %s a frame", bytes_at(result, "upload_bytes").text);
     if (result_at(result, "speedup"))
         fprintf(stream, "; the baseline's, %s", bytes_at(result, "baseline_upload_bytes").text);
@@ -86,6 +108,7 @@ void write_details(const json_t *result, FILE *stream) {
     if (result_is_scored(result)) {
         write_all_times(result, stream);
         write_rates(result, stream);
+        write_baselines(result, stream);
         write_costs(result, stream);
     }
     fprintf(stream, "  picture   %s the %s's: %.1f%% different, with %.1f%% of its light\n",
@@ -111,8 +134,8 @@ static void write_row(const json_t *result, int width, FILE *stream) {
     else
         fputs("  no score: the picture is wrong", stream);
     if (result_at(result, "speedup"))
-        fprintf(stream, " %12.2f %7.2fx", result_number(result, "baseline_frame_ms.median"),
-                result_number(result, "speedup"));
+        fprintf(stream, " %12.2f %7.2fx  %s", result_number(result, "baseline_frame_ms.median"),
+                result_number(result, "speedup"), result_text(result, "baseline"));
     fputc('\n', stream);
 }
 
@@ -135,7 +158,7 @@ void write_overview(const json_t *run, FILE *stream) {
         with_baseline |= result_at(item, "speedup") != NULL;
     }
     fprintf(stream, "%-*s %10s %10s %10s %8s %8s%s\n", (int)width, "scene", "median ms", "p95",
-            "p99", "fps", "1% low", with_baseline ? "  baseline ms  speedup" : "");
+            "p99", "fps", "1% low", with_baseline ? "  baseline ms  speedup  against" : "");
     json_array_foreach(result_at(run, "results"), i, item) {
         write_row(item, (int)width, stream);
     }

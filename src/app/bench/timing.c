@@ -1,19 +1,21 @@
 #include "app/bench/timing.h"
 
-#include <time.h>
-
 #include "app/app.h"
-
-double thread_ms(void) {
-    struct timespec spent = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-    return 1e3 * (double)spent.tv_sec + 1e-6 * (double)spent.tv_nsec;
-}
 
 ks_result skip_frames(const contestant *drawer, double start, uint32_t end) {
     for (uint32_t frame = 0; frame < end; frame++)
         KS_TRY(drawer->draw(drawer->user, frame_time(start, frame), &(frame_sample){0}));
     return ks_queue_finish(drawer->queue);
+}
+
+/* Uploads and commands are known as soon as a frame is recorded, unlike the rest. */
+static ks_stats with_costs_of(ks_stats stats, const ks_stats *recorded) {
+    stats.upload_bytes = recorded->upload_bytes;
+    stats.dispatches = recorded->dispatches;
+    stats.draws = recorded->draws;
+    stats.barriers = recorded->barriers;
+    stats.render_passes = recorded->render_passes;
+    return stats;
 }
 
 ks_result time_frames(const contestant *drawer, double start, uint32_t first, uint32_t count,
@@ -32,8 +34,7 @@ ks_result time_frames(const contestant *drawer, double start, uint32_t first, ui
         if (i >= BENCH_FRAMES_IN_FLIGHT) {
             frame_sample *finished = &samples[i - BENCH_FRAMES_IN_FLIGHT];
             finished->frame_ms = 1000 * (end - last_end);
-            latest.stats.upload_bytes = finished->stats.upload_bytes;
-            finished->stats = latest.stats;
+            finished->stats = with_costs_of(latest.stats, &finished->stats);
         }
         last_end = end;
     }

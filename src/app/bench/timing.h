@@ -14,6 +14,7 @@ enum {
 typedef struct frame_sample {
     double frame_ms; /* from the end of the frame before to the end of this one */
     double cpu_ms;   /* advancing the scene, recording and submitting */
+    double push_ms;  /* the part of that in ks_trails_push */
     ks_stats stats;
 } frame_sample;
 
@@ -28,10 +29,6 @@ typedef struct contestant {
 static inline double frame_time(double start, int64_t frame) {
     return start + (double)frame / BENCH_RATE;
 }
-
-/* The time that this thread has run. It leaves out waiting, which a driver may do in any call:
- * lavapipe finishes every frame in flight before it gives a timestamp. */
-double thread_ms(void);
 
 /* Draws the frames before `end`, untimed, and waits for them. */
 ks_result skip_frames(const contestant *drawer, double start, uint32_t end);

@@ -5,6 +5,7 @@
 #include "app/bench/onscreen.h"
 #include "app/bench/suite.h"
 #include "app/bench/workload.h"
+#include "base/hash.h"
 
 enum {
     /* Past these, the baseline would take longer over its one frame than the whole run does. */
@@ -41,6 +42,8 @@ ks_result trial_load(trial *self, app_state *app, const venue *place, const char
     ks_view view;
     KS_TRY(workload_dump(&app->env, self->scene.document, &self->dump));
     KS_TRY(workload_hash(&app->env, self->dump, &self->hash));
+    if (self->scene.generated.generator)
+        self->hash = ks_hash_with(self->hash, self->scene.generated.count);
     KS_TRY(trial_pose_view(self, self->start, &view));
     self->obstacle = baseline_obstacle(self->scene.scene, self->dump, &view);
     if (app->options.baseline && self->obstacle)
@@ -50,7 +53,8 @@ ks_result trial_load(trial *self, app_state *app, const venue *place, const char
 
 void trial_close(trial *self) {
     ks_env *env = &self->app->env;
-    baseline_destroy(self->classic);
+    for (size_t i = 0; i < BASELINE_KINDS; i++)
+        baseline_destroy(self->rivals[i].classic);
     app_offscreen_destroy(&self->offscreen);
     picture_free(env, &self->drawn);
     picture_free(env, &self->reference);
@@ -60,14 +64,15 @@ void trial_close(trial *self) {
 }
 
 ks_result trial_sample(const trial *self, double begun, frame_sample *sample) {
-    sample->cpu_ms = thread_ms() - begun;
+    sample->cpu_ms = app_thread_ms() - begun - self->scene.generated.simulate_ms;
+    sample->push_ms = self->scene.generated.push_ms;
     ks_stats_init(&sample->stats, sizeof sample->stats);
     return ks_renderer_get_stats(self->offscreen.renderer, &sample->stats);
 }
 
 ks_result trial_draw(void *user, double time, frame_sample *sample) {
     trial *self = user;
-    const double begun = thread_ms();
+    const double begun = app_thread_ms();
     ks_view view;
     KS_TRY(trial_view(self, time, &view));
     KS_TRY(app_offscreen_draw(&self->offscreen, self->scene.scene, &view));
@@ -75,33 +80,37 @@ ks_result trial_draw(void *user, double time, frame_sample *sample) {
 }
 
 static ks_result draw_classic(void *user, double time, frame_sample *sample) {
-    trial *self = user;
-    const double begun = thread_ms();
+    const struct rival *rival = user;
+    trial *self = rival->owner;
+    const double begun = app_thread_ms();
     ks_view view;
     ks_cmd cmd;
     KS_TRY(trial_pose_view(self, time, &view));
     KS_TRY(app_offscreen_begin(&self->offscreen, self->place->size, &cmd));
-    baseline_draw(self->classic, &cmd, &view, time, &self->offscreen.target);
-    sample->stats.segments = baseline_segments(self->classic);
+    baseline_draw(rival->classic, &cmd, &view, time, &self->offscreen.target);
+    sample->stats.segments = baseline_segments(rival->classic);
     sample->stats.upload_bytes = cmd.gpu->staged_bytes;
     KS_TRY(app_offscreen_submit(&self->offscreen, &cmd));
-    sample->cpu_ms = thread_ms() - begun;
+    sample->cpu_ms = app_thread_ms() - begun;
     return KS_OK;
 }
 
-static ks_result create_classic(trial *self, VkFormat format) {
+static ks_result create_classic(trial *self, baseline_kind kind, VkFormat format) {
     ks_view view;
     ks_cmd cmd;
     KS_TRY(trial_pose_view(self, self->start, &view));
     KS_TRY(app_offscreen_begin(&self->offscreen, self->place->size, &cmd));
-    self->classic = baseline_create(&cmd, self->scene.scene, &view, self->start, format);
+    const baseline_desc desc = {kind, &self->scene, &view, self->start, format, self->segments};
+    self->rivals[kind].owner = self;
+    self->rivals[kind].classic = baseline_create(&cmd, &desc);
     KS_TRY(app_offscreen_submit(&self->offscreen, &cmd));
     return ks_queue_finish(&self->offscreen.queue);
 }
 
 static ks_result open_offscreen(const trial *self, app_offscreen *offscreen) {
-    return app_offscreen_init(offscreen, self->place->device, BENCH_FRAMES_IN_FLIGHT,
-                              KS_PIXELS_SRGB8, false);
+    KS_TRY(app_offscreen_init(offscreen, self->place->device, BENCH_FRAMES_IN_FLIGHT,
+                              KS_PIXELS_SRGB8, false));
+    return self->place->adjust ? self->place->adjust(offscreen->renderer) : KS_OK;
 }
 
 /* The time of the last frame that time_frames draws. */
@@ -114,33 +123,63 @@ static ks_result time_alone(trial *self, const contestant *kiseki) {
     const app_options *options = &self->app->options;
     KS_TRY(skip_frames(kiseki, self->start, options->warmup));
     KS_TRY(time_frames(kiseki, self->start, options->warmup, options->samples, self->samples));
+    self->segments = self->samples->stats.segments;
     if (self->place->window) /* whose images cannot be read */
         KS_TRY(trial_draw(self, last_time(self), &(frame_sample){0}));
     return picture_read(&self->offscreen, &self->scene.look, &self->drawn);
 }
 
-static ks_result time_both(trial *self, const contestant *kiseki) {
-    const uint32_t warmup = self->app->options.warmup, samples = self->app->options.samples;
-    const contestant classic = {&self->offscreen.queue, draw_classic, self};
-    KS_TRY(create_classic(self, VK_FORMAT_R16G16B16A16_SFLOAT));
-    KS_TRY(skip_frames(&classic, self->start, warmup));
-    KS_TRY(skip_frames(kiseki, self->start, warmup));
-    for (uint32_t i = 0; i < count_rounds(samples); i++) {
-        const bench_round round = round_of(samples, i);
-        const uint32_t first = warmup + round.first;
-        KS_TRY(time_frames(kiseki, self->start, first, round.count, self->samples + round.first));
-        if (i + 1 == count_rounds(samples))
-            KS_TRY(picture_read(&self->offscreen, &self->scene.look, &self->drawn));
+/* Keeps the verdict on the first witness that disagrees, or else on the last. */
+static ks_result judge(trial *self, app_offscreen *witness, const char *name) {
+    if (self->reference_name && !self->verdict.alike)
+        return KS_OK;
+    KS_TRY(picture_read(witness, &self->scene.look, &self->reference));
+    self->reference_name = name;
+    self->verdict = picture_compare(&self->drawn, &self->reference);
+    return KS_OK;
+}
+
+/* A renderer reports on a frame once as many more have begun as are in flight. */
+static ks_result count_segments(trial *self, const contestant *kiseki) {
+    frame_sample sample = {0};
+    for (int i = 0; i <= BENCH_FRAMES_IN_FLIGHT; i++)
+        KS_TRY(kiseki->draw(kiseki->user, self->start, &sample));
+    self->segments = sample.stats.segments;
+    return ks_queue_finish(kiseki->queue);
+}
+
+static contestant classic_contestant(trial *self, size_t kind) {
+    return (contestant){&self->offscreen.queue, draw_classic, &self->rivals[kind]};
+}
+
+/* Each baseline's picture is checked too, so that neither can be fast by being wrong. */
+static ks_result time_round(trial *self, const contestant *kiseki, bench_round round, bool last) {
+    const uint32_t first = self->app->options.warmup + round.first;
+    KS_TRY(time_frames(kiseki, self->start, first, round.count, self->samples + round.first));
+    if (last)
+        KS_TRY(picture_read(&self->offscreen, &self->scene.look, &self->drawn));
+    for (size_t kind = 0; kind < self->rival_count; kind++) {
+        const contestant classic = classic_contestant(self, kind);
         KS_TRY(time_frames(&classic, self->start, first, round.count,
-                           self->classic_samples + round.first));
+                           self->rivals[kind].samples + round.first));
+        if (last)
+            KS_TRY(judge(self, &self->offscreen, "baseline"));
     }
     return KS_OK;
 }
 
-static ks_result judge(trial *self, app_offscreen *witness, const char *name) {
-    KS_TRY(picture_read(witness, &self->scene.look, &self->reference));
-    self->reference_name = name;
-    self->verdict = picture_compare(&self->drawn, &self->reference);
+static ks_result time_in_turns(trial *self, const contestant *kiseki) {
+    const uint32_t warmup = self->app->options.warmup, samples = self->app->options.samples;
+    KS_TRY(count_segments(self, kiseki));
+    for (size_t kind = 0; kind < self->rival_count; kind++) {
+        const contestant classic = classic_contestant(self, kind);
+        self->rivals[kind].samples = self->samples + (kind + 1) * samples;
+        KS_TRY(create_classic(self, (baseline_kind)kind, VK_FORMAT_R16G16B16A16_SFLOAT));
+        KS_TRY(skip_frames(&classic, self->start, warmup));
+    }
+    KS_TRY(skip_frames(kiseki, self->start, warmup));
+    for (uint32_t i = 0, rounds = count_rounds(samples); i < rounds; i++)
+        KS_TRY(time_round(self, kiseki, round_of(samples, i), i + 1 == rounds));
     return KS_OK;
 }
 
@@ -149,20 +188,28 @@ static ks_result judge_by_classic(trial *self) {
     const VkFormat full = VK_FORMAT_R32G32B32A32_SFLOAT;
     const bool blends = ks_gpu_format_has(&self->offscreen.queue.gpu, full,
                                           VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
-    KS_TRY(create_classic(self, blends ? full : VK_FORMAT_R16G16B16A16_SFLOAT));
-    KS_TRY(draw_classic(self, last_time(self), &(frame_sample){0}));
+    KS_TRY(
+        create_classic(self, BASELINE_CPU_STRIPS, blends ? full : VK_FORMAT_R16G16B16A16_SFLOAT));
+    KS_TRY(draw_classic(&self->rivals[BASELINE_CPU_STRIPS], last_time(self), &(frame_sample){0}));
     return judge(self, &self->offscreen, "baseline");
 }
 
-/* A renderer with no past draws the frame in another order, and with the other rasteriser. */
+/* A renderer with no past draws the frame in another order, with each rasteriser that was not asked
+ * for. `auto` may have used either or both, so it must agree with both. */
 static ks_result judge_by_second_renderer(trial *self, app_offscreen *second) {
     ks_view view;
     KS_TRY(open_offscreen(self, second));
     KS_TRY(trial_view(self, last_time(self), &view));
-    view.raster = view.raster == KS_RASTER_COMPUTE ? KS_RASTER_AUTO : KS_RASTER_COMPUTE;
+    const ks_raster asked = view.raster;
+    self->reference_name = NULL;
     view.shuffle++;
-    KS_TRY(app_offscreen_draw(second, self->scene.scene, &view));
-    return judge(self, second, "second renderer");
+    for (view.raster = KS_RASTER_COMPUTE; view.raster <= KS_RASTER_HARDWARE; view.raster++) {
+        if (view.raster == asked)
+            continue;
+        KS_TRY(app_offscreen_draw(second, self->scene.scene, &view));
+        KS_TRY(judge(self, second, "second renderer"));
+    }
+    return KS_OK;
 }
 
 static bool is_of_the_suite(const trial *self) {
@@ -177,8 +224,6 @@ static bool is_of_the_suite(const trial *self) {
  * another scene, or a smaller picture, may be too fine for it, and so gets a second opinion. */
 static ks_result check_picture(trial *self) {
     const ks_scene_info *contents = &self->scene.contents;
-    if (self->app->options.baseline)
-        return judge(self, &self->offscreen, "baseline");
     if (!self->obstacle && contents->trails <= WITNESS_TRAILS &&
         contents->points <= WITNESS_POINTS && contents->gears <= WITNESS_GEARS) {
         KS_TRY(judge_by_classic(self));
@@ -193,19 +238,22 @@ static ks_result check_picture(trial *self) {
 
 ks_result trial_run(trial *self) {
     const app_options *options = &self->app->options;
-    self->samples = ks_alloc(&self->app->env, (size_t)2 * options->samples, sizeof *self->samples);
+    if (options->baseline) /* the kinds differ only in their trails */
+        self->rival_count = self->scene.contents.trails ? BASELINE_KINDS : 1;
+    self->samples = ks_alloc(&self->app->env, (1 + self->rival_count) * options->samples,
+                             sizeof *self->samples);
     if (!self->samples)
         return KS_ERROR_OUT_OF_MEMORY;
-    self->classic_samples = options->baseline ? self->samples + options->samples : NULL;
 
     const contestant kiseki = self->place->window
                                   ? onscreen_contestant(self)
                                   : (contestant){&self->offscreen.queue, trial_draw, self};
     const double begun = app_now();
     KS_TRY(open_offscreen(self, &self->offscreen));
-    ks_result result = skip_frames(&kiseki, self->start, 1);
+    KS_TRY(skip_frames(&kiseki, self->start, 1));
     self->first_frame_ms = 1000 * (app_now() - begun);
-    if (result == KS_OK)
-        result = options->baseline ? time_both(self, &kiseki) : time_alone(self, &kiseki);
-    return result == KS_OK ? check_picture(self) : result;
+    if (options->baseline)
+        return time_in_turns(self, &kiseki);
+    KS_TRY(time_alone(self, &kiseki));
+    return check_picture(self);
 }

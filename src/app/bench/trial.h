@@ -13,8 +13,9 @@ typedef struct venue {
     ks_device *device;
     double open_ms; /* that opening it took */
     app_size size;
-    struct bench_window *window; /* null when headless */
-    const char *present_mode;    /* likewise */
+    struct bench_window *window;                /* null when headless */
+    const char *present_mode;                   /* likewise */
+    ks_result (*adjust)(ks_renderer *renderer); /* optional; called for each new renderer */
 } venue;
 
 typedef struct trial {
@@ -27,9 +28,15 @@ typedef struct trial {
     const char *obstacle; /* to drawing it with the baseline, or null */
 
     app_offscreen offscreen;
-    baseline *classic;
+    struct rival {
+        struct trial *owner;
+        baseline *classic;
+        frame_sample *samples; /* with --baseline */
+    } rivals[BASELINE_KINDS];
+    size_t rival_count; /* that are timed */
+    uint64_t segments;  /* that Kiseki drew in a frame */
     double load_ms, first_frame_ms;
-    frame_sample *samples, *classic_samples; /* --samples of each; the second with --baseline */
+    frame_sample *samples; /* --samples of them */
     picture drawn, reference;
     const char *reference_name;
     likeness verdict;
@@ -52,7 +59,7 @@ ks_result trial_pose_view(const trial *self, double time, ks_view *view);
 /* The contestant that draws with Kiseki into the offscreen host; `user` is the trial. */
 ks_result trial_draw(void *user, double time, frame_sample *sample);
 
-/* Fills in what a contestant must, for a frame whose recording began at thread_ms `begun`. */
+/* Fills in what a contestant must, for a frame whose recording began at app_thread_ms `begun`. */
 ks_result trial_sample(const trial *self, double begun, frame_sample *sample);
 
 #endif

@@ -68,14 +68,15 @@ static void blend(saver_screen *screen, presenter_frame *frame, const saver_show
         ks_sampled(&layer_of(screen, &show->leaving)->image, KS_SAMPLER_LINEAR),
     };
     ks_set set = ks_cmd_set(cmd, layers, fading ? 2 : 1);
-    memcpy(set.push, &(float){(float)show_arrived(show)}, sizeof(float));
+    KS_PUSH(&set, (float){(float)show_arrived(show)});
     ks_rendering pass = {{frame->target}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd,
-               &(ks_program){.vertex = "saver/blend.vert",
-                             .fragment = fading ? "saver/blend.frag+FADING" : "saver/blend.frag"},
+               &(ks_program){.vertex = SHADER_SAVER_BLEND_VERT,
+                             .fragment =
+                                 fading ? SHADER_SAVER_BLEND_FRAG_FADING : SHADER_SAVER_BLEND_FRAG},
                &set);
-    KS_CMD(cmd, Draw, 3, 1, 0, 0);
+    ks_cmd_draw(cmd, 3, 1);
     ks_cmd_end_pass(cmd, &pass);
 }
 

@@ -1,7 +1,8 @@
 #include "app/view/canvas.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "app_shaders.h"
 
 /* The inputs of canvas.vert: a rounded rectangle, perhaps filled from the atlas. */
 typedef struct canvas_shape {
@@ -95,16 +96,19 @@ void canvas_text(app_canvas *canvas, double x, double y, uint32_t color, const c
 }
 
 void canvas_draw(app_canvas *canvas) {
+    static const ks_vertex_input input = {
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .buffers = {{0, sizeof(canvas_shape), VK_VERTEX_INPUT_RATE_INSTANCE}},
+        .attributes = {{0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(canvas_shape, center)},
+                       {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(canvas_shape, axis)},
+                       {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(canvas_shape, cell)},
+                       {3, 0, VK_FORMAT_R32_UINT, offsetof(canvas_shape, color)}},
+    };
     static const ks_program program = {
-        .vertex = "view/canvas.vert",
-        .fragment = "view/canvas.frag",
+        .vertex = SHADER_VIEW_CANVAS_VERT,
+        .fragment = SHADER_VIEW_CANVAS_FRAG,
         .mix = KS_MIX_OVER,
-        .per_instance = true,
-        .stride = sizeof(canvas_shape),
-        .attributes = {{VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(canvas_shape, center)},
-                       {VK_FORMAT_R32G32B32_SFLOAT, offsetof(canvas_shape, axis)},
-                       {VK_FORMAT_R32G32_SFLOAT, offsetof(canvas_shape, cell)},
-                       {VK_FORMAT_R32_UINT, offsetof(canvas_shape, color)}},
+        .input = &input,
     };
     ks_cmd *cmd = canvas->cmd;
     const size_t count = canvas->shapes.count;
@@ -113,11 +117,11 @@ void canvas_draw(app_canvas *canvas) {
     const ks_range shapes = ks_cmd_stage(cmd, canvas->shapes.items, count * sizeof(canvas_shape));
     const ks_binding atlas = ks_sampled(&canvas->atlas, KS_SAMPLER_NEAREST);
     ks_set set = ks_cmd_set(cmd, &atlas, 1);
-    memcpy(set.push, &canvas->size, sizeof canvas->size);
+    KS_PUSH(&set, canvas->size);
     ks_cmd_use(cmd, &program, &set);
     ks_cmd_viewport(cmd, (VkRect2D){.extent = canvas->size});
     KS_CMD(cmd, BindVertexBuffers, 0, 1, &shapes.buffer, &shapes.offset);
-    KS_CMD(cmd, Draw, 6, (uint32_t)count, 0, 0);
+    ks_cmd_draw(cmd, 6, (uint32_t)count);
 }
 
 void canvas_destroy(app_canvas *canvas, ks_gpu *gpu) {

@@ -81,9 +81,14 @@ typedef struct ks_stats {
     uint64_t spans;     /* stretches of trail between two samples or knots that passed culling */
     uint64_t segments;  /* the straight pieces that they were cut into */
     uint64_t coarsened; /* spans cut more coarsely than they should be, for lack of room */
-    uint64_t points;    /* drawn one by one */
+    uint64_t points;    /* each placed by itself, and not merged into a sheet of light */
     uint64_t gears;
     double pass_ms[16]; /* GPU time by ks_pass; zero if the device has no timestamps */
+    /* Times that compute shaders added light to a pixel. One add may carry a run of points, or all
+     * the segments of a tile. What the hardware rasteriser blends is not counted. */
+    uint64_t pixel_adds;
+    /* Commands in the frame recorded last. A change of an image's layout is a barrier. */
+    uint64_t dispatches, draws, barriers, render_passes;
 } ks_stats;
 
 KS_API void ks_stats_init(ks_stats *stats, size_t struct_size);

@@ -1,12 +1,12 @@
 /* The baseline's frame. */
-#include "app/bench/baseline/parts.h"
+#include "app/bench/baseline/ribbons.h"
 
 struct baseline {
     ks_gpu *gpu;
-    const ks_scene *scene;
+    baseline_kind kind;
     vec3 origin;
     double first_time;
-    KS_ARRAY(strips) sets;
+    ribbons trails;
     KS_ARRAY(cloud) spirals;
     meshes gears;
     ks_gpu_image light, depth; /* with no gears, there is no depth */
@@ -31,25 +31,24 @@ static ks_result create_images(baseline *self, const ks_view *view, VkFormat for
     return self->gears.shapes.count ? ks_image_create(self->gpu, &desc, &self->depth) : KS_OK;
 }
 
-baseline *baseline_create(ks_cmd *cmd, const ks_scene *scene, const ks_view *view, double time,
-                          VkFormat format) {
+baseline *baseline_create(ks_cmd *cmd, const baseline_desc *desc) {
+    const ks_scene *scene = desc->scene->scene;
+    const ks_view *view = desc->view;
     ks_env *env = cmd->gpu->env;
     baseline *self = ks_alloc(env, 1, sizeof *self);
     if (!self) {
         ks_cmd_check(cmd, KS_ERROR_OUT_OF_MEMORY);
         return NULL;
     }
-    *self = (baseline){cmd->gpu, scene, view_eye(view), .first_time = time};
-    const shot frame = shot_of(self, view, time);
-    for (ks_trails trails = {0}; ks_trails_next(scene, &trails);)
-        if (KS_STEP(cmd, KS_RESERVE(env, self->sets, self->sets.count + 1)))
-            strips_create(&self->sets.items[self->sets.count++], cmd, scene, trails, &frame);
+    *self = (baseline){cmd->gpu, desc->kind, view_eye(view), .first_time = desc->time};
+    const shot frame = shot_of(self, view, desc->time);
+    ribbons_create(&self->trails, cmd, desc, &frame);
     for (ks_spiral spiral = {0}; ks_spiral_next(scene, &spiral);)
         if (KS_STEP(cmd, KS_RESERVE(env, self->spirals, self->spirals.count + 1)))
             cloud_create(&self->spirals.items[self->spirals.count++], cmd, scene, spiral);
     meshes_create(&self->gears, cmd, scene, &frame);
     ks_cmd_barrier(cmd, KS_TRANSFER, KS_DRAW);
-    (void)KS_STEP(cmd, create_images(self, view, format));
+    (void)KS_STEP(cmd, create_images(self, view, desc->format));
     return self;
 }
 
@@ -57,14 +56,12 @@ void baseline_destroy(baseline *self) {
     if (!self)
         return;
     ks_gpu *gpu = self->gpu;
-    for (size_t i = 0; i < self->sets.count; i++)
-        strips_destroy(&self->sets.items[i], gpu);
+    ribbons_destroy(&self->trails, gpu);
     for (size_t i = 0; i < self->spirals.count; i++)
         ks_buffer_destroy(gpu, &self->spirals.items[i].points);
     meshes_destroy(&self->gears, gpu);
     ks_image_destroy(gpu, &self->light);
     ks_image_destroy(gpu, &self->depth);
-    ks_free(gpu->env, self->sets.items);
     ks_free(gpu->env, self->spirals.items);
     ks_free(gpu->env, self);
 }
@@ -73,6 +70,9 @@ static void draw_light(baseline *self, ks_cmd *cmd, const ks_view *view, double 
     const struct ks_frame lighting = {.perspective = view_has_perspective(view), .pre_exposure = 1};
     shot frame = shot_of(self, view, time);
     frame.frame = ks_cmd_stage(cmd, &lighting, sizeof lighting);
+    const bool pulled = self->kind == BASELINE_VERTEX_STRIPS && self->trails.sets.count;
+    if (pulled)
+        pulled_upload(&self->trails, cmd, &frame);
     ks_rendering pass = {
         .colors = {&self->light},
         .depth = self->depth.handle ? &self->depth : NULL,
@@ -81,8 +81,10 @@ static void draw_light(baseline *self, ks_cmd *cmd, const ks_view *view, double 
     ks_cmd_begin_pass(cmd, &pass);
     if (self->gears.shapes.count)
         meshes_draw(&self->gears, cmd, &frame);
-    for (size_t i = 0; i < self->sets.count; i++)
-        strips_draw(&self->sets.items[i], cmd, self->scene, &frame);
+    if (pulled)
+        pulled_draw(&self->trails, cmd, &frame);
+    else
+        strips_draw(&self->trails, cmd, &frame);
     for (size_t i = 0; i < self->spirals.count; i++)
         cloud_draw(&self->spirals.items[i], cmd, &frame);
     ks_cmd_end_pass(cmd, &pass);
@@ -103,14 +105,14 @@ static void show(const baseline *self, ks_cmd *cmd, const ks_look *look,
     };
     const ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
     const ks_program program = {
-        .vertex = "../../shaders/post/screen.vert",
-        .fragment = "bench/baseline/show.frag",
+        .vertex = SHADER_POST_SCREEN_VERT,
+        .fragment = SHADER_BENCH_BASELINE_SHOW_FRAG,
         .variant = look->tone_map ? KS_TONE_MAP : 0,
     };
     ks_rendering pass = {.colors = {target}, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd, &program, &set);
-    KS_CMD(cmd, Draw, 3, 1, 0, 0);
+    ks_cmd_draw(cmd, 3, 1);
     ks_cmd_end_pass(cmd, &pass);
 }
 
@@ -121,8 +123,5 @@ void baseline_draw(baseline *self, ks_cmd *cmd, const ks_view *view, double time
 }
 
 uint64_t baseline_segments(const baseline *self) {
-    uint64_t segments = 0;
-    for (size_t i = 0; i < self->sets.count; i++)
-        segments += (uint64_t)self->sets.items[i].style.count * self->sets.items[i].segments;
-    return segments;
+    return self->trails.place_count - self->trails.trail_count;
 }

@@ -1,6 +1,6 @@
-/* The classic way to draw a scene, for Kiseki to be measured against and checked by: strips that
- * the CPU builds each frame, a buffer of points and instanced meshes, blended into a float image
- * and then tone mapped. It shares no geometry or rasterising with the library. */
+/* The classic way to draw a scene, for Kiseki to be measured against and checked by: triangle
+ * strips, a buffer of points and instanced meshes, blended into a float image and then tone mapped.
+ * It shares no geometry or rasterising with the library. */
 #ifndef APP_BENCH_BASELINE_BASELINE_H
 #define APP_BENCH_BASELINE_BASELINE_H
 
@@ -8,18 +8,35 @@
 
 #include <kiseki/kiseki.h>
 
+#include "app/scene.h"
 #include "gpu/commands.h"
 
 typedef struct baseline baseline;
+
+/* Where ribbons are expanded. Which is faster depends on the device. */
+typedef enum baseline_kind {
+    BASELINE_CPU_STRIPS,    /* by one thread, into mapped memory */
+    BASELINE_VERTEX_STRIPS, /* by the vertex shader, from a history on the device */
+    BASELINE_KINDS,
+} baseline_kind;
+
+static const char *const baseline_names[BASELINE_KINDS] = {"CPU strips", "vertex-shader strips"};
+
+typedef struct baseline_desc {
+    baseline_kind kind;
+    const app_scene *scene; /* has no obstacle, and outlives the baseline */
+    const ks_view *view;
+    double time;
+    VkFormat format;   /* that light is summed in */
+    uint64_t segments; /* that Kiseki drew, which the baseline matches */
+} baseline_desc;
 
 /* Null if the baseline can draw the scene, or else what stands in the way. `dump` is the scene's
  * file, and `view` has its look and a pose. */
 const char *baseline_obstacle(const ks_scene *scene, const json_t *dump, const ks_view *view);
 
-/* Records the uploads that are done once. `format` is what light is summed in. The scene must have
- * no obstacle, and outlive the baseline, which is to be destroyed even after a failure. */
-baseline *baseline_create(ks_cmd *cmd, const ks_scene *scene, const ks_view *view, double time,
-                          VkFormat format);
+/* Records the uploads that are done once. It is to be destroyed even after a failure. */
+baseline *baseline_create(ks_cmd *cmd, const baseline_desc *desc);
 void baseline_destroy(baseline *self);
 
 /* Draws the scene at `time` into an 8-bit UNORM target of the view's size. It never looks at the

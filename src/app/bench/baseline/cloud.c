@@ -36,10 +36,11 @@ void cloud_draw(const cloud *spiral, ks_cmd *cmd, const shot *frame) {
     const double area = KS_PI * radius * radius * (1 - soft + 0.3 * soft * soft);
     const double peak = style->intensity * style->opacity * gradient_peak(&style->gradient);
     item.color = item_color(vec3_scale(vec3_load(style->color), area * peak));
+    static const ks_vertex_input input = LIT_VERTICES(VK_PRIMITIVE_TOPOLOGY_POINT_LIST);
     const ks_program program = {
-        .vertex = "bench/baseline/point.vert",
-        .fragment = "bench/baseline/point.frag",
-        .points = true,
+        .vertex = SHADER_BENCH_BASELINE_POINT_VERT,
+        .fragment = SHADER_BENCH_BASELINE_POINT_FRAG,
+        .input = &input,
     };
     draw_lit(cmd, frame, program, &item,
              ks_buffer_range(&spiral->points, 0, count * sizeof(lit_vertex)));

@@ -1,5 +1,5 @@
-/* Gears as instances of a mesh for each shape. The vertex shader turns them, so a frame uploads
- * nothing. */
+/* Gears as instances of a mesh for each shape. The CPU culls them, and the vertex shader turns
+ * them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ struct mesh {
     uint32_t first_instance, instance_count;
 };
 
-typedef struct instance {
+typedef struct gear_instance {
     float place[3], speed; /* radians a second */
     float turn[4];         /* at the first time */
     float color[3], roughness;
@@ -80,10 +80,19 @@ static void build(meshes *gears, ks_cmd *cmd, ks_gear_desc *descs, size_t count,
     }
     ks_free(env, all.vertices.items);
     ks_free(env, all.indices.items);
-    instance *instances =
-        fill_buffer(cmd, "baseline gears", count * sizeof *instances, &gears->instances);
-    for (size_t i = 0; instances && i < count; i++)
-        instances[i] = instance_of(&descs[i], frame);
+    if (!KS_STEP(cmd, KS_RESERVE(env, gears->instances, count)) ||
+        !KS_STEP(cmd, KS_RESERVE(env, gears->reaches, count)))
+        return;
+    ks_gear_mass mass;
+    ks_gear_mass_init(&mass, sizeof mass);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || by_shape(&descs[i - 1], &descs[i]) != 0)
+            ks_cmd_check(cmd, ks_gear_get_mass(&env->host, &descs[i], &mass));
+        gears->instances.items[i] = instance_of(&descs[i], frame);
+        gears->reaches.items[i] = (float)hypot(mass.outer_radius, descs[i].thickness);
+    }
+    gears->draw_indexed =
+        (PFN_vkCmdDrawIndexed)cmd->gpu->vk.GetDeviceProcAddr(cmd->gpu->device, "vkCmdDrawIndexed");
 }
 
 void meshes_create(meshes *gears, ks_cmd *cmd, const ks_scene *scene, const shot *frame) {
@@ -96,36 +105,71 @@ void meshes_create(meshes *gears, ks_cmd *cmd, const ks_scene *scene, const shot
     ks_free(cmd->gpu->env, descs.items);
 }
 
+/* The four sides of the view, as unit planes that face inward. */
+static void find_sides(const struct baseline_item *item, vec4 sides[4]) {
+    for (int i = 0; i < 4; i++) {
+        const vec4 w = item->to_clip[3], row = item->to_clip[i / 2];
+        const float sign = i % 2 ? -1.0f : 1.0f;
+        const vec3 normal = {w.x + sign * row.x, w.y + sign * row.y, w.z + sign * row.z};
+        sides[i] = item_color(vec3_unit(normal));
+        sides[i].w = (float)((w.w + sign * row.w) / vec3_length(normal));
+    }
+}
+
+static bool in_view(const vec4 sides[4], const float place[3], float reach) {
+    bool inside = true;
+    for (const vec4 *side = sides; side < sides + 4; side++)
+        inside &= side->x * place[0] + side->y * place[1] + side->z * place[2] + side->w > -reach;
+    return inside;
+}
+
+static void draw_shape(const meshes *gears, ks_cmd *cmd, const struct mesh *mesh,
+                       const vec4 sides[4]) {
+    const ks_range range = ks_cmd_stage(cmd, NULL, mesh->instance_count * sizeof(instance));
+    if (!ks_cmd_is_recording(cmd))
+        return;
+    uint32_t count = 0;
+    for (uint32_t i = mesh->first_instance; i < mesh->first_instance + mesh->instance_count; i++)
+        if (in_view(sides, gears->instances.items[i].place, gears->reaches.items[i]))
+            ((instance *)range.data)[count++] = gears->instances.items[i];
+    cmd->gpu->staged_bytes -= (mesh->instance_count - count) * sizeof(instance);
+    KS_CMD(cmd, BindVertexBuffers, 1, 1, &range.buffer, &range.offset);
+    gears->draw_indexed(cmd->handle, mesh->index_count, count, mesh->first_index, 0, 0);
+}
+
 void meshes_draw(const meshes *gears, ks_cmd *cmd, const shot *frame) {
+    static const ks_vertex_input input = {
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .buffers = {{0, sizeof(gear_vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+                    {1, sizeof(instance), VK_VERTEX_INPUT_RATE_INSTANCE}},
+        .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(gear_vertex, position)},
+                       {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(gear_vertex, normal)},
+                       {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(gear_vertex, inverse_root)},
+                       {4, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, place)},
+                       {5, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, turn)},
+                       {6, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, color)}},
+    };
     const ks_program program = {
-        .vertex = "bench/baseline/gear.vert",
-        .fragment = "bench/baseline/gear.frag",
+        .vertex = SHADER_BENCH_BASELINE_GEAR_VERT,
+        .fragment = SHADER_BENCH_BASELINE_GEAR_FRAG,
         .depth = frame->depth,
         .cull = VK_CULL_MODE_BACK_BIT,
-        .stride = sizeof(gear_vertex),
-        .attributes = {{VK_FORMAT_R32G32B32_SFLOAT, offsetof(gear_vertex, position)},
-                       {VK_FORMAT_R32G32B32_SFLOAT, offsetof(gear_vertex, normal)},
-                       {VK_FORMAT_R32G32_SFLOAT, offsetof(gear_vertex, inverse_root)}},
-        .instance_stride = sizeof(instance),
-        .instance_attributes = {{VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, place)},
-                                {VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, turn)},
-                                {VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(instance, color)}},
+        .input = &input,
     };
     const struct baseline_item item = item_at(frame, frame->origin, (quat){0, 0, 0, 1});
-    const VkBuffer buffers[] = {gears->vertices.handle, gears->instances.handle};
+    vec4 sides[4];
+    find_sides(&item, sides);
     use_program(cmd, frame, &program, &item);
-    KS_CMD(cmd, BindVertexBuffers, 0, 2, buffers, (VkDeviceSize[2]){0});
+    KS_CMD(cmd, BindVertexBuffers, 0, 1, &gears->vertices.handle, &(VkDeviceSize){0});
     KS_CMD(cmd, BindIndexBuffer, gears->indices.handle, 0, VK_INDEX_TYPE_UINT32);
-    for (size_t i = 0; i < gears->shapes.count; i++) {
-        const struct mesh *mesh = &gears->shapes.items[i];
-        KS_CMD(cmd, DrawIndexed, mesh->index_count, mesh->instance_count, mesh->first_index, 0,
-               mesh->first_instance);
-    }
+    for (size_t i = 0; i < gears->shapes.count; i++)
+        draw_shape(gears, cmd, &gears->shapes.items[i], sides);
 }
 
 void meshes_destroy(meshes *gears, ks_gpu *gpu) {
     ks_free(gpu->env, gears->shapes.items);
+    ks_free(gpu->env, gears->instances.items);
+    ks_free(gpu->env, gears->reaches.items);
     ks_buffer_destroy(gpu, &gears->vertices);
     ks_buffer_destroy(gpu, &gears->indices);
-    ks_buffer_destroy(gpu, &gears->instances);
 }

@@ -1,4 +1,4 @@
-/* The three kinds of thing that the baseline draws, and what they share. */
+/* What the parts of the baseline share, and its points and gears. ribbons.h has its trails. */
 #ifndef APP_BENCH_BASELINE_PARTS_H
 #define APP_BENCH_BASELINE_PARTS_H
 
@@ -43,7 +43,19 @@ struct baseline_item item_at(const shot *frame, vec3 place, quat turn);
 void use_program(ks_cmd *cmd, const shot *frame, const ks_program *program,
                  const struct baseline_item *item);
 
-/* Adds light from lit_vertex data. `program` needs only its shaders and its topology. */
+#define LIT_VERTICES(kind)                                                                     \
+    {                                                                                          \
+        .topology = (kind), .buffers = {{0, sizeof(lit_vertex), VK_VERTEX_INPUT_RATE_VERTEX}}, \
+        .attributes = {                                                                        \
+            {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(lit_vertex, position)},                \
+            {1, 0, VK_FORMAT_A2B10G10R10_UNORM_PACK32, offsetof(lit_vertex, color)},           \
+        }                                                                                      \
+    }
+
+/* Makes a program add its light, behind any gears. */
+ks_program adding(const shot *frame, ks_program program);
+
+/* Adds light from vertices, with a program whose input is LIT_VERTICES. */
 void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct baseline_item *item,
               ks_range vertices);
 
@@ -52,20 +64,6 @@ void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct b
 void *fill_buffer(ks_cmd *cmd, const char *name, VkDeviceSize size, ks_buffer *buffer);
 
 /* Each kind is safe to destroy when zeroed, or after a failure. */
-typedef struct strips {
-    ks_trails trails;
-    ks_trails_desc style;
-    uint32_t segments; /* in each trail */
-    float (*tints)[3];
-    float (*history)[3]; /* for each trail, a ring of segments + 1 places, evenly spaced in time */
-    int64_t first_held;  /* the number of the oldest of those */
-} strips;
-
-void strips_create(strips *set, ks_cmd *cmd, const ks_scene *scene, ks_trails trails,
-                   const shot *frame);
-void strips_draw(strips *set, ks_cmd *cmd, const ks_scene *scene, const shot *frame);
-void strips_destroy(strips *set, ks_gpu *gpu);
-
 typedef struct cloud {
     ks_spiral_desc style;
     ks_buffer points;
@@ -76,7 +74,10 @@ void cloud_draw(const cloud *spiral, ks_cmd *cmd, const shot *frame);
 
 typedef struct meshes {
     KS_ARRAY(struct mesh) shapes;
-    ks_buffer vertices, indices, instances;
+    KS_ARRAY(struct gear_instance) instances; /* in order of shape */
+    KS_ARRAY(float) reaches;                  /* of each instance from its place, for culling */
+    ks_buffer vertices, indices;
+    PFN_vkCmdDrawIndexed draw_indexed;
 } meshes;
 
 void meshes_create(meshes *gears, ks_cmd *cmd, const ks_scene *scene, const shot *frame);

@@ -63,17 +63,19 @@ void use_program(ks_cmd *cmd, const shot *frame, const ks_program *program,
     ks_cmd_use(cmd, program, &set);
 }
 
-void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct baseline_item *item,
-              ks_range vertices) {
+ks_program adding(const shot *frame, ks_program program) {
     program.mix = KS_MIX_ADD;
     program.depth = frame->depth;
-    program.stride = sizeof(lit_vertex);
-    program.attributes[0] = (ks_attribute){VK_FORMAT_R32G32B32_SFLOAT, 0};
-    program.attributes[1] =
-        (ks_attribute){VK_FORMAT_A2B10G10R10_UNORM_PACK32, offsetof(lit_vertex, color)};
+    program.keeps_depth = true;
+    return program;
+}
+
+void draw_lit(ks_cmd *cmd, const shot *frame, ks_program program, const struct baseline_item *item,
+              ks_range vertices) {
+    program = adding(frame, program);
     use_program(cmd, frame, &program, item);
     KS_CMD(cmd, BindVertexBuffers, 0, 1, &vertices.buffer, &vertices.offset);
-    KS_CMD(cmd, Draw, (uint32_t)(vertices.size / sizeof(lit_vertex)), 1, 0, 0);
+    ks_cmd_draw(cmd, (uint32_t)(vertices.size / sizeof(lit_vertex)), 1);
 }
 
 void *fill_buffer(ks_cmd *cmd, const char *name, VkDeviceSize size, ks_buffer *buffer) {

@@ -1,120 +1,71 @@
-/* Ribbons as triangle strips that the CPU builds. Each trail keeps a ring of its past places, so a
- * frame asks the scene only for those that are new, and writes straight into mapped memory. */
-#include <string.h>
-
-#include "app/bench/baseline/parts.h"
+/* Ribbons as triangle strips that the CPU builds, straight into mapped memory. */
+#include "app/bench/baseline/ribbons.h"
 
 enum {
-    SHORT_SEGMENTS = 64,
-    LONG_SEGMENTS = 256, /* for trails longer than LONG_TRAIL */
-    BATCH_VERTICES = 1 << 18,
+    BATCH_VERTICES = 1 << 18
 };
 
-#define LONG_TRAIL (2.0 / 3) /* of the view's height */
-#define NOTHING_HELD INT64_MIN
+typedef struct rib_style {
+    float light[3], half_width;
+} rib_style;
 
 /* What all the trails of a set share in one frame. Ribs count from the tail. */
 typedef struct profile {
     uint32_t ribs, tail_slot;
-    float cut; /* how far the tail is into the first interval, and the head into the last */
-    float half_widths[LONG_SEGMENTS + 1], lights[LONG_SEGMENTS + 1][3];
+    float cut;
+    const rib_style *styles;
     float eye[3], forward[3];
     float perspective, half_pixel; /* the latter in world units, where clip w is 1 */
     bool in_pixels;
 } profile;
 
-static vec3 place_at(const strips *set, ks_cmd *cmd, const ks_scene *scene, uint32_t trail,
-                     double time) {
-    double place[3] = {0};
-    (void)KS_STEP(cmd, ks_trails_position(scene, set->trails, trail, time, place));
-    return vec3_load(place);
-}
-
-/* The mean length of a few trails, in pixels. */
-static double typical_length(const strips *set, ks_cmd *cmd, const ks_scene *scene,
-                             const shot *frame) {
-    const uint32_t trails = KS_MIN(set->style.count, 16), steps = 32;
-    double length = 0;
-    for (uint32_t trail = 0; trail < trails; trail++) {
-        vec3 last = place_at(set, cmd, scene, trail, frame->time);
-        for (uint32_t i = 1; i <= steps; i++) {
-            const vec3 place =
-                place_at(set, cmd, scene, trail, frame->time - set->style.lifetime * i / steps);
-            length += vec3_distance(place, last) * view_pixels_per_unit(frame->view, place);
-            last = place;
-        }
-    }
-    return length / KS_MAX(trails, 1);
-}
-
-void strips_create(strips *set, ks_cmd *cmd, const ks_scene *scene, ks_trails trails,
-                   const shot *frame) {
-    *set = (strips){.trails = trails, .first_held = NOTHING_HELD};
-    ks_trails_desc_init(&set->style, sizeof set->style);
-    if (!KS_STEP(cmd, ks_trails_get_desc(scene, trails, &set->style)))
-        return;
-    const bool is_long = typical_length(set, cmd, scene, frame) > LONG_TRAIL * frame->view->height;
-    set->segments = is_long ? LONG_SEGMENTS : SHORT_SEGMENTS;
-
-    const size_t count = set->style.count;
-    set->tints = ks_alloc(cmd->gpu->env, count, sizeof *set->tints);
-    set->history = ks_alloc(cmd->gpu->env, count * (set->segments + 1), sizeof *set->history);
-    if (!set->tints || !set->history) {
+void strips_create(ribbons *all, ks_cmd *cmd) {
+    ks_env *env = cmd->gpu->env;
+    const size_t most_ribs = all->sets.items[all->sets.count - 1].ribs;
+    all->history = ks_alloc(env, all->place_count, sizeof *all->history);
+    all->tints = ks_alloc(env, all->trail_count, sizeof *all->tints);
+    all->path = ks_alloc(env, most_ribs + 2, sizeof *all->path);
+    all->rib_styles = ks_alloc(env, most_ribs, sizeof *all->rib_styles);
+    all->strip = ks_alloc(env, 2 * most_ribs + 2, sizeof *all->strip);
+    if (!all->history || !all->tints || !all->path || !all->rib_styles || !all->strip) {
         ks_cmd_check(cmd, KS_ERROR_OUT_OF_MEMORY);
         return;
     }
-    for (uint32_t trail = 0; trail < count; trail++)
-        vec3_store_floats(trail_tint(&set->style, trail), set->tints[trail]);
-}
-
-void strips_destroy(strips *set, ks_gpu *gpu) {
-    ks_free(gpu->env, set->tints);
-    ks_free(gpu->env, set->history);
-}
-
-/* Seconds between places. A lifetime starts part of the way into an interval, so it needs one more
- * than it is long. */
-static double interval_of(const strips *set) {
-    return set->style.lifetime / (set->segments - 1);
-}
-
-static uint32_t slot_of(const strips *set, int64_t number) {
-    const int64_t ribs = set->segments + 1;
-    return (uint32_t)((number % ribs + ribs) % ribs);
-}
-
-static void advance_history(strips *set, ks_cmd *cmd, const ks_scene *scene, const shot *frame,
-                            int64_t first) {
-    for (int64_t number = first; number <= first + set->segments; number++) {
-        if (number >= set->first_held && number <= set->first_held + set->segments)
-            continue;
-        const double time = frame->first_time + (double)number * interval_of(set);
-        float(*slot)[3] = &set->history[slot_of(set, number)];
+    for (const ribbon_set *set = all->sets.items; set < all->sets.items + all->sets.count; set++)
         for (uint32_t trail = 0; trail < set->style.count; trail++)
-            vec3_store_floats(vec3_sub(place_at(set, cmd, scene, trail, time), frame->origin),
-                              slot[(size_t)trail * (set->segments + 1)]);
-    }
-    set->first_held = first;
+            vec3_store_floats(ribbons_tint(all, set, trail), all->tints[set->first_trail + trail]);
 }
 
-static void make_profile(const strips *set, const shot *frame, double cut, profile *made) {
+static void advance_history(ribbons *all, ribbon_set *set, const shot *frame) {
+    const place_range lacking = ribbons_advance(set, frame);
+    for (int64_t number = lacking.first; number < lacking.end; number++) {
+        float(*slot)[3] = &all->history[set->first_place + ribbons_slot(set, number)];
+        for (uint32_t trail = 0; trail < set->style.count; trail++)
+            vec3_store_floats(ribbons_place(all, set, trail, number, frame),
+                              slot[(size_t)trail * set->ribs]);
+    }
+}
+
+static profile make_profile(ribbons *all, const ribbon_set *set, const shot *frame) {
     const ks_trails_desc *style = &set->style;
-    *made = (profile){
-        .ribs = set->segments + 1,
-        .tail_slot = slot_of(set, set->first_held),
-        .cut = (float)cut,
+    profile made = {
+        .ribs = set->ribs,
+        .tail_slot = ribbons_slot(set, set->first_held),
+        .cut = set->cut,
+        .styles = all->rib_styles,
         .perspective = view_has_perspective(frame->view),
         .half_pixel = (float)(0.5 / view_focal(frame->view)),
         .in_pixels = style->width_units == KS_UNITS_PIXELS,
     };
-    vec3_store_floats(vec3_sub(view_eye(frame->view), frame->origin), made->eye);
-    vec3_store_floats(view_forward(frame->view), made->forward);
-    for (uint32_t rib = 0; rib < made->ribs; rib++) {
-        const double age = ks_clamp(1 - (rib - cut) / (set->segments - 1), 0, 1);
-        vec3_store_floats(trail_fade(style, age), made->lights[rib]);
-        made->half_widths[rib] =
+    vec3_store_floats(vec3_sub(view_eye(frame->view), frame->origin), made.eye);
+    vec3_store_floats(view_forward(frame->view), made.forward);
+    for (uint32_t rib = 0; rib < set->ribs; rib++) {
+        const double age = ks_clamp(1 - ((double)rib - set->cut) / (set->ribs - 2), 0, 1);
+        vec3_store_floats(trail_fade(style, age), all->rib_styles[rib].light);
+        all->rib_styles[rib].half_width =
             (float)(style->width / 2 * ramp_value(&style->width_curve, age, 1));
     }
+    return made;
 }
 
 /* A trail's places from tail to head, with each end given twice. */
@@ -137,7 +88,7 @@ static float dot(const float a[3], const float b[3]) {
 /* A ribbon thinner than a pixel is drawn a pixel wide and dimmer, so that it does not break up. */
 static inline void build_rib(const profile *shape, uint32_t rib, float (*path)[3],
                              const float tint[3], lit_vertex pair[2]) {
-    const float *place = path[rib + 1], *light = shape->lights[rib];
+    const float *place = path[rib + 1], *light = shape->styles[rib].light;
     float along[3], sight[3];
     for (int k = 0; k < 3; k++) {
         along[k] = path[rib + 2][k] - path[rib][k];
@@ -147,7 +98,7 @@ static inline void build_rib(const profile *shape, uint32_t rib, float (*path)[3
                            along[2] * sight[0] - along[0] * sight[2],
                            along[0] * sight[1] - along[1] * sight[0]};
     const float half_pixel = shape->half_pixel * fabsf(dot(sight, shape->forward)) + 1e-30f;
-    const float wanted = shape->half_widths[rib] * (shape->in_pixels ? 2 * half_pixel : 1);
+    const float wanted = shape->styles[rib].half_width * (shape->in_pixels ? 2 * half_pixel : 1);
     const float drawn = KS_MAX(wanted, half_pixel), alpha = wanted / drawn;
     const float reach = drawn / sqrtf(dot(side, side) + 1e-30f);
     const uint32_t color = pack_color(light[0] * tint[0] * alpha, light[1] * tint[1] * alpha,
@@ -161,40 +112,55 @@ static inline void build_rib(const profile *shape, uint32_t rib, float (*path)[3
 
 /* The first and the last vertex are repeated, which joins trails by triangles with no area. Mapped
  * memory may be slow to read, so the strip is built aside. */
-static void build_strip(const strips *set, const profile *shape, uint32_t trail, lit_vertex *out) {
+static void build_strip(const ribbons *all, const ribbon_set *set, const profile *shape,
+                        uint32_t trail, lit_vertex *out) {
     const size_t last = (size_t)2 * shape->ribs + 1;
-    float path[LONG_SEGMENTS + 3][3];
-    lit_vertex strip[2 * LONG_SEGMENTS + 4];
-    unroll(shape, &set->history[(size_t)trail * shape->ribs], path);
+    lit_vertex *restrict strip = all->strip;
+    const float *tint = all->tints[set->first_trail + trail];
+    unroll(shape, &all->history[set->first_place + (size_t)trail * shape->ribs], all->path);
     for (uint32_t rib = 0; rib < shape->ribs; rib++)
-        build_rib(shape, rib, path, set->tints[trail], &strip[2 * rib + 1]);
+        build_rib(shape, rib, all->path, tint, &strip[2 * rib + 1]);
     strip[0] = strip[1];
     strip[last] = strip[last - 1];
     memcpy(out, strip, (last + 1) * sizeof *strip);
 }
 
-void strips_draw(strips *set, ks_cmd *cmd, const ks_scene *scene, const shot *frame) {
-    const ks_trails_desc *style = &set->style;
-    const double tail = (frame->time - frame->first_time - style->lifetime) / interval_of(set);
-    profile shape;
-    advance_history(set, cmd, scene, frame, (int64_t)floor(tail));
-    make_profile(set, frame, ks_fract(tail), &shape);
-
-    struct baseline_item item = item_at(frame, frame->origin, (quat){0, 0, 0, 1});
-    item.color = item_color(trail_peak(style));
-    item.softness = (float)style->softness;
+/* Sets that can share a draw do, in batches that keep the staging memory small. */
+static void draw_together(ribbons *all, ribbon_set *set, const ribbon_set *end, ks_cmd *cmd,
+                          const shot *frame) {
+    static const ks_vertex_input input = LIT_VERTICES(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP);
+    const struct baseline_item item = ribbons_item(all, set, frame);
     const ks_program program = {
-        .vertex = "bench/baseline/strip.vert",
-        .fragment = "bench/baseline/strip.frag",
-        .variant = style->softness > 0 ? BASELINE_SOFT : 0,
-        .strip = true,
+        .vertex = SHADER_BENCH_BASELINE_STRIP_VERT,
+        .fragment = SHADER_BENCH_BASELINE_STRIP_FRAG,
+        .variant = set->style.softness > 0 ? BASELINE_SOFT : 0,
+        .input = &input,
     };
-    const uint32_t vertices = 2 * shape.ribs + 2, batch = BATCH_VERTICES / vertices;
-    for (uint32_t first = 0; first < style->count; first += batch) {
-        const uint32_t count = KS_MIN(batch, style->count - first);
-        const ks_range range = ks_cmd_stage(cmd, NULL, sizeof(lit_vertex) * count * vertices);
-        for (uint32_t i = 0; range.data && i < count; i++)
-            build_strip(set, &shape, first + i, (lit_vertex *)range.data + (size_t)i * vertices);
-        draw_lit(cmd, frame, program, &item, range);
+    const size_t vertices = 2 * set->ribs + 2;
+    size_t left = end[-1].first_trail + end[-1].style.count - set->first_trail, room = 0, used = 0;
+    ks_range range = {0};
+    for (; set < end; set++) {
+        advance_history(all, set, frame);
+        const profile shape = make_profile(all, set, frame);
+        for (uint32_t trail = 0; trail < set->style.count; trail++, left--) {
+            if (used == room) {
+                room = KS_MIN(left, BATCH_VERTICES / vertices);
+                used = 0;
+                range = ks_cmd_stage(cmd, NULL, sizeof(lit_vertex) * room * vertices);
+            }
+            if (!range.data)
+                return;
+            build_strip(all, set, &shape, trail, (lit_vertex *)range.data + used++ * vertices);
+            if (used == room)
+                draw_lit(cmd, frame, program, &item, range);
+        }
+    }
+}
+
+void strips_draw(ribbons *all, ks_cmd *cmd, const shot *frame) {
+    ribbon_set *sets = all->sets.items;
+    for (size_t first = 0, end; first < all->sets.count; first = end) {
+        end = (size_t)(ribbons_draw_end(all, &sets[first]) - sets);
+        draw_together(all, &sets[first], &sets[end], cmd, frame);
     }
 }
