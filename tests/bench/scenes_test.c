@@ -66,7 +66,7 @@ static ribbons measure_ribbons(const stage *s, double time) {
     assert_ok(ks_trails_get_desc(s->scene.scene, set, &style));
     assert_int_equal(style.width_curve.count, 0);
     ribbons sum = {0};
-    for (uint32_t trail = 0; trail < style.count; trail += style.count / trails) {
+    for (uint32_t trail = 0, gap = style.count / trails; trail < gap * trails; trail += gap) {
         sighting last = sight(&s->view, trail_place(s, set, trail, time));
         for (uint32_t i = 1; i <= steps; i++) {
             const sighting next =
