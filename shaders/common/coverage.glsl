@@ -37,12 +37,14 @@ float area_beside(vec2 a, vec2 b) {
     float inside = (saturate(high) - saturate(low)) * 0.5 * (saturate(high) + saturate(low));
     float beyond = max(high - max(low, 1.0), 0.0);
     float mean = high - low > 1e-5 ? (inside + beyond) / (high - low) : saturate(low);
-    return (bottom - top) * mean;
+    precise float area = (bottom - top) * mean;
+    return area;
 }
 
 // The exact area of a quad inside the unit square. Its sides may cross.
 float quad_area(vec2 a, vec2 b, vec2 c, vec2 d) {
-    float area = abs(area_beside(a, b) + area_beside(b, c) + area_beside(c, d) + area_beside(d, a));
+    precise float area =
+        abs(area_beside(a, b) + area_beside(b, c) + area_beside(c, d) + area_beside(d, a));
     return area > 1e-6 ? area : 0.0;
 }
 

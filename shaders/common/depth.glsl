@@ -1,13 +1,8 @@
-// Reads depth images as view distances.
+// Reads depth images as view distances. Needs READS_HOST_DEPTH.
 #ifndef DEPTH_GLSL
 #define DEPTH_GLSL
 
 #include "common/frame.glsl"
-
-layout(binding = KS_BIND_HOST_DEPTH) uniform sampler2D host_depth;
-layout(binding = KS_BIND_HOST_DEPTH + 1) uniform sampler2DMS host_depth_samples;
-layout(binding = KS_BIND_GEAR_DEPTH) uniform sampler2D gear_depth;
-layout(binding = KS_BIND_GEAR_DEPTH + 1) uniform sampler2DMS gear_depth_samples;
 
 const float NOWHERE = 1e16; // the distance of a pixel with no solid in it
 
@@ -21,7 +16,7 @@ float distance_of(float depth, float scale, float offset) {
                                     : (depth - offset) / scale;
 }
 
-// Each takes one of the four quarters of a pixel of the view.
+// Takes one of the four quarters of a pixel of the view.
 float host_distance(ivec2 pixel, int quarter) {
     pixel += ivec2(frame.host_x, frame.host_y);
     float depth =
@@ -29,12 +24,6 @@ float host_distance(ivec2 pixel, int quarter) {
             ? texelFetch(host_depth_samples, pixel, quarter * int(frame.host_samples) / 4).x
             : texelFetch(host_depth, pixel, 0).x;
     return distance_of(depth, frame.host_scale, frame.host_offset);
-}
-
-float gear_distance(ivec2 pixel, int quarter) {
-    float depth = HAS(KS_GEAR_SAMPLES) ? texelFetch(gear_depth_samples, pixel, quarter).x
-                                       : texelFetch(gear_depth, pixel, 0).x;
-    return distance_of(depth, frame.depth_scale, frame.depth_offset);
 }
 
 #endif

@@ -1,25 +1,16 @@
 // Where the export shaders put what they generate. Each invocation makes one vertex.
+// Needs WRITES_EXPORT, and a ks_export_range named `range`.
 #ifndef EXPORT_GLSL
 #define EXPORT_GLSL
 
 #include "common/frame.glsl"
 
-layout(local_size_x = KS_GROUP) in;
-layout(push_constant) uniform Push {
-    uint first_item; // an instance, a span or a point
-    uint item_size;  // in vertices
-};
-layout(binding = KS_BIND_EXPORT) writeonly buffer Export {
-    uvec4 total; // x: how many items there are, if the host cannot know
-    ks_exported vertices[];
-};
-
 uint item_index() {
-    return first_item + gl_GlobalInvocationID.x / item_size;
+    return range.first_item + gl_GlobalInvocationID.x / range.item_size;
 }
 
 uint vertex_index() {
-    return gl_GlobalInvocationID.x % item_size;
+    return gl_GlobalInvocationID.x % range.item_size;
 }
 
 void put(vec3 position, vec3 normal, vec4 color, uint object, bool exists) {

@@ -1,18 +1,8 @@
-// The view, the variant, and small helpers that every shader may use.
+// The view, and small helpers that every shader may use. Needs READS_FRAME.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 
-#include "common/layout.h"
-
-layout(constant_id = 0) const uint VARIANT = 0u;
-#define HAS(bits) ((VARIANT & (bits)) != 0u)
-
-// Every uniform block is copied before main starts. A GPU compiles the copy away, but a CPU driver
-// would otherwise gather each value lane by lane, at each use inside a branch or a loop.
-layout(binding = KS_BIND_FRAME) uniform Frame {
-    ks_frame frame_block;
-};
-ks_frame frame = frame_block;
+#include "common/bindings.glsl"
 
 const float PI = 3.14159265358979;
 const float TAU = 2.0 * PI;
@@ -105,6 +95,14 @@ float fraction_of(uint bits) {
 ivec2 whole_pixel(vec2 corner) {
     return floatBitsToInt(corner + 8388608.0) & 0xffff;
 }
+
+// The same for one whole number below 65,536.
+uint whole_number(float x) {
+    return floatBitsToUint(x + 8388608.0) & 0xffffu;
+}
+
+// The four words of a cell, as arguments of a struct's constructor.
+#define WORDS(cell) (cell).x, (cell).y, (cell).z, (cell).w
 
 // Which of `count` jobs an invocation takes. Shuffling rotates them and may reverse them.
 uint shuffled(uint index, uint count) {

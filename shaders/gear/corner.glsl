@@ -95,8 +95,8 @@ Corner marker_corner(uint gear, Section s, uint quad, uint corner, vec3 radii, f
 
 // `vertex` counts four to each quad of the instance.
 Corner corner_of(uint instance, uint vertex, Section s, vec3 radii, float thickness) {
-    uint gear = instance & 0xfffu, copy = instance >> 12 & 0x3ffu;
-    uint quad = (instance >> 22) * KS_GEAR_QUADS + vertex / 4u;
+    uint gear = gear_of(instance), item = instance >> KS_GEAR_BITS, copy = min(item >> 5, s.copies);
+    uint quad = (item - (copy << 5)) * KS_GEAR_QUADS + vertex / 4u;
     if (HAS(KS_MARKED) && copy == s.copies)
         return marker_corner(gear, s, quad, vertex % 4u, radii, thickness);
     return section_corner(gear, s, copy, quad, vertex % 4u, radii.x, thickness);

@@ -1,25 +1,33 @@
 #version 450
 // One invocation for each gear: culls it, chooses its detail, and generates its section.
-#include "gear/profile.glsl"
-#include "gear/work.glsl"
-
-#include "common/tally.glsl"
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
-layout(binding = KS_BIND_RECORDS) uniform usamplerBuffer records;
+READS_FRAME;
+READS_PASS(ks_gear_pass);
+READS_SCENE;
+USES_GEAR_WORK;
+WRITES_COUNTERS;
 layout(binding = KS_BIND_OUTPUT) writeonly buffer Drawn {
     uvec4 drawn[];
 };
 
+#include "common/counters.glsl"
+#include "common/scene.glsl"
+#include "gear/profile.glsl"
+#include "gear/work.glsl"
+
 const float TOLERANCE = 0.2;      // pixels between a curve and its edges
 const float SMALLEST_TOOTH = 0.9; // pixels from root to tip, below which a gear is a plain disc
 
-uvec4 record(uint gear, uint cell) {
-    return texelFetch(records, int(gear * KS_GEAR_CELLS + cell));
-}
-
-vec4 record_floats(uint gear, uint cell) {
-    return uintBitsToFloat(record(gear, cell));
+ks_gear_record load_record(uint gear) {
+    uint cell = (pass.first + gear) * KS_GEAR_CELLS;
+    vec4 high = scene_floats(cell), low = scene_floats(cell + 1u), finish = scene_floats(cell + 4u);
+    uvec4 motion = scene_words(cell + 3u), body = scene_words(cell + 6u);
+    vec3 radii = uintBitsToFloat(body.yzw);
+    return ks_gear_record(high.xyz, high.w, low.xyz, low.w, scene_floats(cell + 2u), motion.x,
+                          motion.y, uintBitsToFloat(motion.z), motion.w, finish.rgb, finish.a,
+                          scene_floats(cell + 5u), body.x, radii.x, radii.y, radii.z);
 }
 
 void put(uint gear, uint cell, vec4 value) {
@@ -28,11 +36,13 @@ void put(uint gear, uint cell, vec4 value) {
 
 // The gear's orientation at this time. Whole seconds are multiplied in fixed point, where whole
 // turns drop out, so that a gear is as smooth and as well meshed after years as at the start.
-vec4 spun(vec4 q, uvec4 motion) {
+vec4 spun(ks_gear_record record) {
+    vec4 q = record.orientation;
     uint high, low;
-    umulExtended(motion.y, frame.seconds_low, high, low);
-    uint phase = motion.w + high + motion.x * frame.seconds_low + motion.y * frame.seconds_high +
-                 phase_of(uintBitsToFloat(motion.z) * frame.second_fraction);
+    umulExtended(record.speed_low, frame.seconds_low, high, low);
+    uint phase = record.phase + high + record.speed_high * frame.seconds_low +
+                 record.speed_low * frame.seconds_high +
+                 phase_of(record.speed * frame.second_fraction);
     vec2 h = sin_cos(phase >> 1);
     return q * h.y + vec4(q.y, -q.x, q.w, -q.z) * h.x;
 }
@@ -59,7 +69,7 @@ Section choose_detail(uint teeth, bool involute, vec3 radii) {
 bool suits_tracing(uint teeth, bool involute, bool marked, vec3 radii) {
     float half_pitch = PI / float(teeth);
     float sag = radii.z * half_pitch * half_pitch * (involute ? 0.06 : 0.3);
-    return radii.z - radii.y < (marked ? SMALLEST_TOOTH : batch.traced_tooth) && sag < 0.6;
+    return radii.z - radii.y < (marked ? SMALLEST_TOOTH : pass.traced_tooth) && sag < 0.6;
 }
 
 vec2 level_of(vec4 profile, Section s, bool involute, uint level) {
@@ -87,36 +97,38 @@ vec3 traced_flank(vec4 profile, Section s, bool involute) {
 }
 
 void main() {
-    if (gl_GlobalInvocationID.x >= batch.count)
+    if (gl_GlobalInvocationID.x >= pass.count)
         return;
-    uint gear = shuffled(gl_GlobalInvocationID.x, batch.count);
-    vec4 high = record_floats(gear, KS_GEAR_HIGH), low = record_floats(gear, KS_GEAR_LOW);
-    uvec4 body = record(gear, KS_GEAR_BODY);
-    vec4 turn = record_floats(gear, KS_GEAR_TURN);
-    vec3 place = from_world(high.xyz, low.xyz), axis = rotate(turn, vec3(0.0, 0.0, 1.0));
-    vec4 center = vec4(place + axis * (0.5 * low.w), 1.0);
+    uint gear = shuffled(gl_GlobalInvocationID.x, pass.count);
+    ks_gear_record record = load_record(gear);
+    vec3 place = from_world(record.place_high, record.place_low);
+    vec3 axis = rotate(record.orientation, vec3(0.0, 0.0, 1.0));
+    vec4 center = vec4(place + axis * (0.5 * record.thickness), 1.0);
     float view_distance = clip_vector(center.xyz).z;
-    if (body.x == 0u || !SPHERE_IN_VIEW(frame.cull, center, high.w + pixel_size(view_distance)))
+    if (record.teeth == 0u ||
+        !SPHERE_IN_VIEW(frame.cull, center, record.reach + pixel_size(view_distance)))
         return;
 
-    bool involute = (body.x & KS_GEAR_INVOLUTE) != 0u, marked = (body.x & KS_GEAR_MARKERS) != 0u;
-    vec3 radii = uintBitsToFloat(body.yzw);
-    vec3 pixels = radii / pixel_size(view_distance - high.w);
-    Section s = choose_detail(body.x & KS_GEAR_TEETH_MASK, involute, pixels);
+    bool involute = (record.teeth & KS_GEAR_INVOLUTE) != 0u,
+         marked = (record.teeth & KS_GEAR_MARKERS) != 0u;
+    vec3 radii = vec3(record.bore_radius, record.root_radius, record.outer_radius);
+    vec3 pixels = radii / pixel_size(view_distance - record.reach);
+    Section s = choose_detail(record.teeth & KS_GEAR_TEETH_MASK, involute, pixels);
     // Tracing does not clip, so the gear and the quad around it must be well inside the view.
     bool traced = frame.lod != 0u && suits_tracing(s.copies, involute, marked, pixels) &&
-                  view_distance - 3.0 * high.w > frame.near_distance &&
-                  view_distance + high.w < frame.far_distance;
+                  view_distance - 3.0 * record.reach > frame.near_distance &&
+                  view_distance + record.reach < frame.far_distance;
     if (traced && pixels.z - pixels.y < SMALLEST_TOOTH)
         radii.yz = vec2(0.5 * (radii.y + radii.z));
     s.back = dot(axis, mix(frame.to_clip[2].xyz, center.xyz, frame.perspective)) > 0.0;
 
-    put(gear, DRAWN_TURN, spun(turn, record(gear, KS_GEAR_MOTION)));
-    put(gear, DRAWN_PLACE, vec4(place, low.w));
-    put(gear, DRAWN_FINISH, record_floats(gear, KS_GEAR_FINISH));
+    put(gear, DRAWN_TURN, spun(record));
+    put(gear, DRAWN_PLACE, vec4(place, record.thickness));
+    put(gear, DRAWN_FINISH, vec4(record.color, record.roughness));
     drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] = uvec4(
-        traced ? 0u : pack_section(s), s.bore_edges != 0u ? body.y : 0u, floatBitsToUint(radii.yz));
-    vec4 profile = record_floats(gear, KS_GEAR_PROFILE);
+        traced ? 0u : pack_section(s),
+        s.bore_edges != 0u ? floatBitsToUint(record.bore_radius) : 0u, floatBitsToUint(radii.yz));
+    vec4 profile = record.profile;
     if (traced)
         put(gear, DRAWN_RUNGS, vec4(traced_flank(profile, s, involute), float(s.copies)));
     else

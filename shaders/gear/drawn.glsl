@@ -1,10 +1,8 @@
-// Reads what cull.comp wrote for a gear.
+// Reads what cull.comp wrote for a gear. Needs READS_DRAWN_GEARS.
 #ifndef DRAWN_GLSL
 #define DRAWN_GLSL
 
 #include "gear/section.glsl"
-
-layout(binding = KS_BIND_OUTPUT_TEXELS) uniform usamplerBuffer drawn;
 
 uvec4 drawn_cell(uint gear, uint cell) {
     return texelFetch(drawn, int(gear * KS_DRAWN_GEAR_CELLS + cell));

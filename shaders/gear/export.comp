@@ -1,21 +1,27 @@
 #version 450
 // Each instance twice: as it is drawn from the front, and then its faces at the back.
-#include "gear/corner.glsl"
-#include "gear/work.glsl"
+#include "common/bindings.glsl"
 
-#include "common/export.glsl"
-
+layout(local_size_x = KS_GROUP) in;
+READS_FRAME;
+READS_PUSH(ks_export_range, range);
+READS_DRAWN_GEARS;
+READS_GEAR_WORK;
+WRITES_EXPORT;
 layout(binding = KS_BIND_INSTANCES) readonly buffer Instances {
     uint instances[];
 };
 
+#include "common/export.glsl"
+#include "gear/corner.glsl"
+
 void main() {
-    uint count = work[DRAW_INSTANCES];
+    uint count = work.instance_count;
     if (gl_GlobalInvocationID.x == 0u)
         total.x = count;
     if (item_index() >= count)
         return;
-    uint instance = instances[item_index()], gear = instance & 0xfffu;
+    uint instance = instances[item_index()], gear = gear_of(instance);
     uvec4 shape = drawn_cell(gear, DRAWN_SHAPE);
     Section s = unpack_section(shape.x);
     s.back = vertex_index() >= 4u * KS_GEAR_QUADS;

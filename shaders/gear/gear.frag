@@ -1,4 +1,9 @@
 #version 450
+#include "common/bindings.glsl"
+
+READS_FRAME;
+READS_HOST_DEPTH;
+
 #include "gear/metal.glsl"
 
 layout(location = 0) in Surface surface;

@@ -1,4 +1,9 @@
 #version 450
+#include "common/bindings.glsl"
+
+READS_FRAME;
+READS_DRAWN_GEARS;
+
 #include "gear/corner.glsl"
 #include "gear/surface.glsl"
 
@@ -8,7 +13,7 @@ layout(location = 3) flat out Finish finish;
 layout(location = 6) out Tooth tooth;
 
 void main() {
-    uint gear = instance & 0xfffu;
+    uint gear = gear_of(instance);
     vec4 turn = drawn_floats(gear, DRAWN_TURN), place = drawn_floats(gear, DRAWN_PLACE);
     vec4 paint = drawn_floats(gear, DRAWN_FINISH);
     uvec4 shape = drawn_cell(gear, DRAWN_SHAPE);

@@ -40,9 +40,14 @@ uint instances_per_section(Section s) {
     return (quad_count(s) + KS_GEAR_QUADS - 1u) / KS_GEAR_QUADS;
 }
 
-// An instance is gear | copy << 12 | part << 22. Markers take the copy after the last.
+// An instance is a gear, and in 10 and 5 bits a copy of its section and a part of that. The parts
+// of markers are too many for that, and run on through the copies after the last.
 uint instance_of(uint gear, uint copy, uint part) {
-    return gear | copy << 12 | part << 22;
+    return gear | ((copy << 5) + part) << KS_GEAR_BITS;
+}
+
+uint gear_of(uint instance) {
+    return instance & (1u << KS_GEAR_BITS) - 1u;
 }
 
 vec3 rotate(vec4 q, vec3 v) {

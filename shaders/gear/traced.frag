@@ -1,6 +1,11 @@
 #version 450
 // Finds where the line of sight meets a gear, with no loop. The gap between two teeth is convex, so
 // a ray that enters one ends at whichever flank it reaches first, or else at the root.
+#include "common/bindings.glsl"
+
+READS_FRAME;
+READS_HOST_DEPTH;
+
 #include "gear/metal.glsl"
 #include "gear/traced.glsl"
 

@@ -1,19 +1,22 @@
 #version 450
 // A gear whose teeth are small on the screen is one quad, through its middle and square to the line
 // of sight, and traced.frag finds its surface.
+#include "common/bindings.glsl"
+
+READS_FRAME;
+READS_DRAWN_GEARS;
+READS_GEAR_WORK;
+
 #include "gear/drawn.glsl"
 #include "gear/surface.glsl"
 #include "gear/traced.glsl"
 
-layout(binding = KS_BIND_WORK) readonly buffer Work {
-    uint work[];
-};
 layout(location = 0) out Ray ray;
 layout(location = 2) flat out Solid solid;
 layout(location = 8) flat out Finish finish;
 
 void main() {
-    uint gear = work[KS_GEAR_WORK_TRACED + uint(gl_VertexIndex) / 6u];
+    uint gear = work_words[uint(gl_VertexIndex) / 6u];
     vec4 turn = drawn_floats(gear, DRAWN_TURN), place = drawn_floats(gear, DRAWN_PLACE);
     vec4 paint = drawn_floats(gear, DRAWN_FINISH), flank = drawn_floats(gear, DRAWN_RUNGS);
     vec3 radii = drawn_floats(gear, DRAWN_SHAPE).yzw;

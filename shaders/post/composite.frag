@@ -1,10 +1,16 @@
 #version 450
 // Resolves a pixel straight into the target, with no image in between.
-#include "post/display.glsl"
-#include "post/resolve.glsl"
+#include "common/bindings.glsl"
 
+READS_FRAME;
+READS_SUMS;
+READS_GEAR_COLOR;
+layout(location = 0) flat in ks_grade grade;
 layout(binding = KS_BIND_GLOW) uniform sampler2D glow;
 layout(location = 0) out vec4 result;
+
+#include "accumulate/resolve.glsl"
+#include "post/display.glsl"
 
 void main() {
     ivec2 pixel = whole_pixel(floor(gl_FragCoord.xy)) - ivec2(grade.x, grade.y);

@@ -1,8 +1,13 @@
 #version 450
 // Writes the gears' depth in the host's terms, wherever they cover at least half of a pixel.
-#include "common/depth.glsl"
+#include "common/bindings.glsl"
 
+READS_FRAME;
+READS_HOST_DEPTH;
+READS_GEAR_DEPTH;
 layout(location = 0) out vec4 unwritten;
+
+#include "post/gear_depth.glsl"
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - ivec2(frame.host_x, frame.host_y);

@@ -1,9 +1,15 @@
 #version 450
 // The first level of the bloom: the mean light of 4 by 4 pixels, without the background.
 // Anti-aliased shapes are wide enough that the black squares of a chessboard stand for them all.
-#include "post/resolve.glsl"
+#include "common/bindings.glsl"
 
+READS_FRAME;
+READS_SUMS;
+READS_GEAR_COLOR;
+layout(location = 0) flat in ks_grade grade;
 layout(location = 0) out vec4 result;
+
+#include "accumulate/resolve.glsl"
 
 void main() {
     ivec2 corner = 4 * ivec2(gl_FragCoord.xy);

@@ -1,8 +1,13 @@
 #version 450
 // Merges the depth of the gears and of the host into the one texel that light.glsl reads.
-#include "common/depth.glsl"
+#include "common/bindings.glsl"
 
+READS_FRAME;
+READS_HOST_DEPTH;
+READS_GEAR_DEPTH;
 layout(location = 0) out uvec2 result;
+
+#include "post/gear_depth.glsl"
 
 float solid_distance(ivec2 pixel, int quarter) {
     return min(HAS(KS_GEARS) ? gear_distance(pixel, quarter) : NOWHERE,

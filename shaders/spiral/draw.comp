@@ -1,68 +1,74 @@
 #version 450
-// Draws one list of cells, a workgroup to a cell. However a point is drawn, its light is its area.
-#include "common/packed.glsl"
-
-#include "spiral/point.glsl"
-
-#include "common/fill.glsl"
+// Draws one list of patches, a workgroup to a patch. However a point is drawn, its light is its
+// area.
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
+READS_FRAME;
+READS_PASS(ks_spiral_pass);
+READS_PUSH(ks_step, run);
+READS_SCENE;
+READS_OCCLUDER;
+USES_SPIRAL_LISTS;
+WRITES_SUMS;
+WRITES_COUNTERS;
+
+#include "accumulate/fill.glsl"
+#include "spiral/point.glsl"
 
 const uint KIND = VARIANT >> KS_KIND_SHIFT;
 
 // The area of a point in pixels, times the mean of its profile.
 float point_light(float radius) {
-    float s = LIGHT.softness;
+    float s = cloud.material.softness;
     return PI * radius * radius * (1.0 - s + 0.3 * s * s);
 }
 
-// A merged cell: its points' light, spread evenly over a quad a few pixels across.
-struct Sheet {
+// A merged patch: its points' light, spread evenly over a quad a few pixels across.
+struct Glow {
     vec2 a, b, c, d;
     vec2 outward; // its dot product with a pixel's offset from the middle runs from -1/2 to 1/2
     vec4 color, color_change;
     float density, cover, view_distance;
 };
 
-Amounts sheet_light(Sheet sheet, Spot spot, float share, uint id) {
+Amounts glow_light(Glow glow, Spot spot, float share, uint id) {
     vec2 pixel = spot.pixel;
-    float area = quad_area(sheet.a - pixel, sheet.b - pixel, sheet.c - pixel, sheet.d - pixel);
-    float place = dot(pixel + 0.5 - 0.5 * (sheet.a + sheet.c), sheet.outward);
-    vec4 color = max(sheet.color + sheet.color_change * clamp(place, -0.5, 0.5), 0.0);
-    return amounts_of(color, area * sheet.density * share, sheet.cover, sheet.view_distance, spot,
-                      id);
+    float area = quad_area(glow.a - pixel, glow.b - pixel, glow.c - pixel, glow.d - pixel);
+    float place = dot(pixel + 0.5 - 0.5 * (glow.a + glow.c), glow.outward);
+    vec4 color = max(glow.color + glow.color_change * clamp(place, -0.5, 0.5), 0.0);
+    return amounts_of(cloud.material, color, area * glow.density * share, glow.cover,
+                      glow.view_distance, spot, id);
 }
 
 // Edge-on, a quad has no area to hold its light, and becomes a thin rectangle. Returns the area.
-float thicken(inout Sheet sheet, vec2 axis) {
+float thicken(inout Glow glow, vec2 axis) {
     const float THINNEST = 1.0 / 16.0;
-    float area = 0.5 * abs(cross2(sheet.c - sheet.a, sheet.d - sheet.b));
-    Box box = box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis);
+    float area = 0.5 * abs(cross2(glow.c - glow.a, glow.d - glow.b));
+    Box box = box_around(glow.a, glow.b, glow.c, glow.d, axis);
     vec2 reach = max(box.reach - 0.5 * (abs(axis.x) + abs(axis.y)), 0.5 * THINNEST);
-    bool convex = cross2(sheet.b - sheet.a, sheet.d - sheet.a) *
-                          cross2(sheet.d - sheet.c, sheet.b - sheet.c) >=
-                      0.0 &&
-                  cross2(sheet.c - sheet.b, sheet.a - sheet.b) *
-                          cross2(sheet.a - sheet.d, sheet.c - sheet.d) >=
-                      0.0;
+    bool convex =
+        cross2(glow.b - glow.a, glow.d - glow.a) * cross2(glow.d - glow.c, glow.b - glow.c) >=
+            0.0 &&
+        cross2(glow.c - glow.b, glow.a - glow.b) * cross2(glow.a - glow.d, glow.c - glow.d) >= 0.0;
     if (convex && area > 0.5 * THINNEST * reach.x)
         return area;
     vec2 along = axis * reach.x, across = perpendicular(axis) * reach.y;
-    sheet.a = box.center - along - across;
-    sheet.b = box.center + along - across;
-    sheet.c = box.center + along + across;
-    sheet.d = box.center - along + across;
+    glow.a = box.center - along - across;
+    glow.b = box.center + along - across;
+    glow.c = box.center + along + across;
+    glow.d = box.center - along + across;
     return 4.0 * reach.x * reach.y;
 }
 
-void draw_merged(Cell cell, uint id) {
+void draw_merged(Patch area, uint id) {
     const float SIDE = 6.0, SAG = 0.02; // pixels: of a quad, and between its side and the arc
-    vec2 radii = cell_radii(cell);
+    vec2 radii = patch_radii(area);
     vec4 color;
     vec2 heights;
     style_at(radii.y, color, heights.y);
-    float scale = scale_at(cloud_to_clip(local_point(Polar(radii.y, cell.phase), heights.y)).z);
-    float rim = radii.y * scale, angle = cell_angle(cell);
+    float scale = scale_at(cloud_to_clip(local_point(Polar(radii.y, area.phase), heights.y)).z);
+    float rim = radii.y * scale, angle = patch_angle(area);
     uint columns = uint(clamp(ceil(angle * max(rim / SIDE, sqrt(rim / (8.0 * SAG)))), 1.0,
                               HAS(KS_RAMPED) ? 8.0 : 16.0));
     float rise = min((radii.y - radii.x) * cloud.height_slope, cloud.height_range);
@@ -73,7 +79,7 @@ void draw_merged(Cell cell, uint id) {
         return;
 
     radii = mix(radii.xx, radii.yy, vec2(row, row + 1u) / float(rows));
-    uvec2 phases = cell.phase + (cell.sweep >> 8) * uvec2(column, column + 1u) / columns * 256u;
+    uvec2 phases = area.phase + (area.sweep >> 8) * uvec2(column, column + 1u) / columns * 256u;
     vec4 inner_color, outer_color;
     style_at(radii.x, inner_color, heights.x);
     style_at(radii.y, outer_color, heights.y);
@@ -84,46 +90,46 @@ void draw_merged(Cell cell, uint id) {
     float mean_radius = 2.0 / 3.0 * (radii.x + radii.y - radii.x * radii.y / (radii.x + radii.y));
     style_at(mean_radius, color, heights.x);
 
-    Sheet sheet = Sheet(on_screen(a), on_screen(b), on_screen(c), on_screen(d), vec2(0.0), color,
-                        outer_color - inner_color, 0.0, 0.0, 0.25 * (a.z + b.z + c.z + d.z));
-    vec2 outward = sheet.b - sheet.a + sheet.c - sheet.d,
-         onward = sheet.d - sheet.a + sheet.c - sheet.b;
+    Glow glow = Glow(on_screen(a), on_screen(b), on_screen(c), on_screen(d), vec2(0.0), color,
+                     outer_color - inner_color, 0.0, 0.0, 0.25 * (a.z + b.z + c.z + d.z));
+    vec2 outward = glow.b - glow.a + glow.c - glow.d, onward = glow.d - glow.a + glow.c - glow.b;
     vec2 axis =
         unit_or(dot(outward, outward) > dot(onward, onward) ? outward : onward, vec2(1.0, 0.0));
     vec2 square = perpendicular(onward);
     float depth = 0.5 * dot(square, outward);
-    sheet.outward =
+    glow.outward =
         depth * depth > dot(square, square) ? square / depth : vec2(0.0); // if a pixel deep
     float points = 0.5 * (radii.y - radii.x) * (radii.y + radii.x) * angle / float(columns);
-    sheet.cover = point_light(cloud.point_radius * scale_at(sheet.view_distance));
-    sheet.density = points * sheet.cover / thicken(sheet, axis);
-    Walk walk = walk_pixels(box_around(sheet.a, sheet.b, sheet.c, sheet.d, axis), 0u, 1u);
-    FILL(walk, sheet_light(sheet, spot, share, id * KS_GROUP + gl_LocalInvocationID.x))
+    glow.cover = point_light(cloud.point_radius * scale_at(glow.view_distance));
+    glow.density = points * glow.cover / thicken(glow, axis);
+    Walk walk = walk_pixels(box_around(glow.a, glow.b, glow.c, glow.d, axis), 0u, 1u);
+    FILL(walk, glow_light(glow, spot, share, id * KS_GROUP + gl_LocalInvocationID.x))
 }
 
 // The points of one coil in a patch. They span so little radius that one colour serves them all.
-struct Run {
+struct Arc {
     uint first, end;
     vec4 color;
-    float coil, height, slope;
+    float radius, height, slope;
 };
 
-Run run_of(Cell cell) {
-    uint coil = cell.coil + gl_LocalInvocationID.x, last_phase = cell.phase + cell.sweep;
-    Run run;
-    run.first = index_at(coil, cell.phase);
-    run.end = index_at(last_phase == 0u ? coil + 1u : coil, last_phase);
-    run.coil = polar_of(run.first).radius;
-    float last_radius = polar_of(max(run.end, run.first + 1u) - 1u).radius, last_height;
-    style_at(last_radius, run.color, last_height);
-    style_at(run.coil, run.color, run.height);
-    run.slope = (last_height - run.height) / max(last_radius - run.coil, 1e-6);
-    return run;
+Arc arc_of(Patch area) {
+    uint coil = area.coil + gl_LocalInvocationID.x, last_phase = area.phase + area.sweep;
+    Arc arc;
+    arc.first = index_at(coil, area.phase);
+    arc.end = index_at(last_phase == 0u ? coil + 1u : coil, last_phase);
+    arc.radius = polar_of(arc.first).radius;
+    float last_radius = polar_of(max(arc.end, arc.first + 1u) - 1u).radius, last_height;
+    style_at(last_radius, arc.color, last_height);
+    style_at(arc.radius, arc.color, arc.height);
+    arc.slope = (last_height - arc.height) / max(last_radius - arc.radius, 1e-6);
+    return arc;
 }
 
-vec3 run_point(Run run, uint index) {
+vec3 arc_point(Arc arc, uint index) {
     Polar polar = polar_of(index);
-    float height = HAS(KS_RAMPED) ? run.height + run.slope * (polar.radius - run.coil) : run.height;
+    float height =
+        HAS(KS_RAMPED) ? arc.height + arc.slope * (polar.radius - arc.radius) : arc.height;
     return cloud_to_clip(local_point(polar, height));
 }
 
@@ -133,13 +139,13 @@ bool is_clipped(vec3 point) {
 
 // Each point goes whole to the pixel that it is in. Across one pixel a coil is as good as straight,
 // so a step finds how many points there are before the pixel's edge, and adds them as one.
-void draw_dust(Run run) {
-    // A run turns so little that a cubic through four of its points holds the rest.
-    float count = float(run.end - run.first), third = floor((count + 1.0) / 3.0);
+void draw_dust(Arc arc) {
+    // An arc turns so little that a cubic through four of its points holds the rest.
+    float count = float(arc.end - arc.first), third = floor((count + 1.0) / 3.0);
     vec3 knots = vec3(1.0, 2.0, 3.0) * max(third, 1.0);
-    vec3 p0 = run_point(run, run.first), p1 = run_point(run, run.first + uint(knots.x));
-    vec3 p2 = run_point(run, run.first + uint(knots.y)),
-         p3 = run_point(run, run.first + uint(knots.z));
+    vec3 p0 = arc_point(arc, arc.first), p1 = arc_point(arc, arc.first + uint(knots.x));
+    vec3 p2 = arc_point(arc, arc.first + uint(knots.y)),
+         p3 = arc_point(arc, arc.first + uint(knots.z));
     vec3 c3 = (p3 - p0 + 3.0 * (p1 - p2)) / 6.0, c2 = 0.5 * (p0 + p2) - p1 - 3.0 * c3;
     vec3 c1 = p1 - p0 - c2 - c3;
 
@@ -156,14 +162,14 @@ void draw_dust(Run run) {
         float points = clamp(ceil(min(room.x, room.y)), 1.0, max(count - done, 1.0));
 
         bool shows = done < count && !is_clipped(point) && pixel.x >= 0.0 &&
-                     pixel.x < frame.width && pixel.y >= float(band_top) &&
-                     pixel.y < float(band_bottom);
+                     pixel.x < frame.width && pixel.y >= float(run.band_top) &&
+                     pixel.y < float(run.band_bottom);
         float view_distance = point.z + pace.z * (0.5 * (points - 1.0)), w = clip_w(view_distance);
         float one = unit_light / (w * w);
         Spot spot = spot_at(shows ? pixel : vec2(0.0));
-        Amounts light =
-            amounts_of(run.color, shows ? points * one : 0.0, one, view_distance, spot, run.first);
-        settle(deposit(spot.pixel, light), NO_SPILL, NO_SPILL);
+        Amounts light = amounts_of(cloud.material, arc.color, shows ? points * one : 0.0, one,
+                                   view_distance, spot, arc.first);
+        carry_over(deposit(spot.pixel, light), NO_SPILL, NO_SPILL);
         done += points;
     } while (done < count);
 }
@@ -178,7 +184,7 @@ struct Disc {
 // Too few pixels sample a small disc for its sum to be steady. It becomes a square of the same
 // light, at least a pixel wide, whose coverage is exact.
 bool is_square(Disc disc) {
-    return disc.radius < 1.5 + LIGHT.softness;
+    return disc.radius < 1.5 + cloud.material.softness;
 }
 
 float square_side(Disc disc) {
@@ -193,21 +199,22 @@ Amounts disc_light(Disc disc, Spot spot, float share) {
     // A ramp one pixel wide adds pi / 12 to a disc's area, so it is moved in by as much.
     float disc_cover = saturate(edge + 0.5 - 1.0 / (24.0 * r));
     if (HAS(KS_SOFT)) {
-        float soft = LIGHT.softness * r, ramp = max(soft, 1.5);
+        float soft = cloud.material.softness * r, ramp = max(soft, 1.5);
         disc_cover = smoothstep(0.0, 1.0, (edge - 0.5 * soft) / ramp + 0.5);
     }
     float cover =
         is_square(disc) ? overlap.x * overlap.y * point_light(r) / (side * side) : disc_cover;
-    return amounts_of(disc.color, cover * share, cover, disc.view_distance, spot, disc.index);
+    return amounts_of(cloud.material, disc.color, cover * share, cover, disc.view_distance, spot,
+                      disc.index);
 }
 
-// Workgroups along z share the points of each run, and past that the columns of each point.
-void draw_discs(Run run) {
+// Workgroups along z share the points of each arc, and past that the columns of each point.
+void draw_discs(Arc arc) {
     uint stride = min(gl_NumWorkGroups.z, KS_GROUP);
-    for (uint index = run.first + gl_WorkGroupID.z % stride; index < run.end; index += stride) {
-        vec3 point = run_point(run, index);
+    for (uint index = arc.first + gl_WorkGroupID.z % stride; index < arc.end; index += stride) {
+        vec3 point = arc_point(arc, index);
         Disc disc = Disc(on_screen(point), cloud.point_radius * scale_at(point.z), point.z,
-                         run.color, index);
+                         arc.color, index);
         float reach = is_square(disc) ? 0.5 * (square_side(disc) + 1.0) : disc.radius + 0.75;
         Box box = Box(disc.center, vec2(1.0, 0.0), vec2(is_clipped(point) ? 0.0 : reach));
         Walk walk = walk_pixels(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
@@ -215,22 +222,25 @@ void draw_discs(Run run) {
     }
 }
 
-void draw_points(Run run) {
-    count_up(KS_COUNT_POINTS, band_top == 0u && gl_WorkGroupID.z == 0u ? run.end - run.first : 0u);
+void draw_points(Arc arc) {
+    count_up(KS_COUNT_POINTS,
+             run.band_top == 0u && gl_WorkGroupID.z == 0u ? arc.end - arc.first : 0u);
     if (KIND == KS_LIST_DUST)
-        draw_dust(run);
+        draw_dust(arc);
     else
-        draw_discs(run);
+        draw_discs(arc);
 }
 
 void main() {
-    uint count = lists[list].w;
-    if (group_item() >= count)
+    uint count = lists[run.part].w;
+    if (group_number() >= count)
         return;
-    uint id = cell_ids[list * cloud.list_size + shuffled(group_item(), count)];
+    uvec2 entry = entries[run.part * pass.list_size + shuffled(group_number(), count)];
+    uint id = entry.x;
+    open_cloud(entry.y);
     if (KIND == KS_LIST_MERGED)
-        draw_merged(cell_of(id), id);
+        draw_merged(patch_of(id), id);
     else
-        draw_points(run_of(cell_of(id)));
+        draw_points(arc_of(patch_of(id)));
     finish_sums();
 }

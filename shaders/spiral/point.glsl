@@ -1,17 +1,26 @@
-// The points of a spiral, and the polar cells that group them. Point i lies sqrt(i / pi) turns
+// The points of a spiral, and the polar patches that group them. Point i lies sqrt(i / pi) turns
 // along the coil and as many spacings from the tip. At the rim that takes 37 bits.
+// Needs READS_SCENE.
 #ifndef POINT_GLSL
 #define POINT_GLSL
 
+#include "common/scene.glsl"
 #include "common/turn.glsl"
 
-layout(binding = KS_BIND_ITEM) uniform Cloud {
-    ks_cloud cloud_block;
-};
-ks_cloud cloud = cloud_block;
+// An invocation works on one spiral. These are set by open_cloud.
+ks_cloud cloud;
+uint cloud_stops;
 
-#define LIGHT cloud.light
-#include "common/light.glsl"
+void open_cloud(uint cell) {
+    vec4 material = scene_floats(cell + 1u), sizes = scene_floats(cell + 11u);
+    uvec4 rest = scene_words(cell + 12u);
+    vec4 to_clip[3], cull[6], heights = uintBitsToFloat(rest);
+    [[unroll]] for (uint i = 0u; i < 3u; i++) to_clip[i] = scene_floats(cell + 2u + i);
+    [[unroll]] for (uint i = 0u; i < 6u; i++) cull[i] = scene_floats(cell + 5u + i);
+    cloud = ks_cloud(scene_floats(cell), ks_material(WORDS(material)), to_clip, cull, WORDS(sizes),
+                     heights.x, heights.y, heights.z, rest.w);
+    cloud_stops = cell + KS_CLOUD_CELLS;
+}
 
 struct Polar {
     float radius;
@@ -41,10 +50,18 @@ vec3 cloud_to_clip(vec4 local) {
                 dot(cloud.to_clip[2], local));
 }
 
-// The premultiplied colour and the height at a radius.
+// The colour and the height at a radius.
+void plain_style_at(float radius, out vec4 color, out float height) {
+    color = vec4(1.0);
+    height = cloud.height;
+    if (HAS(KS_RAMPED))
+        read_stops(cloud_stops, saturate(radius * cloud.inverse_full_rim), color, height);
+    color *= cloud.color;
+}
+
+// The same, premultiplied.
 void style_at(float radius, out vec4 color, out float height) {
-    read_stops(radius * cloud.inverse_full_rim, color, height);
-    color *= LIGHT.color;
+    plain_style_at(radius, color, height);
     color.rgb *= color.a;
 }
 
@@ -53,7 +70,7 @@ float scale_at(float view_distance) {
     return cloud.spacing / pixel_size(view_distance);
 }
 
-// The number of the first point at or past a place on the coil. Neighbouring cells ask about the
+// The number of the first point at or past a place on the coil. Neighbouring patches ask about the
 // same place, so however this rounds, each point falls in exactly one.
 uint index_at(uint coil, uint phase) {
     uint place = (coil << 16) + (phase >> 16), high, low;
@@ -64,12 +81,12 @@ uint index_at(uint coil, uint phase) {
 }
 
 // Some coils, between two angles.
-struct Cell {
+struct Patch {
     uint coil, coils;
     uint phase, sweep;
 };
 
-// A cell's id is ring << 16 | sector << 8 | patch, where patch WHOLE_TILE is the tile itself.
+// A patch's id is ring << 16 | sector << 8 | part, where part WHOLE_TILE is the tile itself.
 const uint WHOLE_TILE = 64u;
 
 // Rings have a power of two of sectors, so that their angles are exact.
@@ -77,29 +94,23 @@ uint sector_bits(uint ring) {
     return uint(findMSB(ring) + 3);
 }
 
-Cell cell_of(uint id) {
-    uint ring = id >> 16, patch_index = id & 0xffu;
+Patch patch_of(uint id) {
+    uint ring = id >> 16, part = id & 0xffu;
     uint sweep = 1u << (32u - sector_bits(ring));
-    Cell tile = Cell(ring * KS_TILE_COILS, KS_TILE_COILS, (id >> 8 & 0xffu) * sweep, sweep);
-    if (patch_index == WHOLE_TILE)
+    Patch tile = Patch(ring * KS_TILE_COILS, KS_TILE_COILS, (id >> 8 & 0xffu) * sweep, sweep);
+    if (part == WHOLE_TILE)
         return tile;
-    return Cell(tile.coil + patch_index / 8u * KS_PATCH_COILS, KS_PATCH_COILS,
-                tile.phase + patch_index % 8u * (sweep / 8u), sweep / 8u);
+    return Patch(tile.coil + part / 8u * KS_PATCH_COILS, KS_PATCH_COILS,
+                 tile.phase + part % 8u * (sweep / 8u), sweep / 8u);
 }
 
 // Its inner and outer radius, within the rim.
-vec2 cell_radii(Cell cell) {
-    return min(vec2(cell.coil, cell.coil + cell.coils), cloud.rim);
+vec2 patch_radii(Patch area) {
+    return min(vec2(area.coil, area.coil + area.coils), cloud.rim);
 }
 
-float cell_angle(Cell cell) {
-    return float(cell.sweep) * (TAU / 4294967296.0);
+float patch_angle(Patch area) {
+    return float(area.sweep) * (TAU / 4294967296.0);
 }
-
-// The lists of cells: an indirect dispatch for each, with its length in w, and then their ids.
-layout(binding = KS_BIND_WORK) buffer Work {
-    uvec4 lists[KS_LISTS];
-    uint cell_ids[];
-};
 
 #endif

@@ -1,40 +1,45 @@
 #version 450
-// Culls cells, and lists the rest by how they are to be drawn. It runs twice: over every tile, a
-// row of workgroups to a ring; and as KS_LIST_TILES, over the patches of the tiles that it listed.
-#include "spiral/point.glsl"
-
-#include "common/tally.glsl"
+// Culls patches, and lists the rest by how they are to be drawn. It runs twice: over every tile, a
+// row of workgroups to a ring; and then over the patches of the tiles that it listed.
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
-layout(push_constant) uniform Push {
-    uint patches;     // 0 on the first run
-    uint huge_slices; // workgroups that share a patch of huge discs
-};
+READS_FRAME;
+READS_PASS(ks_spiral_pass);
+READS_PUSH(ks_step, run);
+READS_SCENE;
+USES_SPIRAL_LISTS;
 
-// In pixels. Below the first two, a lattice of points looks like an even sheet.
+#include "common/lists.glsl"
+#include "spiral/point.glsl"
+
+// In pixels. Below the first two, a lattice of points looks like an even glow.
 const float DENSE_SPACING = 0.6, DENSE_RADIUS = 0.35;
 const float MERGED_TILE = 110.0;
 const float SMALL_RADIUS = 7.0, LARGE_RADIUS = 60.0;
 
-void append(uint list, uint id) {
+// An entry is the id of a patch, and where its ks_cloud is.
+void append(uint list, uvec2 entry) {
     uint index = atomicAdd(lists[list].w, 1u);
-    cell_ids[list * cloud.list_size + index] = id;
-    DISPATCH_ROWS(lists[list], index);
-    if (index == 0u)
-        lists[list].z = list == KS_LIST_HUGE ? huge_slices : list == KS_LIST_LARGE ? KS_GROUP : 1u;
+    entries[list * pass.list_size + index] = entry;
+    COVER_INVOCATION(lists[list], index * KS_GROUP,
+                     list == KS_LIST_HUGE    ? pass.huge_slices
+                     : list == KS_LIST_LARGE ? KS_GROUP
+                                             : 1u)
 }
 
-void sort_cell(uint id) {
-    Cell cell = cell_of(id);
-    vec2 radii = cell_radii(cell);
+void sort_patch(uvec2 entry) {
+    open_cloud(entry.y);
+    Patch area = patch_of(entry.x);
+    vec2 radii = patch_radii(area);
     vec4 color;
     float height;
     style_at(0.5 * (radii.x + radii.y), color, height);
     vec4 center =
-        local_point(Polar(0.5 * (radii.x + radii.y), cell.phase + cell.sweep / 2u), height);
+        local_point(Polar(0.5 * (radii.x + radii.y), area.phase + area.sweep / 2u), height);
     float rise = min(0.5 * (radii.y - radii.x + 1.0) * cloud.height_slope, cloud.height_range);
-    // Runs of points start and end up to a few spacings from the cell's sides.
-    float size = 0.5 * length(vec2(radii.y - radii.x, radii.y * cell_angle(cell)));
+    // Runs of points start and end up to a few spacings from the patch's sides.
+    float size = 0.5 * length(vec2(radii.y - radii.x, radii.y * patch_angle(area)));
     float radius = length(vec2(size + min(4.0, radii.y), rise));
 
     float middle = cloud_to_clip(center).z, depth = radius * cloud.spacing;
@@ -46,22 +51,25 @@ void sort_cell(uint id) {
     bool dense = scale < DENSE_SPACING && disc < DENSE_RADIUS;
     bool merges = dense && frame.lod != 0u && middle - depth > frame.near_distance &&
                   middle + depth < frame.far_distance;
-    if (patches == 0u)
-        append(merges && 2.0 * radius * scale < MERGED_TILE ? KS_LIST_MERGED : KS_LIST_TILES, id);
+    if (run.part == 0u)
+        append(merges && 2.0 * radius * scale < MERGED_TILE ? KS_LIST_MERGED : KS_LIST_TILES,
+               entry);
     else
         append(merges                ? KS_LIST_MERGED
                : dense               ? KS_LIST_DUST
                : disc < SMALL_RADIUS ? KS_LIST_SMALL
                : disc < LARGE_RADIUS ? KS_LIST_LARGE
                                      : KS_LIST_HUGE,
-               id);
+               entry);
 }
 
 void main() {
-    uint ring = gl_WorkGroupID.y, sector = gl_GlobalInvocationID.x;
-    bool exists =
-        patches == 0u ? sector >> sector_bits(ring) == 0u : group_item() < lists[KS_LIST_TILES].w;
-    if (exists)
-        sort_cell(patches == 0u ? ring << 16 | sector << 8 | WHOLE_TILE
-                                : cell_ids[group_item()] & ~0xffu | gl_LocalInvocationID.x);
+    bool tiles = run.part == 0u;
+    uvec4 words = scene_words(pass.first_ring + (tiles ? gl_WorkGroupID.y : 0u));
+    ks_ring ring = ks_ring(words.x, words.y, uint[2](0u, 0u));
+    uint sector = gl_GlobalInvocationID.x;
+    if (tiles ? sector >> sector_bits(ring.number) != 0u : group_number() >= lists[KS_LIST_TILES].w)
+        return;
+    sort_patch(tiles ? uvec2(ring.number << 16 | sector << 8 | WHOLE_TILE, ring.cloud)
+                     : entries[group_number()] ^ uvec2(WHOLE_TILE | gl_LocalInvocationID.x, 0u));
 }

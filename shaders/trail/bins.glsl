@@ -1,26 +1,21 @@
-// The lists that take large pieces to the tiles of the screen that they touch.
+// Tiles of the screen, and the lists that take stored segments to those that they touch.
+// Needs the ks_trail_pass.
 #ifndef BINS_GLSL
 #define BINS_GLSL
 
-#include "trail/batch.glsl"
-
 #include "common/walk.glsl"
 
-layout(binding = KS_BIND_BINS) buffer Bins {
-    ks_bins bins;
-    uint bin_words[];
-};
-
 const float TILE = float(KS_TILE);
-const uint TILES_IN_GROUP = KS_GROUP / KS_TILE;
+const uint BLOCK_COLUMNS = 2u; // of a tile, that one invocation draws
+const uint TILE_LANES = KS_TILE / BLOCK_COLUMNS, TILES_IN_GROUP = KS_GROUP / TILE_LANES;
 
 uvec2 tile_grid = (uvec2(screen_size()) + KS_TILE - 1u) / KS_TILE;
 
-// After a count for each tile come: the pieces, binned ones from the front and loose ones from the
-// back; the chunks, two words each; and the pieces of each tile in turn.
-uint sorted_pieces = tile_grid.x * tile_grid.y;
-uint first_chunk = sorted_pieces + batch.max_pieces;
-uint first_entry = first_chunk + 2u * (sorted_pieces + batch.max_entries / KS_CHUNK);
+// In bin_words, after a count for each tile, come: the segments, binned ones from the front and
+// loose ones from the back; the chunks, two words each; and the segments of each tile in turn.
+uint tile_count = tile_grid.x * tile_grid.y;
+uint first_chunk = tile_count + pass.segment_room;
+uint first_entry = first_chunk + 2u * (tile_count + pass.entry_room / KS_CHUNK);
 
 uint tile_index(vec2 tile) {
     uvec2 at = uvec2(whole_pixel(tile));

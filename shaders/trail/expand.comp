@@ -1,59 +1,97 @@
 #version 450
-// Writes the pieces of the deferred spans, clipped, for the hardware or for bin.comp.
-#include "trail/tessellate.glsl"
-#include "trail/work.glsl"
-
-#include "common/tally.glsl"
+// Cuts large spans into segments, and clips them. The first run stores them, for the hardware or
+// for bin.comp. The second takes the jobs that found no room, and draws each with whole workgroups.
+// Both runs are one shader, so that a segment is the same to the last bit whichever makes it.
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
-layout(binding = KS_BIND_OUTPUT) writeonly buffer Pieces {
-    uvec4 piece_cells[];
+READS_FRAME;
+READS_PASS(ks_trail_pass);
+READS_PUSH(ks_step, run);
+READS_SCENE;
+READS_BATCHES;
+READS_TEXTURE;
+READS_OCCLUDER;
+USES_TRAIL_WORK;
+USES_SECTIONS;
+USES_JOBS;
+USES_BINS;
+WRITES_SUMS;
+WRITES_COUNTERS;
+layout(binding = KS_BIND_OUTPUT) writeonly buffer Segments {
+    vec4 segment_cells[];
 };
 
-void store_piece(Piece piece) {
-    uint index = atomicAdd(work.draw.x, 6u) / 6u;
-    if (index >= batch.max_pieces) { // only if this shader and fuse.comp round a count differently
-        atomicAdd(work.draw.x, -6u);
-        return;
-    }
-    uint first = (batch.first_piece + index) * KS_PIECE_CELLS;
-    piece_cells[first] = floatBitsToUint(piece.line);
-    piece_cells[first + 1u] = floatBitsToUint(piece.ribs);
-    piece_cells[first + 2u] = floatBitsToUint(piece.more);
-    piece_cells[first + 3u] = uvec4(floatBitsToUint(piece.size), piece.bits);
-    piece_cells[first + 4u] = floatBitsToUint(piece.color0);
-    piece_cells[first + 5u] = floatBitsToUint(piece.color1);
-    piece_cells[first + 6u] = floatBitsToUint(piece.depth);
-    if (index % KS_GROUP == 0u)
-        atomicMax(work.bin.x, index / KS_GROUP + 1u);
+#include "trail/jobs.glsl"
+#include "trail/tessellate.glsl"
+#include "trail/tile.glsl"
+
+bool touches_screen(Box box) {
+    vec2 reach = box_reach(box);
+    vec2 size = min(box.center + reach, screen_size()) - max(box.center - reach, 0.0);
+    return box.reach.y > 0.0 && size.x > 0.0 && size.y > 0.0;
 }
 
-// If the pieces will not all fit, every span gives up the same share of its own. The totals do not
-// depend on the order of work, so neither does the picture.
-int pieces_allowed(int wanted) {
-    uint spans = work.expand.w, total = work.bin.w;
-    if (total <= batch.max_pieces)
-        return wanted;
-    float share = 0.999 * float(batch.max_pieces - spans) / float(total - spans);
-    return 1 + int(float(wanted - 1) * share);
+void store_segment(Segment segment) {
+    uint index = atomicAdd(bins.draw.x, 6u) / 6u;
+    vec4 cells[KS_SEGMENT_CELLS];
+    pack_segment(segment, cells);
+    [[unroll]] for (uint i = 0u; i < KS_SEGMENT_CELLS; i++)
+        segment_cells[min(index, pass.segment_room - 1u) * KS_SEGMENT_CELLS + i] = cells[i];
+    COVER_INVOCATION(bins.count, index, 1u)
+    if (index == 0u) {
+        bins.draw.y = 1u;
+        atomicMax(counters.drawn.x, pass.hardware);
+    }
+}
+
+void draw_segment(Segment segment) {
+    Walk walk = walk_tiles_together(segment.box);
+    if (walk_goes_on(walk))
+        do {
+            if (walk_is_inside(walk, 0.0)) {
+                Block block = begin_block(walk_place(walk, 0.0));
+                add_to_block(block, segment);
+                finish_block(block);
+            }
+            walk_step(walk, 1.0);
+        } while (walk_goes_on(walk));
+}
+
+// The loops are nested so that a CPU driver, which runs the drawing even while it only stores, does
+// so once for the span and not for each segment.
+void expand_span(Plan plan, ivec2 own, bool overflows) {
+    do {
+        Segment segment;
+        do {
+            segment =
+                make_segment(plan, own.x, make_rib(plan, own.x), make_rib(plan, own.x + 1), true);
+            if (!overflows && touches_screen(segment.box))
+                store_segment(segment);
+        } while (++own.x < own.y && !overflows);
+        if (overflows && touches_screen(segment.box))
+            draw_segment(segment);
+    } while (own.x < own.y);
 }
 
 void main() {
-    uint job = gl_GlobalInvocationID.x / batch.lanes, lane = gl_GlobalInvocationID.x % batch.lanes;
-    if (job >= work.expand.w)
+    bool overflows = run.part != 0u;
+    uint number = overflows ? group_number() : invocation_number() >> pass.lane_bits;
+    if (number >= (overflows ? work.overflow.w : work.expand.w))
         return;
-    Plan plan = plan_span(span_ids[batch.max_spans + job]);
-    int allowed = pieces_allowed(plan.count);
-    if (allowed < plan.count) {
-        coarsen(plan, allowed);
-        count_up(KS_COUNT_COARSENED, lane == 0u ? 1u : 0u);
-    }
-    for (int i = int(lane); i < plan.count; i += int(batch.lanes)) {
-        Piece piece = make_piece(plan, i, true);
-        Box box = piece_box(piece);
-        vec2 reach = box_reach(box);
-        vec2 size = min(box.center + reach, screen_size()) - max(box.center - reach, 0.0);
-        if (box.reach.y > 0.0 && size.x > 0.0 && size.y > 0.0)
-            store_piece(piece);
-    }
+    Job job = unpack_job(jobs[large_job_index(number, overflows)]);
+    open_section(job.batch, job.section);
+    Variety variety = load_variety();
+
+    uint slot = track.first_slot + job.start, bit = 1u;
+    do {
+        Plan plan = plan_span(slot, variety);
+        ivec2 own = overflows ? ivec2(0, plan.count)
+                              : lane_share(plan, invocation_number() - (number << pass.lane_bits));
+        if ((job.spans & bit) != 0u && own.x < own.y)
+            expand_span(plan, own, overflows);
+        slot = plan.span.end_slot;
+        bit *= 2u;
+    } while (bit <= job.spans);
+    finish_sums();
 }

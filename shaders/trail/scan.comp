@@ -1,16 +1,17 @@
 #version 450
-// One workgroup: turns the number of spans in each cell into the place of its first.
-#include "trail/work.glsl"
+// One workgroup: turns the number of jobs in each region into the place of its first.
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
+USES_TRAIL_WORK;
 
-const uint SHARE = KS_SCREEN_CELLS / KS_GROUP;
+const uint SHARE = KS_REGIONS / KS_GROUP;
 shared uint totals[KS_GROUP];
 
 void main() {
     uint own = gl_LocalInvocationID.x, counts[SHARE], total = 0u;
     for (uint i = 0u; i < SHARE; i++)
-        total += counts[i] = work.cells[own * SHARE + i];
+        total += counts[i] = work.regions[own * SHARE + i];
     totals[own] = total;
     barrier();
 
@@ -18,9 +19,11 @@ void main() {
     for (uint i = 0u; i < own; i++)
         place += totals[i];
     for (uint i = 0u; i < SHARE; i++) {
-        work.cells[own * SHARE + i] = place;
+        work.regions[own * SHARE + i] = place;
         place += counts[i];
     }
+    uint groups = (place + KS_GROUP - 1u) / KS_GROUP;
     if (own == KS_GROUP - 1u)
-        work.fuse = uvec4((place * batch.lanes + KS_GROUP - 1u) / KS_GROUP, 1u, 1u, place);
+        work.sort = uvec4(min(groups, KS_GROUP_ROW), (groups + KS_GROUP_ROW - 1u) / KS_GROUP_ROW,
+                          1u, place);
 }

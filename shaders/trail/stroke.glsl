@@ -1,15 +1,21 @@
-// Cuts a span that faces the eye into pieces.
+// Cuts a span that faces the eye into segments.
 #ifndef STROKE_GLSL
 #define STROKE_GLSL
 
-#include "trail/curve.glsl"
-#include "trail/piece.glsl"
+#include "trail/segment.glsl"
+#include "trail/span.glsl"
 
-// A span in clip space, and how it meets its neighbours on the screen.
-struct Stroke {
+// How a span meets a neighbour on the screen.
+struct Joint {
+    float tilt;   // of the cut: the tangent of its angle from square
+    float room;   // pixels of ribbon on the shorter side; 0 at an end, or where the colour may jump
+    vec2 leaving; // the neighbour's direction, if wedges must fill the joint; else zero
+};
+
+// A span in clip space, with the joints at the ends of its live range.
+struct ScreenSpan {
     Cubic curve;
-    vec2 tilts;   // of the cuts at the live range's ends: the tangent of the angle from square
-    vec2 leaving; // the next span's direction, if wedges must fill the joint with it; else zero
+    Joint first, last;
 };
 
 // How fast a clip-space point moves on the screen, in pixels.
@@ -20,7 +26,7 @@ vec2 screen_velocity(vec3 point, vec3 velocity) {
 
 // The half width in pixels, times w: unlike the half width itself, it is linear in clip space.
 float clip_radius(float half_width, float view_distance) {
-    return half_width * LERP(frame.focal, clip_w(view_distance), batch.in_pixels);
+    return half_width * LERP(frame.focal, clip_w(view_distance), style.in_pixels);
 }
 
 // Two strokes share the bisector of a joint as their cut only if each is long enough to fill what
@@ -33,59 +39,76 @@ float joint_tilt(vec2 arriving, vec2 leaving, float shorter, float radius, out b
     return loose ? 0.0 : tilt;
 }
 
-// The tilt where the span meets a neighbour, at s = 0 or 1, and that neighbour's direction if the
-// joint is loose.
-float meet(Span span, Cubic curve, Neighbour other, float s, out vec2 loose_direction) {
+// `s` is 0 or 1.
+Joint meet(Span span, Cubic curve, Neighbour other, float s) {
     vec3 point = position_at(curve, s);
+    float shorter =
+        min(length(screen_velocity(point, chord_of(curve))) * (span.live.y - span.live.x),
+            length(screen_velocity(point, clip_vector(other.chord))) * other.alive);
+    bool meets = point.z > frame.near_distance && !(s == 0.0 ? has_tail(span) : has_head(span));
+    bool jumps = other.paused && (style.fade > 0.0 || style.style_steps > 0.0 || HAS(KS_TINTED));
+    Joint joint = Joint(0.0, meets && !jumps ? shorter : 0.0, vec2(0.0));
+    // Generated paths have no corners, and smooth ones have them only beside a merged span.
+    if (HAS(KS_GENERATED) || (CURVE == CURVE_SMOOTH && !span.merged && other.spans == 1.0) ||
+        !meets)
+        return joint;
+
     vec2 own = unit_or(screen_velocity(point, velocity_at(curve, s)), vec2(1.0, 0.0));
     vec2 theirs = unit_or(screen_velocity(point, clip_vector(other.heading)), own);
-    float shorter = min(length(screen_velocity(point, curve.leg0 + curve.leg1 + curve.leg2)) *
-                            (span.live.y - span.live.x),
-                        length(screen_velocity(point, clip_vector(other.chord))) * other.alive);
-    float radius = clip_radius(style_at(span, s).half_width, point.z) / clip_w(point.z);
+    float radius = clip_radius(look_at(span, s).half_width, point.z) / clip_w(point.z);
     bool loose;
-    float tilt = joint_tilt(own, theirs, shorter, radius, loose);
-    bool meets = point.z > frame.near_distance && !(s == 0.0 ? has_tail(span) : has_head(span));
-    loose_direction = meets && loose ? theirs : vec2(0.0);
-    return meets ? tilt : 0.0;
+    joint.tilt = joint_tilt(own, theirs, shorter, radius, loose);
+    return loose ? Joint(0.0, 0.0, theirs) : joint;
 }
 
-Stroke stroke_of(Span span) {
+ScreenSpan screen_span_of(Span span) {
     Cubic c = span.curve;
-    Stroke stroke = Stroke(
-        Cubic(clip_point(c.start), clip_vector(c.leg0), clip_vector(c.leg1), clip_vector(c.leg2)),
-        vec2(0.0), vec2(0.0));
-    // Generated and smooth paths have no corners.
-    if (CURVE != CURVE_SMOOTH && !HAS(KS_HEADS) && batch.interval == 0.0) {
-        vec2 arriving;
-        stroke.tilts.x = meet(span, stroke.curve, span.before, 0.0, arriving);
-        stroke.tilts.y = meet(span, stroke.curve, span.after, 1.0, stroke.leaving);
-    }
-    return stroke;
+    c = Cubic(clip_point(c.start), clip_vector(c.leg0), clip_vector(c.leg1), clip_vector(c.leg2));
+    if (HAS(KS_HEADS) || HAS(KS_ORIENTED))
+        return ScreenSpan(c, Joint(0.0, 0.0, vec2(0.0)), Joint(0.0, 0.0, vec2(0.0)));
+    return ScreenSpan(c, meet(span, c, span.before, 0.0), meet(span, c, span.after, 1.0));
 }
 
 struct StrokeRib {
     vec3 point;
     float radius; // as from clip_radius
-    vec2 normal;  // of the cut, of any length; zero for square to the piece
-    float slack;  // pixels beyond the rib, towards its own end of the span, before rounding starts
+    vec2 normal;  // of the cut, of any length; zero for square to the segment
+    float blur;   // pixels over which the cut fades
+    vec2 slack; // pixels of straight ribbon before and after the rib, where rounding must not start
     vec4 color;
     float u;
 };
 
-// `end` is the end of the live range on the rib's side of its piece.
-StrokeRib stroke_rib(Span span, Stroke stroke, float s, float end) {
-    Style style = style_at(span, s);
-    vec3 point = position_at(stroke.curve, s);
-    vec2 velocity = screen_velocity(point, velocity_at(stroke.curve, s));
-    float radius = clip_radius(style.half_width, point.z);
+// Inside a ribbon, a sharp cut gives most pixels to one segment alone, which saves adding to them
+// twice. Near an end it fades over a whole pixel, as the end itself does, so that the end moves
+// evenly.
+const float SHARPEST_CUT = 0.125;
+
+StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
+    Look look = look_at(span, s);
+    vec3 point = position_at(screen.curve, s);
+    vec2 velocity = screen_velocity(point, velocity_at(screen.curve, s));
+    float radius = clip_radius(look.half_width, point.z);
     // Tilting every cut a little keeps a joint's cut from crossing the ones beside it.
-    float tilt = LERP(stroke.tilts.x, stroke.tilts.y,
-                      (s - span.live.x) / max(span.live.y - span.live.x, 1e-30));
-    float slack =
-        min(abs(end - s) * length(velocity), (radius / clip_w(point.z) + 1.0) * abs(tilt));
-    return StrokeRib(point, radius, velocity + perpendicular(velocity) * tilt, slack + 0.5,
-                     style.color, style.u);
+    vec2 to_ends = vec2(s - span.live.x, span.live.y - s);
+    float tilt = LERP(screen.first.tilt, screen.last.tilt,
+                      to_ends.x / max(span.live.y - span.live.x, 1e-30));
+    vec2 pixels = to_ends * length(velocity),
+         room = pixels + vec2(screen.first.room, screen.last.room);
+    float least_room = to_ends.x == 0.0 ? room.x : to_ends.y == 0.0 ? room.y : min(room.x, room.y);
+    return StrokeRib(point, radius, velocity + perpendicular(velocity) * tilt,
+                     clamp(2.0 - least_room, SHARPEST_CUT, 1.0),
+                     min(pixels, (radius / clip_w(point.z) + 1.0) * abs(tilt)) + 0.5, look.color,
+                     look.u);
+}
+
+// Turns the last rib of a span to the middle or the far side of the two wedges that fill the
+// outside of a loose joint.
+StrokeRib wedge_rib(StrokeRib last, vec2 leaving, bool far_side) {
+    vec2 arriving = unit_or(last.normal, leaving);
+    last.normal = far_side ? leaving : unit_or(arriving + leaving, perpendicular(arriving));
+    last.slack = vec2(0.0);
+    return last;
 }
 
 // Narrows a range of t to where a + (b - a) t is not negative.
@@ -100,7 +123,7 @@ void keep_positive(inout vec2 range, float a, float b) {
 StrokeRib rib_between(StrokeRib a, StrokeRib b, float t) {
     vec3 point = LERP(a.point, b.point, t);
     point.z = max(point.z, frame.near_distance);
-    return StrokeRib(point, max(LERP(a.radius, b.radius, t), 0.0), vec2(0.0), 0.5,
+    return StrokeRib(point, max(LERP(a.radius, b.radius, t), 0.0), vec2(0.0), 1.0, vec2(0.5),
                      LERP(a.color, b.color, t), LERP(a.u, b.u, t));
 }
 
@@ -135,29 +158,48 @@ vec2 cut_normal(vec2 normal, vec2 direction) {
     return normal / largest(abs(normal));
 }
 
-Piece stroke_piece(StrokeRib a, StrokeRib b, uint bits, bool clip) {
+// `square` is the range along the line, from `start`, that is not rounded.
+Box stroke_box(vec2 start, vec2 direction, float line_length, float radius, vec4 normals,
+               vec2 blurs, vec2 square, uint bits) {
+    radius += 0.5 * filter_width(direction);
+    vec2 leans = abs(vec2(cross2(direction, normals.xy), cross2(direction, normals.zw)));
+    vec2 cuts = (0.5 * blurs + radius * leans) /
+                max(vec2(dot(direction, normals.xy), dot(direction, normals.zw)), 1e-9);
+    float low = max((bits & ROUND0) != 0u ? -1e30 : -cuts.x, square.x - radius);
+    float high = min((bits & ROUND1) != 0u ? 1e30 : line_length + cuts.y, square.y + radius);
+    return Box(start + direction * (0.5 * (low + high)), direction,
+               vec2(0.5 * (high - low), radius));
+}
+
+Segment stroke_segment(StrokeRib a, StrokeRib b, uint bits, bool clip) {
     if (clip)
         clip_stroke(a, b, bits);
     vec2 start = on_screen(a.point), chord = on_screen(b.point) - start;
-    float chord_length = length(chord);
+    float line_length = length(chord);
     vec2 direction =
-        chord_length > 1e-2 ? chord / chord_length : unit_or(a.normal + b.normal, vec2(1.0, 0.0));
-    vec4 cuts = vec4(cut_normal(a.normal, direction), cut_normal(b.normal, direction));
-    vec2 to_length = 1.0 / max(vec2(dot(cuts.xy, direction), dot(cuts.zw, direction)), 0.05);
-    vec2 square = vec2((bits & ROUND0) != 0u ? 0.0 : -a.slack,
-                       (bits & ROUND1) != 0u ? chord_length : chord_length + b.slack);
-    return Piece(vec4(start, direction), cuts, vec4(to_length, square),
-                 vec3(chord_length, a.radius / clip_w(a.point.z), b.radius / clip_w(b.point.z)),
-                 bits, a.color, b.color, vec4(a.point.z, b.point.z, a.u, b.u));
-}
+        line_length > 1e-2 ? chord / line_length : unit_or(a.normal + b.normal, vec2(1.0, 0.0));
+    vec4 normals = vec4(cut_normal(a.normal, direction), cut_normal(b.normal, direction));
+    vec2 facing = vec2(dot(normals.xy, direction), dot(normals.zw, direction));
+    vec2 square = vec2((bits & ROUND0) != 0u ? 0.0 : -a.slack.x,
+                       line_length + ((bits & ROUND1) != 0u ? 0.0 : b.slack.y));
+    vec2 ws = vec2(clip_w(a.point.z), clip_w(b.point.z)), radii = vec2(a.radius, b.radius) / ws;
+    vec2 blurs = vec2(a.blur, b.blur);
+    float middle = 0.5 * (square.x + square.y), scale = 1.0 / filter_width(direction);
 
-// Makes two ribs at a span's end into one of the two wedges that fill the outside of a loose joint.
-void make_wedge(inout StrokeRib a, inout StrokeRib b, vec2 leaving, bool second) {
-    vec2 arriving = unit_or(a.normal, leaving);
-    vec2 middle = unit_or(arriving + leaving, perpendicular(arriving));
-    a.normal = second ? middle : arriving;
-    b.normal = second ? leaving : middle;
-    a.slack = b.slack = 0.0;
+    Segment segment;
+    segment.stroke =
+        Stroke(start + direction * middle - 0.5, direction * scale, normals.xy / a.blur,
+               normals.zw / b.blur, vec2(middle, middle - line_length) * facing / blurs,
+               blurs / max(facing, 0.05), radii * scale, (square.y - middle) * scale);
+    segment.box =
+        stroke_box(start, direction, line_length, largest(radii), normals, blurs, square, bits);
+    segment.line_length = line_length;
+    segment.bits = bits;
+    segment.color0 = a.color;
+    segment.color1 = b.color;
+    segment.distances = vec2(a.point.z, b.point.z);
+    segment.texture_us = vec2(a.u, b.u);
+    return segment;
 }
 
 #endif

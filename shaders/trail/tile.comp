@@ -1,65 +1,42 @@
 #version 450
-// The compute rasteriser for large pieces. An invocation takes one column of a tile, sums a chunk
-// of the tile's pieces in registers, and only then adds to the planes: once for each pixel,
-// however many pieces cover it. It runs again for the loose pieces, a workgroup to each.
-#include "common/packed.glsl"
-
-#include "trail/bins.glsl"
-#include "trail/pieces.glsl"
-
-#include "common/sums.glsl"
+// The compute rasteriser for stored segments. The first run draws a chunk of each tile's list. The
+// second draws the loose segments, which are in no list, with whole workgroups.
+#include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
+READS_FRAME;
+READS_PASS(ks_trail_pass);
+READS_PUSH(ks_step, run);
+READS_SEGMENTS;
+READS_TEXTURE;
+READS_OCCLUDER;
+USES_BINS;
+WRITES_SUMS;
+WRITES_COUNTERS;
 
-#define EACH_ROW(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
+#include "trail/stored.glsl"
+#include "trail/tile.glsl"
 
-Spill add_to_band(Spot spot, Amounts sum) {
-    vec2 at = spot.pixel;
-    uint most =
-        at.x < frame.width && at.y >= float(band_top) && at.y < float(band_bottom) ? KS_FULL : 0u;
-    return deposit(at, Amounts(min(sum.first, most), min(sum.second, most)));
-}
-
-// Draws the pieces that are named by `count` words from `first`.
+// Draws the segments that are named by `count` words from `first`.
 void draw_tile(vec2 tile, uint first, uint count) {
-    vec2 top = tile * TILE + vec2(gl_LocalInvocationID.x % KS_TILE, 0.0);
-    Spot spots[KS_TILE];
-    Amounts sums[KS_TILE];
-#define BEGIN(row)                                                        \
-    spots[row] = spot_at(min(top + vec2(0.0, row), screen_size() - 1.0)); \
-    spots[row].pixel = top + vec2(0.0, row);                              \
-    sums[row] = Amounts(uvec3(0u), uvec3(0u));
-    EACH_ROW(BEGIN)
-
+    Block block = begin_block(tile);
     uint end = first + count;
-    do {
-        Brush brush = brush_of(load_piece(bin_words[first]));
-        Amounts light;
-#define ADD(row)                                 \
-    light = piece_light(brush, spots[row], 1.0); \
-    sums[row] = Amounts(sums[row].first + light.first, sums[row].second + light.second);
-        EACH_ROW(ADD)
-    } while (++first < end);
-
-#define FINISH(row) add_to_band(spots[row], sums[row])
-    settle(FINISH(0), FINISH(1), FINISH(2));
-    settle(FINISH(3), FINISH(4), FINISH(5));
-    settle(FINISH(6), FINISH(7), NO_SPILL);
+    do
+        add_to_block(block, load_segment(bin_words[first]));
+    while (++first < end);
+    finish_block(block);
 }
 
 void main() {
-    bool loose = list != 0u;
-    uint slot = gl_LocalInvocationID.x / KS_TILE;
-    uint item = loose ? group_item() : group_item() * TILES_IN_GROUP + slot;
+    bool loose = run.part != 0u;
+    uint item = loose ? group_number() : invocation_number() / TILE_LANES;
     if (item >= (loose ? bins.loose.w : bins.chunks.w))
         return;
 
     uint first = first_chunk - 1u - item, count = 1u;
     Walk walk;
     if (loose) {
-        walk = walk_tiles(piece_box(load_piece(bin_words[first])),
-                          gl_WorkGroupID.z * TILES_IN_GROUP + slot,
-                          gl_NumWorkGroups.z * TILES_IN_GROUP);
+        walk = walk_tiles_together(load_segment(bin_words[first]).box);
     } else {
         uint tile = bin_words[first_chunk + 2u * item],
              range = bin_words[first_chunk + 2u * item + 1u];

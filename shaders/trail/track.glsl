@@ -1,69 +1,157 @@
-// Reads the tracks of common/records.h.
+// Opens one section of a track, and reads its knots. Needs READS_SCENE and READS_BATCHES.
 #ifndef TRACK_GLSL
 #define TRACK_GLSL
 
-#include "trail/batch.glsl"
+#include "common/scene.glsl"
 
 const uint CURVE = VARIANT >> KS_KIND_SHIFT;
 const uint CURVE_LINEAR = 0u, CURVE_SMOOTH = 1u, CURVE_BEZIER = 2u;
 
-layout(binding = KS_BIND_RECORDS) uniform usamplerBuffer tracks;
-layout(binding = KS_BIND_KNOTS) uniform usamplerBuffer knots;
-
+// Knots are found by slot. A knot's number counts from the oldest.
 struct Track {
-    vec3 anchor; // in eye space
-    float age;   // of the anchor's time
-    uint base, oldest, count;
-    uint first, last; // the knots that its own spans touch
-    uint flags;
+    ks_anchor anchor;   // of the open section
+    vec3 place;         // of that anchor, in eye space
+    float age;          // of that anchor's time
+    uint first_anchor;  // the cell of the anchor of the track's first section
+    uint first_section; // the place of that section among those of the pass
+    uint first_slot;    // of the open section
+    uint first_knot;    // where slot 0 is in the page's arrays
+    uint ring;          // slots in all
+    uint oldest, count;
+    uint first, last; // the numbers of the knots that its own spans touch
+    uint trail;
+    bool has_head;
 };
 
+// An invocation works on one section. These are set by open_section.
+ks_batch batch;
+ks_style style;
+Track track;
+
+ks_batch load_batch(uint index) {
+    int cell = int(index * KS_BATCH_CELLS);
+    uvec4 a = texelFetch(batch_cells, cell), b = texelFetch(batch_cells, cell + 1);
+    uvec4 c = texelFetch(batch_cells, cell + 2);
+    vec4 d = uintBitsToFloat(texelFetch(batch_cells, cell + 3));
+    return ks_batch(WORDS(a), WORDS(b), WORDS(c), WORDS(d));
+}
+
+ks_style load_style(uint cell) {
+    vec4 widths = scene_floats(cell + 1u), times = scene_floats(cell + 2u);
+    vec4 variety = scene_floats(cell + 3u), material = scene_floats(cell + 4u);
+    vec4 details = scene_floats(cell + 5u);
+    return ks_style(scene_floats(cell), WORDS(widths), WORDS(times), WORDS(variety),
+                    ks_material(WORDS(material)), WORDS(details), scene_floats(cell + 6u));
+}
+
+ks_anchor load_anchor(uint cell) {
+    vec4 place = scene_floats(cell);
+    uvec4 rest = scene_words(cell + 2u);
+    return ks_anchor(place.xyz, place.w, scene_floats(cell + 1u), uintBitsToFloat(rest.x),
+                     uintBitsToFloat(rest.y), rest.z, rest.w);
+}
+
+float age_of(ks_anchor anchor) {
+    precise float age = (batch.now_high - anchor.time_high) + (batch.now_low - anchor.time_low);
+    return age;
+}
+
+// `section` counts within the batch.
+void open_section(uint batch_index, uint section) {
+    batch = load_batch(batch_index);
+    style = load_style(batch.style);
+    uint ring_sections = (batch.ring + KS_SECTION - 1u) / KS_SECTION;
+    uint anchor = HAS(KS_STORED) ? section : section / ring_sections;
+    track.anchor = load_anchor(batch.anchors + anchor * KS_ANCHOR_CELLS);
+    uint index = HAS(KS_STORED) ? track.anchor.track : anchor;
+    uint number = HAS(KS_STORED) ? track.anchor.section : section - index * ring_sections;
+    uvec4 words = scene_words(batch.tracks + index);
+    ks_track_record record = ks_track_record(WORDS(words));
+
+    track.place = from_world(track.anchor.place, vec3(0.0));
+    track.age = age_of(track.anchor);
+    track.first_anchor =
+        batch.anchors + (anchor - (HAS(KS_STORED) ? number : 0u)) * KS_ANCHOR_CELLS;
+    track.first_section = batch.first_section + section - number;
+    track.first_slot = number * KS_SECTION;
+    track.first_knot = HAS(KS_STORED) ? record.first_knot : index * batch.ring;
+    track.ring = HAS(KS_STORED) ? record.count : batch.ring;
+    track.oldest = HAS(KS_STORED) ? 0u : record.oldest;
+    track.count = record.count;
+    track.first = HAS(KS_STORED) ? record.trail >> KS_TRACK_LEAD_SHIFT & 3u : 0u;
+    track.last = max(record.count, 1u) - 1u - (record.trail >> KS_TRACK_FOLLOW_SHIFT & 3u);
+    track.trail = record.trail & KS_TRACK_TRAIL_MASK;
+    track.has_head = (record.trail & KS_TRACK_HAS_HEAD) != 0u;
+    if (HAS(KS_GENERATED)) { // as ks_wander_phase and ks_generated_window have it
+        bool late = index >= batch.first_late;
+        float phase = float(track.trail * 0x9e3779b9u >> 8) / 16777216.0;
+        track.oldest = !late ? batch.oldest : (batch.oldest == 0u ? track.ring : batch.oldest) - 1u;
+        track.age = batch.now_high + (float(late) - phase) * style.interval;
+    }
+}
+
+// Of a slot that may be up to one lap too far.
+uint wrapped(uint slot) {
+    return slot >= track.ring ? slot - track.ring : slot;
+}
+
+uint number_of(uint slot) {
+    return wrapped(slot + track.ring - track.oldest);
+}
+
+// Where a slot is in the page's arrays. One that holds no knot reads as the oldest.
+uint index_of(uint slot) {
+    return track.first_knot + (number_of(slot) < track.count ? slot : track.oldest);
+}
+
 struct Knot {
-    vec3 offset;
+    vec3 offset; // from the open section's anchor
+    float time;  // likewise
     float age;
+    float blur; // how far rounding may have moved it, if it has another anchor
     bool broken;
 };
 
-uvec4 track_cell(uint track, uint cell) {
-    return texelFetch(tracks, int(track * KS_TRACK_CELLS + cell));
+Knot load_knot(uint slot) {
+    uvec4 cell = scene_words(batch.knots + index_of(slot));
+    uint number = number_of(slot);
+    float time = HAS(KS_GENERATED) ? float(number) * style.interval
+                                   : uintBitsToFloat(cell.w & ~KS_KNOT_BREAK);
+    Knot knot = Knot(uintBitsToFloat(cell.xyz), time, track.age - time, 0.0,
+                     (cell.w & KS_KNOT_BREAK) != 0u || number == 0u || number >= track.count);
+    if (HAS(KS_STORED)) { // its age comes from its own anchor, so that all sections agree on it
+        ks_anchor own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
+        precise vec3 shift = own.place - track.anchor.place;
+        precise float delay =
+            (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
+        precise float age = age_of(own) - time;
+        knot = Knot(knot.offset + shift, time + delay, age,
+                    2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
+    }
+    return knot;
 }
 
-Track load_track(uint index) {
-    vec4 anchor = uintBitsToFloat(track_cell(index, KS_TRACK_ANCHOR));
-    uvec4 ring = track_cell(index, KS_TRACK_RING);
-    precise float age = (batch.now_high - anchor.w) + (batch.now_low - uintBitsToFloat(ring.x));
-    uint count = ring.z >> 16;
-    return Track(from_world(anchor.xyz, vec3(0.0)), age, ring.y, ring.z & 0xffffu, count,
-                 ring.w >> KS_TRACK_LEAD_SHIFT & 3u,
-                 max(count, 1u) - 1u - (ring.w >> KS_TRACK_FOLLOW_SHIFT & 3u), ring.w);
+// From a Bezier knot to its handle, pointing forward: the one that arrives, or the one that leaves.
+vec3 load_handle(uint slot, bool leaving) {
+    uint index = HAS(KS_GENERATED) ? index_of(slot) : 2u * index_of(slot) + uint(leaving);
+    return scene_floats(batch.handles + index).xyz;
 }
 
-// A knot that the track does not have reads as its last.
-int slot_of(Track track, uint knot) {
-    uint slot = track.oldest + min(knot, max(track.count, 1u) - 1u);
-    return int(track.base + (slot >= batch.ring ? slot - batch.ring : slot));
+vec3 unpack_side(uint bits, vec3 fallback) {
+    vec2 xy = (vec2(bits & 0xffffu, bits >> 16) - 32768.0) / 32767.0;
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    vec2 folded = (1.0 - abs(xy.yx)) * vec2(xy.x < 0.0 ? -1.0 : 1.0, xy.y < 0.0 ? -1.0 : 1.0);
+    return bits == 0u ? fallback : normalize(vec3(z < 0.0 ? folded : xy, z));
 }
 
-Knot load_knot(Track track, uint knot) {
-    int slot = slot_of(track, knot);
-    uvec4 cell = texelFetch(knots, CURVE == CURVE_BEZIER ? 3 * slot + 1 : slot);
-    float time = uintBitsToFloat(cell.w & ~KS_KNOT_BREAK) + float(knot) * batch.interval;
-    return Knot(uintBitsToFloat(cell.xyz), track.age - time,
-                (cell.w & KS_KNOT_BREAK) != 0u || knot - 1u >= track.count - 1u);
+ks_shape load_shape(uint slot) {
+    uvec4 cell = HAS(KS_SHAPED) ? scene_words(batch.shapes + index_of(slot))
+                                : uvec4(0u, 0u, floatBitsToUint(1.0), 0u);
+    return ks_shape(cell.x, cell.y, uintBitsToFloat(cell.z), uintBitsToFloat(cell.w));
 }
 
-// The handle before a Bezier knot (-1) or after it (1).
-vec3 load_handle(Track track, uint knot, int which) {
-    return uintBitsToFloat(texelFetch(knots, 3 * slot_of(track, knot) + 1 + which).xyz);
-}
-
-// The range of a span's parameter that lies between the trail's tail and its head.
-vec2 live_range(float start_age, float end_age) {
-    float duration = start_age - end_age;
-    if (duration <= 0.0)
-        return vec2(0.0, start_age >= 0.0 && start_age < batch.lifetime ? 1.0 : 0.0);
-    return vec2(saturate((start_age - batch.lifetime) / duration),
-                end_age >= 0.0 ? 1.0 : saturate(start_age / duration));
+vec4 load_tint(uint slot) {
+    return HAS(KS_TINTED) ? scene_floats(batch.colors + index_of(slot)) : vec4(1.0);
 }
 
 #endif

@@ -35,6 +35,12 @@ static inline double ks_clamp(double x, double low, double high) {
     return x < low ? low : x > high ? high : x;
 }
 
+/* Splits a number into two floats whose sum is nearer to it than either. */
+static inline void ks_split(double x, float *high, float *low) {
+    *high = (float)x;
+    *low = (float)(x - *high);
+}
+
 static inline double ks_fract(double x) {
     return x - floor(x);
 }

@@ -1,8 +1,8 @@
 #include "geometry/gear.h"
 
 #include "base/vec.h"
-#include "common/records.h"
 #include "schema/schema.h"
+#include "shared/gears.h"
 
 _Static_assert(KS_MAX_LEVELS == KS_FLANK_EDGES + 2, "the gap's middle, then the flank");
 

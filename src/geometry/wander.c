@@ -84,6 +84,22 @@ double ks_wander_phase(uint32_t trail) {
     return (uint32_t)(trail * 0x9e3779b9u) * 0x1p-32;
 }
 
+/* By the three-gap theorem, the next phase is always one of three steps away (van Ravenstein,
+ * 1988). */
+void ks_wander_order(uint32_t count, uint32_t *order) {
+    uint32_t least = 1, most = 1;
+    for (uint32_t trail = 2; trail < count; trail++) {
+        least = ks_wander_phase(trail) < ks_wander_phase(least) ? trail : least;
+        most = ks_wander_phase(trail) > ks_wander_phase(most) ? trail : most;
+    }
+    for (uint32_t rank = 0, trail = 0; rank < count; rank++) {
+        order[rank] = trail;
+        trail = trail + least < count ? trail + least
+                : trail >= most       ? trail - most
+                                      : trail + least - most;
+    }
+}
+
 vec3 ks_wander_home(const ks_wander *wander, uint32_t trail) {
     uint64_t state = trail_seed(wander, trail) ^ 1;
     double home[3];
@@ -92,7 +108,7 @@ vec3 ks_wander_home(const ks_wander *wander, uint32_t trail) {
     return vec3_load(home);
 }
 
-static ks_knot lone_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+static ks_waypoint lone_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     vec3 stops[3];
     stops_around(trail_seed(wander, trail), k, stops);
 
@@ -100,21 +116,21 @@ static ks_knot lone_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     const vec3 in = vec3_unit(vec3_sub(stops[1], stops[0]));
     const vec3 out = vec3_unit(vec3_sub(stops[2], stops[1]));
     const vec3 tangent = vec3_unit_or(vec3_add(in, out), vec3_perpendicular(in));
-    return (ks_knot){stops[1], vec3_scale(tangent, HANDLE * (1 - 0.95 * wander->sharpness))};
+    return (ks_waypoint){stops[1], vec3_scale(tangent, HANDLE * (1 - 0.95 * wander->sharpness))};
 }
 
 /* The handle is a third of the velocity, which a central difference gives. */
-static ks_knot flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+static ks_waypoint flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     const double angle = FLOW_STEP * ((double)k + ks_wander_phase(trail)), reach = FLOW_STEP / 32;
     const vec3 before = ks_flow_position(wander, trail, angle - reach);
     const vec3 after = ks_flow_position(wander, trail, angle + reach);
-    return (ks_knot){vec3_mix(before, after, 0.5),
-                     vec3_scale(vec3_sub(after, before), FLOW_STEP / (6 * reach))};
+    return (ks_waypoint){vec3_mix(before, after, 0.5),
+                         vec3_scale(vec3_sub(after, before), FLOW_STEP / (6 * reach))};
 }
 
-ks_knot ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
-    const ks_knot knot =
+ks_waypoint ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
+    const ks_waypoint knot =
         wander->flow > 0 ? flowing_knot(wander, trail, k) : lone_knot(wander, trail, k);
     const vec3 scale = vec3_scale(vec3_load(wander->scale), wander->radius);
-    return (ks_knot){vec3_mul(knot.position, scale), vec3_mul(knot.handle, scale)};
+    return (ks_waypoint){vec3_mul(knot.position, scale), vec3_mul(knot.handle, scale)};
 }

@@ -8,49 +8,49 @@ enum {
 
 #define COARSE_SHARE 0.62f
 
-static bool reserve_level(const ks_shot *shot, ks_gpu_image *image, uint32_t level) {
-    const ks_view *view = &shot->canvas->viewpoint.view;
+static bool reserve_level(const ks_recorder *rec, ks_gpu_image *image, uint32_t level) {
+    const ks_view *view = &rec->targets->viewpoint.view;
     const ks_image_desc desc = {
         .name = "kiseki bloom",
         .format = VK_FORMAT_R16G16B16A16_SFLOAT,
         .extent = {KS_DIV_UP(view->width, 4u << level), KS_DIV_UP(view->height, 4u << level)},
     };
-    return KS_STEP(shot->cmd, ks_image_reserve(shot->cmd->gpu, &desc, image));
+    return KS_STEP(rec->cmd, ks_image_reserve(rec->cmd->gpu, &desc, image));
 }
 
 /* With no `coarse`, it halves `fine`. */
-static void blur(const ks_shot *shot, const ks_gpu_image *to, const ks_gpu_image *fine,
+static void blur(const ks_recorder *rec, const ks_gpu_image *to, const ks_gpu_image *fine,
                  const ks_gpu_image *coarse) {
     const ks_binding bindings[] = {ks_sampled(fine, KS_SAMPLER_LINEAR),
                                    ks_sampled(coarse ? coarse : fine, KS_SAMPLER_LINEAR)};
-    ks_set set = ks_cmd_set(shot->cmd, bindings, KS_COUNT(bindings));
+    ks_set set = ks_cmd_set(rec->cmd, bindings, KS_COUNT(bindings));
     KS_PUSH(&set, (float){COARSE_SHARE});
     ks_rendering pass = {.colors = {to}, .load = KS_LOAD_DISCARD};
-    ks_cmd_begin_pass(shot->cmd, &pass);
-    ks_shot_cover(shot, (ks_program){.fragment = SHADER_POST_BLUR_FRAG, .variant = coarse != NULL},
-                  &set);
-    ks_cmd_end_pass(shot->cmd, &pass);
+    ks_cmd_begin_pass(rec->cmd, &pass);
+    ks_recorder_cover(
+        rec, (ks_program){.fragment = SHADER_POST_BLUR_FRAG, .variant = coarse != NULL}, &set);
+    ks_cmd_end_pass(rec->cmd, &pass);
 }
 
-void ks_draw_bloom(const ks_shot *shot) {
-    ks_canvas *canvas = shot->canvas;
-    const ks_view *view = &canvas->viewpoint.view;
-    ks_gpu_image *falling = canvas->falling, *rising = canvas->rising;
-    if (canvas->viewpoint.look.bloom == 0 || !reserve_level(shot, &falling[0], 0))
+void ks_draw_bloom(const ks_recorder *rec) {
+    ks_targets *targets = rec->targets;
+    const ks_view *view = &targets->viewpoint.view;
+    ks_gpu_image *falling = targets->falling, *rising = targets->rising;
+    if (targets->viewpoint.look.bloom == 0 || !reserve_level(rec, &falling[0], 0))
         return;
     ks_rendering pass = {.colors = {&falling[0]}, .load = KS_LOAD_DISCARD};
-    ks_cmd_begin_pass(shot->cmd, &pass);
-    ks_draw_resolved(shot, (ks_program){.fragment = SHADER_POST_GATHER_FRAG}, NULL, 0);
-    ks_cmd_end_pass(shot->cmd, &pass);
+    ks_cmd_begin_pass(rec->cmd, &pass);
+    ks_draw_resolved(rec, (ks_program){.fragment = SHADER_POST_GATHER_FRAG}, NULL, 0);
+    ks_cmd_end_pass(rec->cmd, &pass);
 
     uint32_t level = 0;
     do {
         level++;
-        if (reserve_level(shot, &falling[level], level))
-            blur(shot, &falling[level], &falling[level - 1], NULL);
+        if (reserve_level(rec, &falling[level], level))
+            blur(rec, &falling[level], &falling[level - 1], NULL);
     } while (level + 1 < KS_BLOOM_LEVELS && KS_MIN(view->width, view->height) > (4u * COARSEST)
                                                                                     << level);
     for (const ks_gpu_image *coarse = &falling[level]; level-- > 0; coarse = &rising[level])
-        if (reserve_level(shot, &rising[level], level))
-            blur(shot, &rising[level], &falling[level], coarse);
+        if (reserve_level(rec, &rising[level], level))
+            blur(rec, &rising[level], &falling[level], coarse);
 }

@@ -1,6 +1,6 @@
 #include "render/cloud.h"
 
-#include "render/light.h"
+#include <string.h>
 
 quat ks_spiral_turn(const ks_spiral_desc *desc, double time) {
     const double angle = ks_radians(fmod(desc->spin * time, 360));
@@ -11,13 +11,14 @@ uint32_t ks_cloud_rings(const struct ks_cloud *cloud) {
     return (uint32_t)cloud->rim / KS_TILE_COILS + 1;
 }
 
-static uint32_t tile_count(uint32_t rings) {
+uint32_t ks_cloud_patches(const struct ks_cloud *cloud) {
+    const uint32_t rings = ks_cloud_rings(cloud);
     uint32_t tiles = 0;
     for (uint32_t ring = 0, sectors = 4; ring < rings; ring++) {
         sectors *= ring > 0 && (ring & (ring - 1)) == 0 ? 2 : 1; /* as sector_bits does */
         tiles += sectors;
     }
-    return tiles;
+    return tiles * KS_GROUP;
 }
 
 static void set_planes(const ks_viewpoint *viewpoint, const ks_spiral_desc *desc, double time,
@@ -50,28 +51,47 @@ static void bound_height(const ks_spiral_desc *desc, struct ks_cloud *cloud) {
 }
 
 uint32_t ks_cloud_describe(const ks_viewpoint *viewpoint, const ks_spiral_desc *desc, double time,
-                           struct ks_cloud *cloud) {
+                           ks_cloud_cells *cells) {
+    struct ks_cloud *cloud = &cells->cloud;
+    const double brightness = desc->intensity * viewpoint->view.pre_exposure;
     const double count =
         desc->growth > 0 ? floor(ks_clamp(desc->growth * time, 0, desc->count)) : desc->count;
     *cloud = (struct ks_cloud){
+        .color = ks_vec4(vec3_scale(vec3_load(desc->color), brightness), desc->opacity),
+        .material = ks_material_of(desc->softness, 0, desc->weight_distance, 0),
         .count = (uint32_t)count,
         .rim = (float)sqrt(count / KS_PI),
         .inverse_full_rim = (float)sqrt(KS_PI / (KS_MAX(desc->count, 2) - 1)),
         .point_radius = (float)(desc->size / 2 / desc->spacing),
         .spacing = (float)desc->spacing,
     };
-    cloud->list_size = tile_count(ks_cloud_rings(cloud)) * KS_GROUP;
-    const ks_light_desc light = {
-        .color = vec3_scale(vec3_load(desc->color), desc->intensity * viewpoint->view.pre_exposure),
-        .opacity = desc->opacity,
-        .softness = desc->softness,
-        .weight_distance = desc->weight_distance,
-        .gradient = &desc->gradient,
-        .ramp = &desc->height,
-        .ramp_scale = 1 / desc->spacing,
-    };
-    ks_light_fill(&light, &cloud->light);
+    const bool ramped = ks_stops_vary(&desc->gradient, &desc->height);
+    ks_stops_fill(&cells->stops, &desc->gradient, &desc->height, 0, 1 / desc->spacing);
+    if (!ramped)
+        ks_stops_fold(&cells->stops, &cloud->color, &cloud->height);
     set_planes(viewpoint, desc, time, cloud);
     bound_height(desc, cloud);
-    return ks_light_variant(&desc->gradient, &desc->height) | (desc->softness > 0 ? KS_SOFT : 0);
+    return desc->blend | (ramped ? KS_RAMPED : 0) | (desc->softness > 0 ? KS_SOFT : 0);
+}
+
+uint32_t ks_cloud_pack(const ks_cloud_cells *cells, vec4 *table) {
+    memcpy(table, &cells->cloud, sizeof cells->cloud);
+    memcpy(table + KS_CLOUD_CELLS, cells->stops.groups, (size_t)cells->stops.cells * KS_CELL_BYTES);
+    return KS_CLOUD_CELLS + cells->stops.cells;
+}
+
+bool ks_cloud_is_in_view(const struct ks_cloud *cloud, const ks_spiral_desc *desc,
+                         const ks_viewpoint *viewpoint) {
+    double height = 0;
+    for (uint32_t i = 0; i < desc->height.count; i++)
+        height = fmax(height, fabs(desc->height.stops[i][1] / desc->spacing));
+    const double radius = hypot(cloud->rim, height) + cloud->point_radius;
+    const vec3 tip = vec3_sub(vec3_load(desc->position), viewpoint->eye);
+    const double reach =
+        radius +
+        2 * ks_viewpoint_pixel_size(viewpoint, tip, radius * desc->spacing) / desc->spacing;
+    bool inside = cloud->count > 0;
+    for (size_t i = 0; i < KS_COUNT(cloud->cull); i++)
+        inside &= cloud->cull[i].w >= -1.001 * reach;
+    return inside;
 }

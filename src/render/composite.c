@@ -20,48 +20,48 @@ static struct ks_grade grade_of(const ks_viewpoint *viewpoint, float dither) {
     };
 }
 
-static void bind_sums(const ks_shot *shot, ks_binding *sums) {
-    const ks_canvas *canvas = shot->canvas;
-    const ks_blanks *blanks = &shot->renderer->blanks;
+static void bind_sums(const ks_recorder *rec, ks_binding *sums) {
+    const ks_targets *targets = rec->targets;
+    const ks_blanks *blanks = &rec->renderer->blanks;
     for (uint32_t blend = 0; blend < KS_BLEND_MODES; blend++) {
-        const ks_planes *planes = &canvas->planes[blend];
-        const bool used = canvas->modes >> blend & 1;
-        sums[blend] = ks_texels_of(used && shot->renderer->packed ? &planes->low : &blanks->cells);
+        const ks_planes *planes = &targets->planes[blend];
+        const bool used = targets->modes >> blend & 1;
+        sums[blend] = ks_texels_of(used && rec->renderer->packed ? &planes->low : &blanks->cells);
         sums[KS_BLEND_MODES + blend] = ks_texels_of(used ? &planes->high : &blanks->cells);
         for (uint32_t i = 0; i <= (blend == KS_BLEND_WEIGHTED); i++)
-            sums[2 * KS_BLEND_MODES + blend + i] = ks_sampled(
-                used && canvas->hardware ? &planes->drawn[i] : &blanks->floats, KS_SAMPLER_NEAREST);
+            sums[2 * KS_BLEND_MODES + blend + i] =
+                ks_sampled(used && targets->hardware ? &planes->drawn[i] : &blanks->floats,
+                           KS_SAMPLER_NEAREST);
     }
 }
 
-void ks_draw_resolved(const ks_shot *shot, ks_program program, const ks_gpu_image *glow,
+void ks_draw_resolved(const ks_recorder *rec, ks_program program, const ks_gpu_image *glow,
                       float dither) {
-    const ks_canvas *canvas = shot->canvas;
-    const struct ks_grade grade = grade_of(&canvas->viewpoint, dither);
+    const ks_targets *targets = rec->targets;
+    const struct ks_grade grade = grade_of(&targets->viewpoint, dither);
     ks_binding bindings[KS_MAX_BINDINGS] = {
-        [KS_BIND_FRAME] = ks_uniform(canvas->uniform),
-        [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(shot->cmd, &grade, sizeof grade)),
-        [KS_BIND_GLOW] =
-            ks_sampled(glow ? glow : &shot->renderer->blanks.floats, KS_SAMPLER_LINEAR),
+        [KS_BIND_FRAME] = ks_uniform(targets->uniform),
+        [KS_BIND_PASS] = ks_uniform(ks_cmd_stage(rec->cmd, &grade, sizeof grade)),
+        [KS_BIND_GLOW] = ks_sampled(glow ? glow : &rec->renderer->blanks.floats, KS_SAMPLER_LINEAR),
     };
-    bind_sums(shot, &bindings[KS_BIND_SUMS]);
-    ks_shot_bind_either(shot, canvas->gears ? &canvas->gear_color : NULL,
-                        &bindings[KS_BIND_GEAR_COLOR]);
-    const ks_set set = ks_cmd_set(shot->cmd, bindings, KS_MAX_BINDINGS);
+    bind_sums(rec, &bindings[KS_BIND_SUMS]);
+    ks_recorder_bind_either(rec, targets->gears ? &targets->gear_color : NULL,
+                            &bindings[KS_BIND_GEAR_COLOR]);
+    const ks_set set = ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS);
     program.vertex = SHADER_POST_RESOLVE_VERT;
-    program.variant |= canvas->modes | ks_gear_variant(canvas);
-    if (!canvas->modes) {
-        ks_shot_cover(shot, program, &set);
+    program.variant |= targets->modes | ks_gear_variant(targets);
+    if (!targets->modes) {
+        ks_recorder_cover(rec, program, &set);
         return;
     }
 
-    /* post/decide.comp has enabled one of these. */
-    const uint32_t reads[] = {shot->renderer->packed ? KS_READ_LOW : KS_READ_HIGH,
-                              canvas->hardware ? KS_READ_DRAWN : 0, KS_READ_HIGH};
+    /* accumulate/decide.comp has enabled one of these. */
+    const uint32_t reads[] = {rec->renderer->packed ? KS_READ_LOW : KS_READ_HIGH,
+                              targets->hardware ? KS_READ_DRAWN : 0, KS_READ_HIGH};
     for (size_t i = 0; i < KS_COUNT(reads); i++) {
         program.variant |= reads[i];
-        ks_shot_cover_if(shot, program, &set,
-                         offsetof(struct ks_tally, resolve) + i * sizeof(uvec4));
+        ks_recorder_cover_if(rec, program, &set,
+                             offsetof(struct ks_counters, resolve) + i * sizeof(uvec4));
     }
 }
 
@@ -98,36 +98,37 @@ static encoding encoding_of(VkFormat format) {
 /* Alpha can say how much of the target passes only if that is the same for each channel, and the
  * target is blended in linear light. Otherwise a first draw scales the target, and a second adds.
  * For added light alone, screening an encoded target comes to the same in one. */
-static ks_mix mix_for(const ks_shot *shot, bool encoded) {
-    const ks_canvas *canvas = shot->canvas;
-    if (!ks_composite_blends(shot))
+static ks_mix mix_for(const ks_recorder *rec, bool encoded) {
+    const ks_targets *targets = rec->targets;
+    if (!ks_composite_blends(rec))
         return KS_MIX_REPLACE;
     if (encoded)
-        return canvas->gears || canvas->modes & ~(1u << KS_BLEND_ADD) ? KS_MIX_ADD : KS_MIX_SCREEN;
-    return canvas->modes >> KS_BLEND_SCREEN & 1 ? KS_MIX_ADD : KS_MIX_OVER;
+        return targets->gears || targets->modes & ~(1u << KS_BLEND_ADD) ? KS_MIX_ADD
+                                                                        : KS_MIX_SCREEN;
+    return targets->modes >> KS_BLEND_SCREEN & 1 ? KS_MIX_ADD : KS_MIX_OVER;
 }
 
-bool ks_composite_blends(const ks_shot *shot) {
-    return shot->canvas->viewpoint.look.transparent && !shot->renderer->empty_targets;
+bool ks_composite_blends(const ks_recorder *rec) {
+    return rec->targets->viewpoint.look.transparent && !rec->renderer->empty_targets;
 }
 
-void ks_draw_composite(const ks_shot *shot, const ks_attachments *target) {
-    const ks_look *look = &shot->canvas->viewpoint.look;
-    const ks_gpu_image *glow = look->bloom > 0 ? &shot->canvas->rising[0] : NULL;
+void ks_draw_composite(const ks_recorder *rec, const ks_attachments *target) {
+    const ks_look *look = &rec->targets->viewpoint.look;
+    const ks_gpu_image *glow = look->bloom > 0 ? &rec->targets->rising[0] : NULL;
     const encoding e = encoding_of(target->color_format);
     const bool encoded = e.normalised && !target->linear;
     ks_program program = {
         .fragment = SHADER_POST_COMPOSITE_FRAG,
         .variant = (look->transparent ? KS_TRANSPARENT : 0) | (glow ? KS_BLOOM : 0) |
                    (look->tone_map ? KS_TONE_MAP : 0) | (encoded ? KS_ENCODE : 0),
-        .mix = mix_for(shot, encoded),
+        .mix = mix_for(rec, encoded),
     };
     if (program.mix == KS_MIX_ADD) {
         const ks_program transmit = {.fragment = program.fragment,
                                      .variant = program.variant | KS_TRANSMIT,
                                      .mix = KS_MIX_MULTIPLY};
-        ks_draw_resolved(shot, transmit, glow, 0);
+        ks_draw_resolved(rec, transmit, glow, 0);
     }
     program.variant |= e.encodes && look->dither ? KS_ENCODE | KS_DECODE : 0;
-    ks_draw_resolved(shot, program, glow, look->dither ? e.step : 0);
+    ks_draw_resolved(rec, program, glow, look->dither ? e.step : 0);
 }

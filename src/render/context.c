@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "render/renderer.h"
+#include "render/state.h"
 
 void ks_context_desc_init(ks_context_desc *desc, size_t struct_size) {
     ks_struct_init(desc, struct_size, NULL);

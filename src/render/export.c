@@ -1,11 +1,12 @@
 /* Reads back what the shaders generate, a dispatch at a time, as triangles or points. */
 #include <string.h>
 
-#include "render/batch.h"
-#include "render/canvas.h"
 #include "render/cloud.h"
 #include "render/context.h"
 #include "render/passes.h"
+#include "render/targets.h"
+#include "render/trails/batches.h"
+#include "render/trails/style.h"
 
 enum {
     HELD = 3 * 1024 /* vertices handed over at once, at most */
@@ -23,7 +24,7 @@ typedef struct reader {
     ks_geometry_callback callback;
     void *user;
     ks_cmd cmd;
-    ks_shot shot;
+    ks_recorder rec;
     uint64_t object;
     size_t count;
     ks_vertex held[HELD];
@@ -69,10 +70,13 @@ static ks_result add_quad(reader *r, uint64_t object, const ks_vertex q[4]) {
 }
 
 static ks_result begin(reader *r) {
-    r->shot = (ks_shot){.renderer = r->context->renderer, .cmd = &r->cmd, .scene = r->scene};
+    r->rec = (ks_recorder){.renderer = r->context->renderer, .cmd = &r->cmd, .scene = r->scene};
     KS_TRY(ks_queue_begin(&r->context->queue, &r->cmd));
     r->cmd.gpu = &r->context->renderer->gpu;
-    const ks_result result = ks_shot_begin(&r->shot, &r->view, NULL);
+    ks_result result = ks_recorder_begin(&r->rec, &r->view, NULL);
+    ks_cmd_barrier(&r->cmd, KS_TRANSFER | KS_COMPUTE, KS_COMPUTE);
+    if (result == KS_OK && !r->rec.mirror)
+        result = ks_recorder_end(&r->rec);
     if (result != KS_OK)
         (void)ks_context_finish(r->context, &r->cmd);
     return result;
@@ -80,16 +84,16 @@ static ks_result begin(reader *r) {
 
 /* Runs an export shader over as many items as fit, and waits for it. */
 static ks_result finish(reader *r, const ks_shader_id shader, uint32_t variant,
-                        ks_binding *bindings, uint32_t first, uint32_t items, uint32_t item_size) {
-    bindings[KS_BIND_FRAME] = ks_uniform(r->shot.canvas->uniform);
+                        ks_binding *bindings, struct ks_export_range range, uint32_t items) {
+    bindings[KS_BIND_FRAME] = ks_uniform(r->rec.targets->uniform);
     bindings[KS_BIND_EXPORT] =
         ks_storage(ks_buffer_range(&r->context->readback, 0, sizeof(exported)));
     ks_set set = ks_cmd_set(&r->cmd, bindings, KS_MAX_BINDINGS);
-    ((uint32_t *)(void *)set.push)[0] = first;
-    ((uint32_t *)(void *)set.push)[1] = item_size;
-    ks_cmd_dispatch(&r->cmd, shader, variant, &set, KS_DIV_UP(items * item_size, KS_GROUP), 1);
+    KS_PUSH(&set, range);
+    ks_cmd_dispatch(&r->cmd, shader, variant, &set, KS_DIV_UP(items * range.item_size, KS_GROUP),
+                    1);
     ks_cmd_barrier(&r->cmd, KS_COMPUTE, KS_HOST);
-    (void)ks_shot_end(&r->shot);
+    (void)ks_recorder_end(&r->rec);
     return ks_context_finish(r->context, &r->cmd);
 }
 
@@ -97,34 +101,36 @@ static const exported *results(const reader *r) {
     return r->context->readback.memory.range.mapped;
 }
 
-static ks_result read_gear_page(reader *r, size_t index) {
+static ks_result read_gears(reader *r, const ks_gear_run *run) {
     const uint32_t size = 2 * 4 * KS_GEAR_QUADS, most = KS_EXPORTED / size;
-    const ks_gear_page *page = &r->scene->gear_pages.items[index];
-    for (uint32_t first = 0, total = 1; first < total && page->teeth; first += most) {
+    for (uint32_t first = 0, total = 1; first < total && run->gears; first += most) {
         ks_binding bindings[KS_MAX_BINDINGS] = {0};
         KS_TRY(begin(r));
-        ks_canvas_reserve_tally(&r->shot);
-        ks_generate_gears(&r->shot, page, bindings);
-        KS_TRY(finish(r, SHADER_GEAR_EXPORT_COMP, KS_MARKED, bindings, first, most, size));
+        ks_targets_reserve_counters(&r->rec);
+        (void)ks_generate_gears(&r->rec, run, bindings);
+        KS_TRY(finish(r, SHADER_GEAR_EXPORT_COMP, KS_MARKED, bindings,
+                      (struct ks_export_range){.first_item = first, .item_size = size}, most));
         total = results(r)->total.x;
         const struct ks_exported *e = results(r)->vertices,
                                  *end = e + (size_t)KS_MIN(total - first, most) * size;
         for (; e < end; e += 4) {
-            const ks_cell *record = &page->store.cells[(size_t)e->object.x * KS_GEAR_CELLS];
-            const vec3 place = vec3_add(vec3_load_floats(record[KS_GEAR_HIGH].f),
-                                        vec3_load_floats(record[KS_GEAR_LOW].f));
+            const size_t gear = run->first_page * KS_GEAR_PAGE + e->object.x;
+            const struct ks_gear_record *record =
+                &r->scene->gear_pages.items[gear / KS_GEAR_PAGE].records[gear % KS_GEAR_PAGE];
+            const vec3 place =
+                vec3_add(vec3_load_floats(record->place_high), vec3_load_floats(record->place_low));
             ks_vertex quad[4];
             for (int i = 0; i < 4; i++)
                 quad[i] = vertex_at(vec3_add(place, xyz(e[i].position)), &e[i]);
             if (e->object.y)
-                KS_TRY(add_quad(r, index * KS_GEAR_PAGE + e->object.x, quad));
+                KS_TRY(add_quad(r, gear, quad));
         }
     }
     return KS_OK;
 }
 
 static uint32_t steps_per_span(const ks_trail_set *set) {
-    if (set->source == KS_SOURCE_GENERATED)
+    if (set->source == KS_PATH_GENERATED)
         return 32;
     const bool flat = set->desc.facing == KS_FACING_CAMERA || set->desc.facing == KS_FACING_FIXED;
     return ks_trail_set_curve(set) == KS_CURVE_LINEAR && flat && set->desc.width_curve.count < 2
@@ -136,7 +142,7 @@ static uint32_t steps_per_span(const ks_trail_set *set) {
 static ks_result add_ribbon_quad(reader *r, uint64_t object, const struct ks_exported e[4]) {
     ks_vertex quad[4];
     for (int i = 0; i < 4; i++)
-        quad[i] = vertex_at(vec3_add(r->shot.canvas->viewpoint.eye, xyz(e[i].position)), &e[i]);
+        quad[i] = vertex_at(vec3_add(r->rec.targets->viewpoint.eye, xyz(e[i].position)), &e[i]);
     const double rounding =
         1e-6 * vec3_length(xyz(e->position)) + 1e-3 * distance(&quad[0], &quad[1]);
     for (int i = 0; i < 2; i++) {
@@ -147,36 +153,69 @@ static ks_result add_ribbon_quad(reader *r, uint64_t object, const struct ks_exp
     return add_quad(r, object, quad);
 }
 
-static ks_result read_trail_page(reader *r, const ks_trail_set *set, const ks_page *page,
-                                 uint64_t first_trail) {
-    const uint32_t size = 4 * steps_per_span(set), total = page->track_count * set->ring;
-    for (uint32_t first = 0, count; first < total; first += count) {
-        ks_binding bindings[KS_MAX_BINDINGS] = {0};
-        ks_trail_batch batch;
-        count = KS_MIN(total - first, KS_EXPORTED / size);
-        KS_TRY(begin(r));
-        ks_batch_describe(&r->shot, set, page, false, &batch);
-        ks_batch_bind(&r->shot, &batch, bindings);
-        KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP, batch.variant, bindings, first, count, size));
-        const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
-        for (; e < end; e += 4)
-            if (e->object.y)
-                KS_TRY(add_ribbon_quad(r, first_trail + e->object.x, e));
+/* How far the reading of a set has got. Only the renderer knows its pages, so each read fills in
+ * their number and the size of the current one. */
+typedef struct trail_cursor {
+    size_t slot, page, page_count;
+    uint32_t first, total; /* spans */
+    uint64_t first_trail;
+} trail_cursor;
+
+static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at) {
+    KS_TRY(begin(r));
+    const ks_set_mirror *own = &r->rec.mirror->trails.sets.items[at->slot];
+    at->page_count = own->visible ? own->pages.count : 0;
+    if (at->page_count == 0) {
+        (void)ks_recorder_end(&r->rec);
+        return ks_context_finish(r->context, &r->cmd);
     }
+    const ks_page *page = &own->pages.items[at->page];
+    const uint32_t size = 4 * steps_per_span(set), section_items = KS_MIN(set->ring, KS_SECTION);
+    at->total = page->section_count * section_items;
+    const uint32_t count = KS_MIN(at->total - at->first, KS_EXPORTED / size);
+    const struct ks_batch batch = ks_batch_of(set, own, page, false, r->scene->time);
+    const ks_buffer *blank = &r->rec.renderer->blanks.cells;
+    ks_binding bindings[KS_MAX_BINDINGS] = {
+        [KS_BIND_SCENE] = ks_texels_of(&r->rec.mirror->trails.arenas.items[page->arena].buffer),
+        [KS_BIND_BATCHES] = ks_recorder_table(&r->rec, &batch, KS_BATCH_CELLS),
+        [KS_BIND_SECTIONS] = ks_storage(ks_buffer_whole(blank)),
+    };
+    ks_cmd_barrier(&r->cmd, KS_TRANSFER, KS_COMPUTE);
+    KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP, ks_style_variant(set, false, false) & ~KS_MERGING,
+                  bindings, (struct ks_export_range){at->first, size, at->total - 1, section_items},
+                  count));
+    const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
+    for (; e < end; e += 4)
+        if (e->object.y)
+            KS_TRY(add_ribbon_quad(r, at->first_trail + e->object.x, e));
+    at->first += count;
+    return KS_OK;
+}
+
+static ks_result read_trails(reader *r, const ks_trail_set *set, size_t slot,
+                             uint64_t first_trail) {
+    trail_cursor at = {.slot = slot, .page_count = 1, .first_trail = first_trail};
+    for (; at.page < at.page_count; at.page++, at.first = 0)
+        do
+            KS_TRY(read_spans(r, set, &at));
+        while (at.first < at.total);
     return KS_OK;
 }
 
 static ks_result read_spiral(reader *r, const ks_spiral_desc *desc, uint64_t object) {
     const quat turn = ks_spiral_turn(desc, r->scene->time);
-    struct ks_cloud cloud = {.count = 1};
-    for (uint32_t first = 0; first < cloud.count; first += KS_EXPORTED) {
-        ks_binding bindings[KS_MAX_BINDINGS] = {0};
+    ks_cloud_cells cells = {.cloud.count = 1};
+    for (uint32_t first = 0; first < cells.cloud.count; first += KS_EXPORTED) {
+        vec4 table[KS_MOST_CLOUD_CELLS];
         KS_TRY(begin(r));
         const uint32_t variant =
-            ks_cloud_describe(&r->shot.canvas->viewpoint, desc, r->scene->time, &cloud);
-        const uint32_t count = KS_MIN(cloud.count - first, KS_EXPORTED);
-        bindings[KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(&r->cmd, &cloud, sizeof cloud));
-        KS_TRY(finish(r, SHADER_SPIRAL_EXPORT_COMP, variant, bindings, first, count, 1));
+            ks_cloud_describe(&r->rec.targets->viewpoint, desc, r->scene->time, &cells);
+        const uint32_t count = KS_MIN(cells.cloud.count - first, KS_EXPORTED);
+        ks_binding bindings[KS_MAX_BINDINGS] = {
+            [KS_BIND_SCENE] = ks_recorder_table(&r->rec, table, ks_cloud_pack(&cells, table))};
+        ks_cmd_barrier(&r->cmd, KS_TRANSFER, KS_COMPUTE);
+        KS_TRY(finish(r, SHADER_SPIRAL_EXPORT_COMP, variant & KS_RAMPED, bindings,
+                      (struct ks_export_range){.first_item = first, .item_size = 1}, count));
         for (const struct ks_exported *e = results(r)->vertices; e < results(r)->vertices + count;
              e++) {
             const vec3 offset = quat_rotate(turn, xyz(e->position));
@@ -191,12 +230,15 @@ static ks_result read_spiral(reader *r, const ks_spiral_desc *desc, uint64_t obj
 static ks_result read_all(reader *r, ks_geometry geometry) {
     const ks_scene *scene = r->scene;
     uint64_t trails = 0;
-    for (size_t i = 0; geometry == KS_GEOMETRY_GEARS && i < scene->gear_pages.count; i++)
-        KS_TRY(read_gear_page(r, i));
+    for (size_t i = 0; geometry == KS_GEOMETRY_GEARS && i < scene->gear_pages.count;) {
+        const ks_gear_run run = ks_gear_run_from(scene, i);
+        KS_TRY(read_gears(r, &run));
+        i = run.end_page;
+    }
     for (size_t i = 0; geometry == KS_GEOMETRY_RIBBONS && i < scene->trail_sets.slots.count; i++) {
         const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
-        for (size_t p = 0; set && p < set->pages.count; p++)
-            KS_TRY(read_trail_page(r, set, &set->pages.items[p], trails));
+        if (set)
+            KS_TRY(read_trails(r, set, i, trails));
         trails += set ? set->trail_count : 0;
     }
     for (size_t i = 0; geometry == KS_GEOMETRY_POINTS && i < scene->spirals.slots.count; i++)

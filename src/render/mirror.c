@@ -1,123 +1,62 @@
 #include "render/mirror.h"
 
-#include <string.h>
-
-#include "common/layout.h"
-#include "ks_shaders.h"
 #include "scene/texture.h"
-#include "scene/trail_set.h"
 
 enum {
-    IDLE_FRAMES = 64,
-    MOST_STAGED = 1 << 20, /* bytes of a first upload; more would swell the staging for nothing */
+    IDLE_FRAMES = 64
 };
 
-/* One pass over a scene. */
-typedef struct visit {
-    ks_mirrors *mirrors;
-    ks_cmd *cmd;
-    const ks_scene *scene;
-} visit;
-
-static size_t place_of(const ks_mirrors *mirrors, uint64_t serial) {
-    size_t low = 0, high = mirrors->all.count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (mirrors->all.items[middle].serial < serial)
-            low = middle + 1;
-        else
-            high = middle;
+/* Sends each run of gears that changed after `version`; with 0, every slot that is in use. */
+static void send_gears(ks_uploader *up, const ks_gear_page *page, uint32_t first_gear,
+                       uint64_t version) {
+    up->filling |= version == 0;
+    for (uint32_t first = 0, end = 0; first < page->used; first = end + 1) {
+        for (end = first; end < page->used && (version == 0 || page->changed_at[end] > version);)
+            end++;
+        ks_upload_cells(up, (first_gear + first) * KS_GEAR_CELLS, 1, &page->records[first],
+                        (size_t)(end - first) * KS_GEAR_CELLS);
     }
-    return low;
 }
 
-const ks_mirror *ks_mirror_find(const ks_mirrors *mirrors, uint64_t serial) {
-    const size_t place = place_of(mirrors, serial);
-    const bool found = place < mirrors->all.count && mirrors->all.items[place].serial == serial;
-    return found ? &mirrors->all.items[place] : NULL;
-}
-
-/* Finds or adds a mirror, and marks it as in use. Null after a failure. */
-static ks_mirror *touch(const visit *v, uint64_t serial) {
-    ks_mirrors *mirrors = v->mirrors;
-    const size_t place = place_of(mirrors, serial);
-    if (!ks_mirror_find(mirrors, serial)) {
-        if (!KS_STEP(v->cmd, KS_RESERVE(v->cmd->gpu->env, mirrors->all, mirrors->all.count + 1)))
-            return NULL;
-        ks_mirror *items = mirrors->all.items;
-        memmove(&items[place + 1], &items[place], (mirrors->all.count++ - place) * sizeof *items);
-        items[place] = (ks_mirror){.serial = serial, .scene = v->scene->serial};
-    }
-    mirrors->all.items[place].last_frame = v->cmd->gpu->frame;
-    return &mirrors->all.items[place];
-}
-
-/* Like ks_cmd_stage, for data that is sent once. */
-static ks_range stage_once(const visit *v, const void *data, size_t bytes) {
-    if (bytes <= MOST_STAGED || !v->cmd->handle)
-        return ks_cmd_stage(v->cmd, data, KS_MIN(bytes, MOST_STAGED));
-    const ks_buffer_desc desc = {"kiseki upload", bytes, KS_PLACE_UPLOAD, KS_TEXELS_NONE};
-    ks_buffer buffer;
-    if (!KS_STEP(v->cmd, ks_buffer_create(v->cmd->gpu, &desc, &buffer)))
-        return (ks_range){0};
-    const ks_range range = ks_buffer_range(&buffer, 0, bytes);
-    memcpy(range.data, data, bytes); /* NOLINT(*NonNullParamChecker): uploads are mapped */
-    v->mirrors->written_bytes += bytes;
-    ks_buffer_destroy(v->cmd->gpu, &buffer); /* once this frame has finished with it */
-    return range;
-}
-
-static void scatter(ks_cmd *cmd, const ks_mirror *mirror, const ks_store *store, uint32_t count) {
-    const ks_range indices = ks_cmd_stage(cmd, NULL, count * sizeof(uint32_t));
-    const ks_range cells = ks_cmd_stage(cmd, NULL, count * sizeof(ks_cell));
-    for (uint32_t i = 0; ks_cmd_is_recording(cmd) && i < count; i++) {
-        const uint32_t index = store->journal[(mirror->changes + i) & (store->journal_size - 1)];
-        ((uint32_t *)indices.data)[i] = index;
-        ((ks_cell *)cells.data)[i] = store->cells[index];
-    }
-    const ks_binding bindings[] = {ks_storage(indices), ks_storage(cells),
-                                   ks_storage(ks_buffer_whole(&mirror->buffer))};
-    ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
-    ((uint32_t *)(void *)set.push)[0] = count;
-    ks_cmd_dispatch(cmd, SHADER_COMMON_SCATTER_COMP, 0, &set, KS_DIV_UP(count, KS_GROUP), 1);
-}
-
-static void update_store(const visit *v, const ks_store *store) {
-    ks_cmd *cmd = v->cmd;
-    ks_mirror *mirror = store->count ? touch(v, store->serial) : NULL;
-    if (!mirror)
+static void update_gear_arena(ks_gear_arena *arena, ks_uploader *up, ks_cmd *cmd,
+                              const ks_gear_page *pages, size_t count) {
+    size_t room = 1;
+    while (room < count)
+        room *= 2;
+    const ks_buffer_desc desc = {"kiseki gears", room * KS_GEAR_PAGE * sizeof *pages->records,
+                                 KS_PLACE_DEVICE, KS_TEXELS_4};
+    if (arena->buffer.size < desc.size)
+        memset(arena->versions, 0, sizeof arena->versions);
+    if (!KS_STEP(cmd, ks_buffer_reserve(cmd->gpu, &desc, &arena->buffer)))
         return;
-    const size_t bytes = store->count * sizeof(ks_cell);
-    const ks_buffer_desc desc = {"kiseki scene", bytes, KS_PLACE_SHARED, KS_TEXELS_4};
-    if (!mirror->buffer.handle &&
-        KS_STEP(cmd, ks_buffer_create(cmd->gpu, &desc, &mirror->buffer)) &&
-        mirror->buffer.memory.range.mapped) { /* no frame can be reading it yet */
-        memcpy(mirror->buffer.memory.range.mapped, store->cells, bytes);
-        v->mirrors->written_bytes += bytes;
-        mirror->changes = store->changes;
-        mirror->filled = true;
+    ks_upload_begin(up, cmd, &arena->buffer);
+    for (uint32_t i = 0; i < count && ks_cmd_is_recording(cmd); i++) {
+        if (arena->versions[i] != pages[i].version)
+            send_gears(up, &pages[i], i * KS_GEAR_PAGE, arena->versions[i]);
+        arena->versions[i] = pages[i].version;
     }
-    if (!cmd->handle) {
-        scatter(cmd, mirror, store, 1);
+    ks_upload_end(up);
+}
+
+static void update_gears(ks_mirror *mirror, ks_uploader *up, ks_cmd *cmd, const ks_scene *scene) {
+    const size_t pages = scene->gear_pages.count, arenas = KS_DIV_UP(pages, KS_ARENA_GEAR_PAGES);
+    if (!KS_STEP(cmd, KS_RESERVE(cmd->gpu->env, mirror->gears, arenas)))
+        return;
+    mirror->gears.count = arenas;
+    for (size_t i = 0, first = 0; i < arenas; i++, first += KS_ARENA_GEAR_PAGES)
+        update_gear_arena(&mirror->gears.items[i], up, cmd, &scene->gear_pages.items[first],
+                          KS_MIN(pages - first, KS_ARENA_GEAR_PAGES));
+}
+
+static void update_texture(ks_texture_mirror *own, ks_uploader *up, ks_cmd *cmd,
+                           const ks_texture_data *texture) {
+    if (texture && own->serial == texture->serial)
+        return;
+    own->serial = 0;
+    if (!texture) {
+        ks_image_destroy(cmd->gpu, &own->image);
         return;
     }
-
-    const uint64_t behind = store->changes - mirror->changes;
-    if (!mirror->filled)
-        ks_cmd_copy(cmd, stage_once(v, store->cells, bytes), &mirror->buffer, 0);
-    else if (behind > store->journal_size)
-        ks_cmd_copy(cmd, ks_cmd_stage(cmd, store->cells, bytes), &mirror->buffer, 0);
-    else if (behind > 0)
-        scatter(cmd, mirror, store, (uint32_t)behind);
-    mirror->changes = store->changes;
-    mirror->filled = true;
-}
-
-static void update_texture(const visit *v, const ks_texture_data *texture) {
-    ks_cmd *cmd = v->cmd;
-    ks_mirror *mirror = texture ? touch(v, texture->serial) : NULL;
-    if (!mirror || mirror->filled)
-        return;
     const ks_image_desc desc = {
         .name = "kiseki texture",
         .format = VK_FORMAT_R8G8B8A8_SRGB,
@@ -125,58 +64,76 @@ static void update_texture(const visit *v, const ks_texture_data *texture) {
         .role = KS_IMAGE_TEXTURE,
         .levels = texture->levels,
     };
-    if (KS_STEP(cmd, ks_image_reserve(cmd->gpu, &desc, &mirror->image)))
-        ks_cmd_fill_texture(cmd, stage_once(v, texture->pixels, texture->bytes), &mirror->image,
-                            texture->levels);
-    mirror->filled = ks_cmd_is_recording(cmd);
+    if (KS_STEP(cmd, ks_image_reserve(cmd->gpu, &desc, &own->image)))
+        ks_cmd_fill_texture(cmd, ks_upload_once(up, cmd, texture->pixels, texture->bytes),
+                            &own->image, texture->levels);
+    own->serial = ks_cmd_is_recording(cmd) ? texture->serial : 0;
 }
 
-/* Drops the mirrors last used before a frame: of one scene, or of any if `scene` is 0. */
-static void drop(ks_mirrors *mirrors, ks_gpu *gpu, uint64_t scene, uint64_t frame) {
-    size_t kept = 0;
-    for (size_t i = 0; i < mirrors->all.count; i++) {
-        ks_mirror *mirror = &mirrors->all.items[i];
-        if (mirror->last_frame >= frame || (scene && mirror->scene != scene)) {
-            mirrors->all.items[kept++] = *mirror;
-        } else {
-            ks_buffer_destroy(gpu, &mirror->buffer);
-            ks_image_destroy(gpu, &mirror->image);
-        }
-    }
-    mirrors->all.count = kept;
+static void update_textures(ks_mirror *mirror, ks_uploader *up, ks_cmd *cmd,
+                            const ks_scene *scene) {
+    if (!KS_STEP(cmd, KS_RESERVE(cmd->gpu->env, mirror->textures, scene->textures.slots.count)))
+        return;
+    mirror->textures.count = scene->textures.slots.count;
+    for (size_t i = 0; i < mirror->textures.count; i++)
+        update_texture(&mirror->textures.items[i], up, cmd, ks_slots_at(&scene->textures, i));
 }
 
-void ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene) {
-    const visit v = {mirrors, cmd, scene};
-    for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
-        const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
-        for (size_t p = 0; set && p < set->pages.count; p++) {
-            const ks_page *page = &set->pages.items[p];
-            update_store(&v, &page->tracks);
-            update_store(&v, &page->knots);
-            update_store(&v, &page->colors);
-            update_store(&v, &page->shapes);
-        }
-    }
-    for (size_t i = 0; i < scene->gear_pages.count; i++)
-        update_store(&v, &scene->gear_pages.items[i].store);
-    for (size_t i = 0; i < scene->textures.slots.count; i++)
-        update_texture(&v, ks_slots_at(&scene->textures, i));
-    drop(mirrors, cmd->gpu, scene->serial, cmd->gpu->frame);
+const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene,
+                                   const ks_viewpoint *viewpoint) {
+    size_t index = 0;
+    while (index < mirrors->all.count && mirrors->all.items[index].serial != scene->serial)
+        index++;
+    if (!KS_STEP(cmd, KS_RESERVE(cmd->gpu->env, mirrors->all, index + 1)))
+        return NULL;
+    if (index == mirrors->all.count)
+        mirrors->all.items[mirrors->all.count++] = (ks_mirror){.serial = scene->serial};
+
+    ks_mirror *mirror = &mirrors->all.items[index];
+    mirror->last_frame = cmd->gpu->frame;
+    ks_arenas_update(&mirror->trails, cmd, scene);
+    if (cmd->result == KS_OK)
+        ks_ingest_trails(&mirror->trails, &mirrors->uploader, cmd, scene, viewpoint);
+    update_gears(mirror, &mirrors->uploader, cmd, scene);
+    update_textures(mirror, &mirrors->uploader, cmd, scene);
+    return cmd->result == KS_OK ? mirror : NULL;
+}
+
+static void destroy_mirror(ks_mirror *mirror, ks_gpu *gpu) {
+    ks_arenas_destroy(&mirror->trails, gpu);
+    for (size_t i = 0; i < mirror->gears.count; i++)
+        ks_buffer_destroy(gpu, &mirror->gears.items[i].buffer);
+    for (size_t i = 0; i < mirror->textures.count; i++)
+        ks_image_destroy(gpu, &mirror->textures.items[i].image);
+    ks_free(gpu->env, mirror->gears.items);
+    ks_free(gpu->env, mirror->textures.items);
 }
 
 void ks_mirrors_begin_frame(ks_mirrors *mirrors, ks_gpu *gpu) {
-    mirrors->written_bytes = 0;
-    if (gpu->frame > IDLE_FRAMES)
-        drop(mirrors, gpu, 0, gpu->frame - IDLE_FRAMES);
+    mirrors->uploader.one_off_bytes = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < mirrors->all.count; i++)
+        if (gpu->frame - mirrors->all.items[i].last_frame > IDLE_FRAMES)
+            destroy_mirror(&mirrors->all.items[i], gpu);
+        else
+            mirrors->all.items[kept++] = mirrors->all.items[i];
+    mirrors->all.count = kept;
 }
 
 void ks_mirrors_distrust(ks_mirrors *mirrors) {
-    for (size_t i = 0; i < mirrors->all.count; i++)
-        mirrors->all.items[i].filled = false;
+    for (size_t m = 0; m < mirrors->all.count; m++) {
+        ks_mirror *mirror = &mirrors->all.items[m];
+        ks_arenas_forget(&mirror->trails);
+        for (size_t i = 0; i < mirror->gears.count; i++)
+            memset(mirror->gears.items[i].versions, 0, sizeof mirror->gears.items[i].versions);
+        for (size_t i = 0; i < mirror->textures.count; i++)
+            mirror->textures.items[i].serial = 0;
+    }
 }
 
 void ks_mirrors_destroy(ks_mirrors *mirrors, ks_gpu *gpu) {
-    drop(mirrors, gpu, 0, UINT64_MAX);
+    for (size_t i = 0; i < mirrors->all.count; i++)
+        destroy_mirror(&mirrors->all.items[i], gpu);
     ks_free(gpu->env, mirrors->all.items);
+    ks_uploader_destroy(&mirrors->uploader, gpu->env);
 }

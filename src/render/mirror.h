@@ -1,29 +1,38 @@
-/* The GPU's copies of a scene's stores and textures. */
+/* The device's copies of scenes. A scene knows nothing of them: each compares the scene's version
+ * numbers with its own, so any number of renderers can draw one scene. */
 #ifndef KS_RENDER_MIRROR_H
 #define KS_RENDER_MIRROR_H
 
-#include "gpu/commands.h"
-#include "scene/scene.h"
+#include "render/trails/ingest.h"
+
+#define KS_ARENA_GEAR_PAGES ((1u << KS_GEAR_BITS) / KS_GEAR_PAGE)
+
+typedef struct ks_gear_arena {
+    ks_buffer buffer;
+    uint64_t versions[KS_ARENA_GEAR_PAGES]; /* of its pages; 0 if it has nothing of one */
+} ks_gear_arena;
+
+typedef struct ks_texture_mirror {
+    uint64_t serial; /* of what the image holds */
+    ks_gpu_image image;
+} ks_texture_mirror;
 
 typedef struct ks_mirror {
-    uint64_t serial, scene; /* of what it mirrors, and of that thing's scene */
-    uint64_t changes;       /* of the store, that it has caught up with */
-    uint64_t last_frame;
-    bool filled;
-    ks_buffer buffer;
-    ks_gpu_image image;
+    uint64_t serial, last_frame;
+    ks_trail_mirror trails;
+    KS_ARRAY(ks_gear_arena) gears;
+    KS_ARRAY(ks_texture_mirror) textures; /* by slot in the scene */
 } ks_mirror;
 
 typedef struct ks_mirrors {
-    KS_ARRAY(ks_mirror) all; /* in order of serial */
-    uint64_t written_bytes;  /* in this frame, that did not go through the frame's staging */
+    KS_ARRAY(ks_mirror) all;
+    ks_uploader uploader;
 } ks_mirrors;
 
-/* Brings the scene's mirrors up to date, and drops those of things that it no longer has. */
-void ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene);
-
-/* Null if there is none. It moves at the next update. */
-const ks_mirror *ks_mirror_find(const ks_mirrors *mirrors, uint64_t serial);
+/* Brings a scene's mirror up to date for a view. Null after a failure. It moves at the next call.
+ */
+const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene,
+                                   const ks_viewpoint *viewpoint);
 
 /* Drops the mirrors of scenes that have not been drawn for a while. */
 void ks_mirrors_begin_frame(ks_mirrors *mirrors, ks_gpu *gpu);

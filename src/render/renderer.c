@@ -1,9 +1,7 @@
 /* A renderer's life, and its statistics. */
-#include "render/renderer.h"
-
 #include <string.h>
 
-#include "render/canvas.h"
+#include "render/targets.h"
 
 void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size) {
     const ks_renderer_desc defaults = {
@@ -35,14 +33,6 @@ static uint32_t shader_count(void) {
     return count;
 }
 
-ks_tuning ks_tuning_for(VkPhysicalDeviceType type) {
-    /* A CPU has few lanes to keep busy, and pays dearly for each triangle. */
-    if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return (ks_tuning){.fused_width = 8, .fused_area = 8192, .lanes = 2, .traced_tooth = 24};
-    return (ks_tuning){
-        .fused_width = 4, .fused_area = 256, .lanes = 8, .traced_tooth = 6, .hardware = true};
-}
-
 static ks_result create_blanks(ks_gpu *gpu, ks_blanks *blanks) {
     const char *name = "kiseki blank";
     const ks_buffer_desc cells = {name, 16, KS_PLACE_DEVICE, KS_TEXELS_4};
@@ -67,8 +57,9 @@ static ks_result set_up(ks_renderer *renderer, const ks_renderer_desc *given, ks
         return KS_ERROR_OUT_OF_MEMORY;
     memcpy(renderer->shaders, ks_shaders, shader_count() * sizeof *renderer->shaders);
     KS_TRY(ks_gpu_init(gpu, env, &desc, renderer->shaders));
-    if (gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
-        gpu->primer = SHADER_COMMON_IDLE_COMP;
+    const bool on_cpu = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    gpu->primer = on_cpu ? SHADER_COMMON_IDLE_COMP : 0;
+    renderer->traced_tooth = on_cpu ? 24 : 6;
     KS_TRY(ks_timer_init(&renderer->timer, gpu));
     KS_TRY(create_blanks(gpu, &renderer->blanks));
     renderer->stats.struct_size = sizeof renderer->stats;
@@ -97,19 +88,24 @@ static void restore_shader(ks_renderer *renderer, uint32_t index) {
     *shader = ks_shaders[index];
 }
 
+static void release_scratch(ks_scratch *scratch, ks_gpu *gpu) {
+    ks_buffer *const buffers[] = {
+        &scratch->table,     &scratch->work,        &scratch->sections,
+        &scratch->jobs,      &scratch->segments,    &scratch->bins,
+        &scratch->gear_work, &scratch->drawn_gears, &scratch->gear_instances};
+    for (size_t i = 0; i < KS_COUNT(buffers); i++)
+        ks_buffer_destroy(gpu, buffers[i]);
+    ks_free(gpu->env, scratch->batches.items);
+    ks_free(gpu->env, scratch->spirals.items);
+    ks_free(gpu->env, scratch->cells.items);
+}
+
 static void release_resources(ks_renderer *renderer) {
     ks_gpu *gpu = &renderer->gpu;
     for (size_t i = 0; i < KS_MAX_VIEWS; i++)
-        ks_canvas_destroy(&renderer->canvases[i], gpu);
-    for (size_t i = 0; i < KS_GEAR_ROUND; i++) {
-        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].work);
-        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].drawn);
-        ks_buffer_destroy(gpu, &renderer->gear_scratch[i].instances);
-    }
+        ks_targets_destroy(&renderer->views[i], gpu);
+    release_scratch(&renderer->scratch, gpu);
     ks_buffer_destroy(gpu, &renderer->gear_indices);
-    ks_buffer_destroy(gpu, &renderer->work);
-    ks_buffer_destroy(gpu, &renderer->pieces);
-    ks_buffer_destroy(gpu, &renderer->bins);
     ks_buffer_destroy(gpu, &renderer->blanks.cells);
     ks_image_destroy(gpu, &renderer->blanks.floats);
     ks_image_destroy(gpu, &renderer->blanks.float_samples);
@@ -130,35 +126,17 @@ void ks_renderer_destroy(ks_renderer *renderer) {
     ks_object_destroy(renderer);
 }
 
-ks_result ks_renderer_check(const ks_renderer *renderer) {
-    KS_REQUIRE(NULL, renderer);
-    return ks_gpu_check(&renderer->gpu);
-}
-
-ks_result ks_renderer_conclude(ks_renderer *renderer, ks_result result) {
-    if (result == KS_OK)
-        return KS_OK;
-    ks_mirrors_distrust(&renderer->mirrors);
-    ks_timer_disarm(&renderer->timer, &renderer->gpu);
-    renderer->blanks.settled = false;
-    for (size_t i = 0; i < KS_MAX_VIEWS; i++) {
-        renderer->canvases[i].tracked = false;
-        renderer->canvases[i].reported[ks_gpu_slot(&renderer->gpu)] = false;
-    }
-    return result;
-}
-
 ks_result ks_renderer_begin_frame(ks_renderer *renderer) {
     KS_TRY(ks_renderer_check(renderer));
     ks_gpu *gpu = &renderer->gpu;
     const ks_result result = ks_gpu_begin_frame(gpu);
     ks_mirrors_begin_frame(&renderer->mirrors, gpu);
-    ks_canvases_report(renderer->canvases, gpu, &renderer->stats);
-    for (ks_canvas *canvas = renderer->canvases; canvas < renderer->canvases + KS_MAX_VIEWS;
-         canvas++) {
-        canvas->ready = false;
-        if (canvas->tally.handle && gpu->frame - canvas->frame > KS_IDLE_FRAMES)
-            ks_canvas_destroy(canvas, gpu);
+    ks_targets_report(renderer);
+    for (ks_targets *targets = renderer->views; targets < renderer->views + KS_MAX_VIEWS;
+         targets++) {
+        targets->ready = false;
+        if (targets->counters.handle && gpu->frame - targets->frame > KS_IDLE_FRAMES)
+            ks_targets_destroy(targets, gpu);
     }
     KS_TRY(ks_timer_collect(&renderer->timer, gpu, renderer->stats.pass_ms));
     return result;
@@ -171,6 +149,27 @@ ks_result ks_renderer_get_stats(const ks_renderer *renderer, ks_stats *stats) {
     own.device_bytes = renderer->gpu.device_bytes;
     own.allocations = renderer->env.allocations + renderer->gpu.device_allocations;
     return ks_struct_write(&renderer->env, "ks_stats", stats, &own);
+}
+
+ks_result ks_renderer_get_tuning(const ks_renderer *renderer, const char *name, double *value) {
+    KS_TRY(ks_renderer_check(renderer));
+    KS_REQUIRE(&renderer->env, name);
+    KS_REQUIRE(&renderer->env, value);
+    ks_tuning tuning = renderer->tuning;
+    const double *found = ks_tuning_find(&tuning, name);
+    if (!found)
+        return KS_FAIL(&renderer->env, KS_ERROR_NOT_FOUND, "there is no tuning named \"%s\"", name);
+    *value = *found;
+    return KS_OK;
+}
+
+ks_result ks_renderer_set_tuning(ks_renderer *renderer, const char *name, double value) {
+    KS_TRY(ks_renderer_check(renderer));
+    KS_REQUIRE(&renderer->env, name);
+    if (!isfinite(value))
+        return KS_INVALID(&renderer->env, "the tuning \"%s\" cannot be %g", name, value);
+    ks_tuning_set(&renderer->tuning, name, value);
+    return KS_OK;
 }
 
 const char *ks_shader_name(uint32_t index) {

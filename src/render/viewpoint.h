@@ -6,7 +6,7 @@
 
 #include "base/env.h"
 #include "base/vec.h"
-#include "common/layout.h"
+#include "shared/layout.h"
 
 /* An affine function of a position relative to the eye. */
 typedef struct ks_plane {
@@ -25,14 +25,16 @@ typedef struct ks_viewpoint {
 
 ks_result ks_viewpoint_read(const ks_env *env, const ks_view *view, double time, ks_viewpoint *out);
 
-static inline vec4 ks_vec4(vec3 v, double w) {
-    return (vec4){(float)v.x, (float)v.y, (float)v.z, (float)w};
+/* World units in a pixel, `beyond` past a place that is measured from the eye. */
+static inline double ks_viewpoint_pixel_size(const ks_viewpoint *viewpoint, vec3 place,
+                                             double beyond) {
+    const struct ks_frame *frame = &viewpoint->frame;
+    const double distance = vec3_dot(viewpoint->to_clip[2].normal, place) + beyond;
+    return (frame->perspective ? KS_MAX(distance, frame->near_distance) : 1) / frame->focal;
 }
 
-/* Splits a number into two floats whose sum is nearer to it than either. */
-static inline void ks_split(double x, float *high, float *low) {
-    *high = (float)x;
-    *low = (float)(x - *high);
+static inline vec4 ks_vec4(vec3 v, double w) {
+    return (vec4){(float)v.x, (float)v.y, (float)v.z, (float)w};
 }
 
 #endif

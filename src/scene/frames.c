@@ -43,32 +43,30 @@ static vec3 steer(vec3 side, const vec3 tangents[3], vec3 axis, double length_in
 
 static void carry_across(const ks_track *track, uint32_t knot) {
     const ks_trails_desc *desc = &track->set->desc;
-    ks_store *shapes = &track->page->shapes;
-    const uint32_t slot = ks_track_slot(track, knot);
-    const ks_cell *start = &shapes->cells[slot];
-    ks_cell *end = ks_store_edit(shapes, ks_track_slot(track, knot + 1));
+    struct ks_shape *start = &track->set->shapes[ks_track_index(track, knot)];
+    struct ks_shape *end = &track->set->shapes[ks_track_index(track, knot + 1)];
 
-    const bool broken = ks_knot_is_broken(ks_track_knot(track, knot + 1));
+    const bool broken = ks_track_is_broken(track, knot + 1);
     const ks_span span = ks_track_span(track, knot);
     const double length = ks_tiling_length(&span.curve);
-    end->u[1] = broken ? 0 : start->u[1];
-    end->f[3] = broken ? 0 : start->f[3];
+    end->frame_side = broken ? 0 : start->frame_side;
+    end->tile = broken ? 0 : start->tile;
     if (broken || length == 0)
         return;
     if (desc->texture_length > 0)
-        end->f[3] = (float)ks_fract(start->f[3] + length / desc->texture_length);
+        end->tile = (float)ks_fract(start->tile + length / desc->texture_length);
 
     vec3 tangents[3];
     span_tangents(&span, ks_trail_set_curve(track->set), tangents);
     const vec3 axis = vec3_unit(vec3_load(desc->axis));
-    if (!start->u[1])
-        ks_store_edit(shapes, slot)->u[1] = ks_side_pack(first_side(&span, tangents[0], axis));
-    vec3 side = ks_side_nearest(ks_side_unpack(start->u[1]), tangents[0]);
+    if (!start->frame_side)
+        start->frame_side = ks_side_pack(first_side(&span, tangents[0], axis));
+    vec3 side = ks_side_nearest(ks_side_unpack(start->frame_side), tangents[0]);
     side = ks_side_transport(side, tangents[0], tangents[1]);
     side = ks_side_transport(side, tangents[1], tangents[2]);
     if (desc->facing == KS_FACING_TWIST)
         side = steer(side, tangents, axis, length / fmax(desc->width, 1e-30));
-    end->u[1] = ks_side_pack(side);
+    end->frame_side = ks_side_pack(side);
 }
 
 void ks_track_carry_frames(const ks_track *track, uint32_t knot) {
@@ -77,19 +75,16 @@ void ks_track_carry_frames(const ks_track *track, uint32_t knot) {
 }
 
 void ks_trail_set_make_frames(const ks_trail_set *set) {
-    ks_cell last = {0}; /* the shape at which the previous track ended */
-    for (size_t p = 0; p < set->pages.count; p++) {
-        ks_page *page = &set->pages.items[p];
-        for (uint32_t i = 0; i < page->track_count; i++) {
-            const ks_track track = ks_track_load(set, page, i);
-            if (track.count == 0)
-                continue;
-            const uint32_t first = ks_track_first(&track);
-            ks_cell *shape = ks_store_edit(&page->shapes, ks_track_slot(&track, first));
-            shape->u[1] = first ? last.u[1] : 0;
-            shape->f[3] = first ? last.f[3] : 0;
-            ks_track_carry_frames(&track, first);
-            last = page->shapes.cells[ks_track_slot(&track, ks_track_last(&track))];
-        }
+    struct ks_shape last = {0}; /* at which the previous track ended */
+    for (size_t i = 0; i < ks_trail_set_tracks(set); i++) {
+        const ks_track track = ks_track_at(set, i);
+        if (track.count == 0)
+            continue;
+        const uint32_t first = ks_track_first(&track);
+        struct ks_shape *shape = &set->shapes[ks_track_index(&track, first)];
+        shape->frame_side = first ? last.frame_side : 0;
+        shape->tile = first ? last.tile : 0;
+        ks_track_carry_frames(&track, first);
+        last = set->shapes[ks_track_index(&track, ks_track_last(&track))];
     }
 }

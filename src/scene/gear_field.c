@@ -3,9 +3,9 @@
 #include <kiseki/spirals.h>
 
 #include "base/hash.h"
-#include "common/records.h"
 #include "scene/gears.h"
 #include "schema/schema.h"
+#include "shared/gears.h"
 
 /* Lengths here are in modules, so a gear's pitch radius is half its number of teeth. */
 #define CLEARANCE 0.3

@@ -58,51 +58,54 @@ static uint64_t turn_fraction(double turns) {
     return turns < 0 ? 0 - fixed : fixed;
 }
 
-static void pack(const gear_item *item, ks_cell *cells) {
+static struct ks_gear_record record_of(const gear_item *item) {
     const ks_gear_desc *desc = &item->desc;
     const bool involute = desc->profile == KS_PROFILE_INVOLUTE;
     const double root = ks_gear_root_radius(desc), outer = ks_gear_outer_radius(desc);
     const double marker = desc->markers ? KS_MARKER_RADIUS * KS_TAU * root / desc->teeth : 0;
     const quat turn = quat_load(desc->orientation);
     const uint64_t speed = turn_fraction(desc->speed / 360);
+    struct ks_gear_record record = {
+        .reach = (float)(hypot(outer, desc->thickness / 2) + marker),
+        .thickness = (float)desc->thickness,
+        .orientation = {(float)turn.x, (float)turn.y, (float)turn.z, (float)turn.w},
+        .speed_high = (uint32_t)(speed >> 32),
+        .speed_low = (uint32_t)speed,
+        .speed = (float)(desc->speed / 360),
+        .phase = (uint32_t)(turn_fraction(item->angle / 360) >> 32),
+        .roughness = (float)desc->roughness,
+        .profile = involute
+                       ? (vec4){(float)desc->module, (float)tan(ks_radians(desc->pressure_angle)),
+                                (float)desc->backlash, 0}
+                       : (vec4){(float)desc->body_radius, (float)desc->tooth_height,
+                                (float)desc->tooth_width, (float)desc->tooth_gap},
+        .teeth =
+            desc->teeth | (involute ? KS_GEAR_INVOLUTE : 0) | (desc->markers ? KS_GEAR_MARKERS : 0),
+        .bore_radius = (float)desc->bore_radius,
+        .root_radius = (float)root,
+        .outer_radius = (float)outer,
+    };
     for (int i = 0; i < 3; i++) {
-        cells[KS_GEAR_HIGH].f[i] = (float)desc->position[i];
-        cells[KS_GEAR_LOW].f[i] = (float)(desc->position[i] - cells[KS_GEAR_HIGH].f[i]);
-        cells[KS_GEAR_FINISH].f[i] = (float)desc->color[i];
+        ks_split(desc->position[i], &record.place_high[i], &record.place_low[i]);
+        record.color[i] = (float)desc->color[i];
     }
-    cells[KS_GEAR_HIGH].f[3] = (float)(hypot(outer, desc->thickness / 2) + marker);
-    cells[KS_GEAR_LOW].f[3] = (float)desc->thickness;
-    cells[KS_GEAR_FINISH].f[3] = (float)desc->roughness;
-    cells[KS_GEAR_TURN] = (ks_cell){{(float)turn.x, (float)turn.y, (float)turn.z, (float)turn.w}};
-    cells[KS_GEAR_MOTION] = (ks_cell){.u = {(uint32_t)(speed >> 32), (uint32_t)speed, 0,
-                                            (uint32_t)(turn_fraction(item->angle / 360) >> 32)}};
-    cells[KS_GEAR_MOTION].f[2] = (float)(desc->speed / 360);
-    cells[KS_GEAR_PROFILE] =
-        involute ? (ks_cell){{(float)desc->module, (float)tan(ks_radians(desc->pressure_angle)),
-                              (float)desc->backlash}}
-                 : (ks_cell){{(float)desc->body_radius, (float)desc->tooth_height,
-                              (float)desc->tooth_width, (float)desc->tooth_gap}};
-    cells[KS_GEAR_BODY] = (ks_cell){{0, (float)desc->bore_radius, (float)root, (float)outer}};
-    cells[KS_GEAR_BODY].u[0] =
-        desc->teeth | (involute ? KS_GEAR_INVOLUTE : 0) | (desc->markers ? KS_GEAR_MARKERS : 0);
+    return record;
 }
 
-/* Writes the cells that differ from what the slot holds. A null `item` empties it. */
+/* A null `item` empties the slot. */
 static void write_record(ks_scene *scene, uint64_t id, const gear_item *item) {
-    ks_cell cells[KS_GEAR_CELLS] = {0};
-    if (item)
-        pack(item, cells);
+    const struct ks_gear_record record = item ? record_of(item) : (struct ks_gear_record){0};
     ks_gear_page *page = &scene->gear_pages.items[ks_slot_index(id) / KS_GEAR_PAGE];
-    const uint32_t slot = ks_slot_index(id) % KS_GEAR_PAGE, first = slot * KS_GEAR_CELLS;
-    const uint32_t old = page->store.cells[first + KS_GEAR_BODY].u[0];
-    const uint32_t new = cells[KS_GEAR_BODY].u[0];
+    const uint32_t slot = ks_slot_index(id) % KS_GEAR_PAGE;
+    struct ks_gear_record *held = &page->records[slot];
+    if (memcmp(held, &record, sizeof record) == 0)
+        return;
     page->used = KS_MAX(page->used, slot + 1);
-    page->teeth += (new &KS_GEAR_TEETH_MASK) - (old & KS_GEAR_TEETH_MASK);
-    page->marked +=
-        (new &KS_GEAR_MARKERS) / KS_GEAR_MARKERS - (old & KS_GEAR_MARKERS) / KS_GEAR_MARKERS;
-    for (uint32_t i = 0; i < KS_GEAR_CELLS; i++)
-        if (memcmp(&page->store.cells[first + i], &cells[i], sizeof cells[i]) != 0)
-            *ks_store_edit(&page->store, first + i) = cells[i];
+    page->teeth += (record.teeth & KS_GEAR_TEETH_MASK) - (held->teeth & KS_GEAR_TEETH_MASK);
+    page->marked += (record.teeth & KS_GEAR_MARKERS) / KS_GEAR_MARKERS -
+                    (held->teeth & KS_GEAR_MARKERS) / KS_GEAR_MARKERS;
+    page->changed_at[slot] = ++page->version;
+    *held = record;
 }
 
 /* Brings a gear and all that it drives up to date, depth first, with no stack to overflow. */
@@ -168,14 +171,19 @@ static ks_result read_desc(const ks_scene *scene, uint64_t id, const ks_gear_des
 }
 
 ks_result ks_gears_reserve(ks_scene *scene, size_t extra) {
-    const double each = sizeof(gear_item) + ks_store_bytes(KS_GEAR_CELLS);
+    const size_t record_bytes = sizeof(struct ks_gear_record) + sizeof(uint64_t);
+    const double each = (double)(sizeof(gear_item) + record_bytes);
     KS_TRY(ks_afford(&scene->env, (double)extra * each, "these gears"));
     KS_TRY(ks_slots_reserve(&scene->gears, &scene->env, extra));
     const size_t pages = KS_DIV_UP(scene->gears.live + extra, KS_GEAR_PAGE);
     KS_TRY(KS_RESERVE(&scene->env, scene->gear_pages, pages));
-    for (; scene->gear_pages.count < pages; scene->gear_pages.count++)
-        KS_TRY(ks_store_create(&scene->gear_pages.items[scene->gear_pages.count].store, &scene->env,
-                               KS_GEAR_PAGE * KS_GEAR_CELLS, true, (ks_cell){0}));
+    for (; scene->gear_pages.count < pages; scene->gear_pages.count++) {
+        ks_gear_page *page = &scene->gear_pages.items[scene->gear_pages.count];
+        page->records = ks_alloc(&scene->env, KS_GEAR_PAGE, record_bytes);
+        if (!page->records)
+            return KS_ERROR_OUT_OF_MEMORY;
+        page->changed_at = (uint64_t *)(void *)(page->records + KS_GEAR_PAGE);
+    }
     return KS_OK;
 }
 

@@ -1,5 +1,5 @@
-/* Trails whose knots come from a generator. Each ring holds the knots that the scene's time needs,
- * and only those that a change of time brings in are made. */
+#include "scene/generated.h"
+
 #include "geometry/frame.h"
 #include "scene/track.h"
 #include "schema/schema.h"
@@ -9,13 +9,11 @@ enum {
     BLOCK = 16, /* spans between the anchors of a rotation-minimising frame or a tiled texture */
 };
 
-#define NO_KNOTS INT64_MIN
-
 void ks_wander_init(ks_wander *wander, size_t struct_size) {
     ks_schema_init(&ks_wander_schema, wander, struct_size);
 }
 
-static ks_cubic span_between(ks_knot from, ks_knot to) {
+static ks_cubic span_between(ks_waypoint from, ks_waypoint to) {
     return (ks_cubic){{from.position, vec3_add(from.position, from.handle),
                        vec3_sub(to.position, to.handle), to.position}};
 }
@@ -33,11 +31,11 @@ static int64_t modulo(int64_t k, int64_t n) {
     return (k % n + n) % n;
 }
 
-static vec3 tangent_of(ks_knot knot) {
+static vec3 tangent_of(ks_waypoint knot) {
     return vec3_unit_or(knot.handle, (vec3){1, 0, 0});
 }
 
-static vec3 plain_side(const ks_trail_set *set, ks_knot knot) {
+static vec3 plain_side(const ks_trail_set *set, ks_waypoint knot) {
     const vec3 tangent = tangent_of(knot);
     return ks_side_nearest(vec3_cross(tangent, vec3_unit(vec3_load(set->desc.axis))), tangent);
 }
@@ -47,7 +45,7 @@ static vec3 plain_side(const ks_trail_set *set, ks_knot knot) {
 static void carry_through_block(const ks_trail_set *set, uint32_t trail, int64_t k, vec3 *side,
                                 double *phase) {
     const int64_t place = modulo(k, BLOCK);
-    ks_knot from = ks_wander_knot(&set->wander, trail, k - place);
+    ks_waypoint from = ks_wander_knot(&set->wander, trail, k - place);
     vec3 carried = plain_side(set, from), tangent = tangent_of(from);
     double length = 0, length_to_knot = 0;
     for (int64_t i = 0; i < BLOCK; i++) {
@@ -56,7 +54,7 @@ static void carry_through_block(const ks_trail_set *set, uint32_t trail, int64_t
             tangent = tangent_of(from);
             length_to_knot = length;
         }
-        const ks_knot to = ks_wander_knot(&set->wander, trail, k - place + i + 1);
+        const ks_waypoint to = ks_wander_knot(&set->wander, trail, k - place + i + 1);
         const ks_cubic span = span_between(from, to);
         const vec3 middle = vec3_unit_or(ks_cubic_tangent(&span, 0.5), tangent_of(to));
         carried = ks_side_transport(carried, tangent_of(from), middle);
@@ -71,14 +69,22 @@ static void carry_through_block(const ks_trail_set *set, uint32_t trail, int64_t
             ks_fract(length_to_knot / length * fmax(round(length / set->desc.texture_length), 1));
 }
 
-static void make_knot(const ks_track *track, uint32_t trail, uint32_t number, int64_t k) {
-    const ks_trail_set *set = track->set;
-    const ks_knot knot = ks_wander_knot(&set->wander, trail, k);
-    const vec3 place =
-        vec3_add(vec3_sub(ks_wander_home(&set->wander, trail), track->anchor), knot.position);
-    const vec3 points[] = {vec3_sub(place, knot.handle), place, vec3_add(place, knot.handle)};
-    ks_track_put_bezier(track, number, points, 0);
-    if (!track->page->shapes.cells)
+struct ks_anchor ks_generated_anchor(const ks_trail_set *set, uint32_t trail) {
+    const vec3 home = ks_wander_home(&set->wander, trail);
+    struct ks_anchor anchor = {0};
+    vec3_store_floats(home, anchor.place);
+    const vec3 rest = vec3_sub(home, vec3_load_floats(anchor.place));
+    anchor.bounds = (vec4){(float)rest.x, (float)rest.y, (float)rest.z, (float)set->wander.radius};
+    return anchor;
+}
+
+void ks_generated_knot(const ks_trail_set *set, uint32_t trail, int64_t k, struct ks_knot *knot,
+                       vec4 *handle, struct ks_shape *shape) {
+    const ks_waypoint point = ks_wander_knot(&set->wander, trail, k);
+    const vec4 home = ks_generated_anchor(set, trail).bounds;
+    *knot = ks_knot_pack(vec3_add(point.position, (vec3){home.x, home.y, home.z}), 0, false);
+    *handle = (vec4){(float)point.handle.x, (float)point.handle.y, (float)point.handle.z, 0};
+    if (!shape)
         return;
 
     const bool transport = set->desc.facing == KS_FACING_TRANSPORT;
@@ -86,36 +92,21 @@ static void make_knot(const ks_track *track, uint32_t trail, uint32_t number, in
     double phase = 0;
     if (transport || set->desc.texture_length > 0)
         carry_through_block(set, trail, k, &side, &phase);
-    ks_cell *shape = ks_store_edit(&track->page->shapes, ks_track_slot(track, number));
-    shape->u[1] = ks_side_pack(transport ? side : plain_side(set, knot));
-    shape->f[3] = (float)phase;
+    *shape = (struct ks_shape){0, ks_side_pack(transport ? side : plain_side(set, point)), 1,
+                               (float)phase};
 }
 
-static void move_ring(ks_trail_set *set, uint32_t trail, int64_t first) {
-    const int64_t held = set->first_knots[trail];
-    const vec3 home = ks_wander_home(&set->wander, trail);
-    ks_track track = ks_track_of_trail(set, trail);
-    ks_track_set_anchor(&track, home, knot_time(set, trail, first));
-    track.oldest = (uint32_t)modulo(first, set->ring);
-    track.count = set->ring;
-    ks_track_save_ring(&track);
-    if (held == NO_KNOTS) {
-        ks_cell *sphere = ks_track_edit(&track, KS_TRACK_SPHERE);
-        vec3_store_floats(vec3_sub(home, track.anchor), sphere->f);
-        sphere->f[3] = (float)set->wander.radius;
+ks_window ks_generated_window(const ks_trail_set *set, double time) {
+    const double tail = ks_clamp((time - set->desc.lifetime) / set->interval, -4e18, 4e18);
+    uint32_t low = 0, high = set->trail_count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (ks_wander_phase(set->by_phase[middle]) <= ks_fract(tail))
+            low = middle + 1;
+        else
+            high = middle;
     }
-    for (uint32_t i = 0; i < set->ring; i++)
-        if (first + i < held || first + i >= held + set->ring)
-            make_knot(&track, trail, i, first + i);
-    set->first_knots[trail] = first;
-}
-
-void ks_generated_advance(ks_trail_set *set, double time) {
-    for (uint32_t trail = 0; trail < set->trail_count; trail++) {
-        const int64_t first = knot_before(set, trail, time - set->desc.lifetime);
-        if (first != set->first_knots[trail])
-            move_ring(set, trail, first);
-    }
+    return (ks_window){(int64_t)floor(tail), low};
 }
 
 vec3 ks_generated_position(const ks_trail_set *set, uint32_t trail, double time) {
@@ -129,7 +120,7 @@ vec3 ks_generated_position(const ks_trail_set *set, uint32_t trail, double time)
 ks_result ks_generated_build(ks_trail_set *set, ks_env *env, const ks_wander *wander) {
     ks_wander *own = &set->wander;
     KS_TRY(ks_schema_read(&ks_wander_schema, env, wander, own));
-    set->source = KS_SOURCE_GENERATED;
+    set->source = KS_PATH_GENERATED;
     set->trail_count = own->count;
     set->interval = ks_wander_interval(own);
     const double spans = ceil(set->desc.lifetime / set->interval);
@@ -142,11 +133,10 @@ ks_result ks_generated_build(ks_trail_set *set, ks_env *env, const ks_wander *wa
             vec3_load(own->center),
             vec3_add_scaled(vec3_load(own->spread), vec3_load(own->scale), own->radius));
 
-    KS_TRY(ks_trail_set_add_rings(set, env));
-    set->first_knots = ks_alloc(env, set->trail_count, sizeof *set->first_knots);
-    if (!set->first_knots)
+    KS_TRY(ks_trail_set_afford_rings(set, env, 2)); /* which a renderer will hold */
+    set->by_phase = ks_alloc(env, set->trail_count, sizeof *set->by_phase);
+    if (!set->by_phase)
         return KS_ERROR_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < set->trail_count; i++)
-        set->first_knots[i] = NO_KNOTS;
+    ks_wander_order(set->trail_count, set->by_phase);
     return KS_OK;
 }

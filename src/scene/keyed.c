@@ -1,22 +1,20 @@
-/* Trails through given keys. Each unbroken stretch is cut into short tracks, so that the GPU can
- * cull a long path by time and place, and so that offsets from the anchors stay small. */
+/* Trails through given keys. Each unbroken stretch is a track, or several if it is very long. */
 #include <inttypes.h>
 
-#include "scene/track.h"
+#include "scene/stored.h"
 
 enum {
-    TRACK_KNOTS = 64,
     CONTEXT = 2,               /* knots that a span needs beyond each end, past a pause */
     OVERLAP = 2 * CONTEXT + 1, /* knots that two tracks share */
 };
 
-/* Walks the keys, one track at a time. A copy replays the walk. */
+/* Walks the keys, one track at a time. */
 typedef struct cutter {
     const ks_keys *keys;
-    const ks_trails_desc *desc;
+    const ks_trail_set *set;
     uint32_t trail;
-    size_t next; /* row */
-    size_t rows[TRACK_KNOTS];
+    size_t next;  /* row */
+    size_t *rows; /* of the track */
     uint32_t count;
     bool continued, continues; /* the stretch has a track before this one, and one after */
 } cutter;
@@ -49,7 +47,7 @@ static ks_attributes attributes_of(const ks_keys *keys, size_t row) {
 /* Whether a row is in the current trail and joined to the one before it. */
 static bool is_joined(const cutter *cut, size_t row) {
     const ks_keys *keys = cut->keys;
-    const double max_gap = cut->desc->max_gap, max_jump = cut->desc->max_jump;
+    const double max_gap = cut->set->desc.max_gap, max_jump = cut->set->desc.max_jump;
     return row < end_of(keys, cut->trail) && !(keys->breaks && keys->breaks[row]) &&
            !(max_gap > 0 && time_of(keys, row) - time_of(keys, row - 1) > max_gap) &&
            !(max_jump > 0 &&
@@ -68,56 +66,46 @@ static bool cut_track(cutter *cut) {
     cut->continued = cut->continues;
     if (cut->continued) {
         for (cut->count = 0; cut->count < OVERLAP; cut->count++)
-            cut->rows[cut->count] = cut->rows[TRACK_KNOTS - OVERLAP + cut->count];
+            cut->rows[cut->count] = cut->rows[KS_STORED_KNOTS - OVERLAP + cut->count];
     } else {
         while (cut->next == end_of(cut->keys, cut->trail))
             cut->trail++;
         cut->rows[0] = cut->next++;
         cut->count = 1;
     }
-    for (; cut->count < TRACK_KNOTS && is_joined(cut, cut->next); cut->next++)
+    for (; cut->count < KS_STORED_KNOTS && is_joined(cut, cut->next); cut->next++)
         if (!is_mid_pause(cut, cut->next))
             cut->rows[cut->count++] = cut->next;
     cut->continues = is_joined(cut, cut->next);
     return true;
 }
 
-static void fill_track(ks_track *track, const cutter *cut) {
-    const ks_keys *keys = cut->keys;
-    const double epoch = track->set->epoch;
-    const size_t middle = cut->rows[cut->count / 2];
-    ks_track_set_anchor(track, position_of(keys, middle), time_of(keys, middle) - epoch);
-    track->count = cut->count;
-    track->flags = cut->trail | (cut->continued ? (uint32_t)CONTEXT << KS_TRACK_LEAD_SHIFT : 0) |
-                   (cut->continues ? (uint32_t)CONTEXT << KS_TRACK_FOLLOW_SHIFT : 0) |
-                   (cut->next == end_of(keys, cut->trail) ? KS_TRACK_HAS_HEAD : 0);
-    ks_track_save_ring(track);
-
-    box3 bounds = box3_empty();
-    for (uint32_t i = 0; i < cut->count; i++) {
-        const size_t row = cut->rows[i];
-        const vec3 offset = vec3_sub(position_of(keys, row), track->anchor);
-        track->page->knots.cells[track->base + i] =
-            ks_knot_pack(offset, time_of(keys, row) - epoch - track->time, false);
-        ks_track_put_attributes(track, i, attributes_of(keys, row));
-        bounds = box3_with(bounds, offset);
-    }
-    ks_track_save_bounds(track, bounds);
+static ks_key read_key(const void *user, uint32_t knot) {
+    const cutter *cut = user;
+    const size_t row = cut->rows[knot];
+    return (ks_key){position_of(cut->keys, row), time_of(cut->keys, row) - cut->set->epoch};
 }
 
-static ks_result add_page(ks_trail_set *set, ks_env *env, cutter *cut) {
-    uint32_t tracks = 0, knots = 0;
-    for (cutter ahead = *cut; tracks < KS_PAGE_KNOTS / set->ring && cut_track(&ahead); tracks++)
-        knots += ahead.count;
-    KS_TRY(ks_trail_set_add_page(set, env, tracks, knots));
-    KS_TRY(ks_trail_set_add_attributes(set, env, cut->keys->colors,
-                                       cut->keys->widths || cut->keys->sides));
+static void add_track(ks_trail_set *set, const cutter *cut) {
+    const uint32_t flags = (cut->continued ? (uint32_t)CONTEXT << KS_TRACK_LEAD_SHIFT : 0) |
+                           (cut->continues ? (uint32_t)CONTEXT << KS_TRACK_FOLLOW_SHIFT : 0) |
+                           (cut->next == end_of(cut->keys, cut->trail) ? KS_TRACK_HAS_HEAD : 0);
+    const ks_track track = ks_stored_add(set, cut->count, cut->trail | flags, read_key, cut);
+    for (uint32_t i = 0; (set->colors || set->shapes) && i < cut->count; i++)
+        ks_track_put_attributes(&track, i, attributes_of(cut->keys, cut->rows[i]));
+    ks_stored_measure_nodes(&track);
+}
 
-    ks_page *page = &set->pages.items[set->pages.count - 1];
-    for (uint32_t i = 0, base = 0; i < tracks; i++, base += cut->count) {
-        cut_track(cut);
-        fill_track(&(ks_track){.set = set, .page = page, .index = i, .base = base}, cut);
-    }
+/* Walks the keys twice: to count the tracks, and to fill them. */
+static ks_result add_tracks(ks_trail_set *set, ks_env *env, cutter start) {
+    ks_stored_size size = {0};
+    for (cutter cut = start; cut_track(&cut);)
+        ks_stored_count(&size, cut.count);
+    KS_TRY(ks_stored_allocate(set, env, size));
+    KS_TRY(ks_trail_set_add_attributes(set, env, start.keys->colors,
+                                       start.keys->widths || start.keys->sides));
+    for (cutter cut = start; cut_track(&cut);)
+        add_track(set, &cut);
     return KS_OK;
 }
 
@@ -138,7 +126,7 @@ static ks_result survey_row(ks_trail_set *set, const ks_env *env, const ks_keys 
     return KS_OK;
 }
 
-/* Checks the keys, and notes in the set their extent and the most knots that a track can have. */
+/* Checks the keys, and notes in the set their extent. */
 static ks_result survey_keys(ks_trail_set *set, const ks_env *env, const ks_keys *keys) {
     if (keys->row_count && !keys->rows)
         return KS_INVALID(env, "ks_keys: rows is null");
@@ -154,7 +142,6 @@ static ks_result survey_keys(ks_trail_set *set, const ks_env *env, const ks_keys
                 env, "ks_keys: trail_ends must rise to row_count, but entry %u does not", trail);
         for (; row < end; row++)
             KS_TRY(survey_row(set, env, keys, row, row == start));
-        set->ring = (uint32_t)KS_MAX(set->ring, KS_MIN(end - start, TRACK_KNOTS));
     }
     if (row != keys->row_count)
         return KS_INVALID(env, "ks_keys: the last trail must end at row_count");
@@ -166,11 +153,14 @@ ks_result ks_keyed_build(ks_trail_set *set, ks_env *env, const ks_keys *keys) {
     ks_keys_init(&own, sizeof own);
     KS_TRY(ks_struct_read(env, "ks_keys", keys, &own));
     KS_TRY(survey_keys(set, env, &own));
-    set->source = KS_SOURCE_KEYED;
+    set->source = KS_PATH_KEYED;
     set->trail_count = own.trail_count;
     set->samples = own.row_count;
     set->epoch = own.row_count ? set->first_time : 0;
-    for (cutter cut = {.keys = &own, .desc = &set->desc}; cut.next < own.row_count;)
-        KS_TRY(add_page(set, env, &cut));
-    return KS_OK;
+    size_t *rows = ks_alloc(env, KS_MIN(own.row_count, KS_STORED_KNOTS), sizeof *rows);
+    if (!rows)
+        return KS_ERROR_OUT_OF_MEMORY;
+    const ks_result result = add_tracks(set, env, (cutter){.keys = &own, .set = set, .rows = rows});
+    ks_free(env, rows);
+    return result;
 }

@@ -1,20 +1,17 @@
 /* A trail along a spline. Each measured step of the spline becomes a Bezier span, timed by its arc
  * length, which keeps the head's speed even. */
 #include "geometry/spline.h"
-#include "scene/track.h"
+#include "scene/stored.h"
 #include "schema/schema.h"
 
-enum {
-    TRACK_SPANS = 60,
-    TRACK_KNOTS = TRACK_SPANS + 3, /* with one of context beyond each end */
-    PAGE_TRACKS = KS_PAGE_KNOTS / TRACK_KNOTS,
-};
+#define TRACK_SPANS (KS_STORED_KNOTS - 3) /* a knot of context lies beyond each end */
 
 /* A route's steps: those of its spline, twice over if that is closed. */
 typedef struct course {
     const ks_spline *spline;
     size_t per_span, lap, steps;
     double duration;
+    size_t first_step; /* of the track that is being filled, with its context */
 } course;
 
 void ks_route_init(ks_route *route, size_t struct_size) {
@@ -43,28 +40,44 @@ static void step_knot(const course *c, size_t step, vec3 points[3]) {
     points[2] = step < c->steps ? after.p[1] : points[1];
 }
 
-static void fill_track(ks_trail_set *set, ks_track *track, const course *c, size_t first_step) {
-    const size_t last_step = KS_MIN(first_step + TRACK_SPANS, c->steps);
-    const uint32_t lead = first_step > 0, follow = last_step < c->steps;
-    ks_track_set_anchor(track, step_curve(c, first_step).p[0], step_time(c, first_step));
-    track->count = (uint32_t)(last_step - first_step) + 1 + lead + follow;
-    track->flags = lead << KS_TRACK_LEAD_SHIFT | follow << KS_TRACK_FOLLOW_SHIFT |
-                   (follow ? 0 : KS_TRACK_HAS_HEAD);
-    ks_track_save_ring(track);
+static ks_key read_key(const void *user, uint32_t knot) {
+    const course *c = user;
+    vec3 points[3];
+    step_knot(c, c->first_step + knot, points);
+    return (ks_key){points[1], step_time(c, c->first_step + knot)};
+}
 
-    box3 bounds = box3_empty();
-    for (uint32_t i = 0; i < track->count; i++) {
-        const size_t step = first_step - lead + i;
-        vec3 points[3];
-        step_knot(c, step, points);
-        set->bounds = box3_with(set->bounds, points[1]);
-        for (int k = 0; k < 3; k++) {
-            points[k] = vec3_sub(points[k], track->anchor);
-            bounds = box3_with(bounds, points[k]);
-        }
-        ks_track_put_bezier(track, i, points, step_time(c, step) - track->time);
+static uint32_t knots_from(const course *c, size_t step) {
+    const size_t last = KS_MIN(step + TRACK_SPANS, c->steps);
+    return (uint32_t)(last - step) + 1 + (step > 0) + (last < c->steps);
+}
+
+/* A Bezier span lies within its handles, so those widen the bounds. */
+static void add_handles(ks_trail_set *set, const ks_track *track, const course *c, uint32_t knot) {
+    vec3 points[3];
+    step_knot(c, c->first_step + knot, points);
+    set->bounds = box3_with(set->bounds, points[1]);
+    const vec3 in = vec3_sub(points[1], points[0]), out = vec3_sub(points[2], points[1]);
+    set->handles[track->base + knot] = (ks_handles){{(float)in.x, (float)in.y, (float)in.z, 0},
+                                                    {(float)out.x, (float)out.y, (float)out.z, 0}};
+    for (uint32_t side = knot == 0; side < 2; side++) {
+        struct ks_anchor *anchor = &track->anchors[(knot + side - 1) / KS_SECTION];
+        const vec3 center = vec3_add(vec3_load_floats(anchor->place),
+                                     (vec3){anchor->bounds.x, anchor->bounds.y, anchor->bounds.z});
+        anchor->bounds.w =
+            fmaxf(anchor->bounds.w, (float)vec3_distance(points[side ? 2 : 0], center));
     }
-    ks_track_save_bounds(track, bounds);
+    set->bulge = fmax(set->bulge, fmax(vec3_length(in), vec3_length(out)));
+}
+
+static void add_track(ks_trail_set *set, course *c, size_t step) {
+    const uint32_t lead = step > 0, follow = step + TRACK_SPANS < c->steps;
+    const uint32_t flags = lead << KS_TRACK_LEAD_SHIFT | follow << KS_TRACK_FOLLOW_SHIFT |
+                           (follow ? 0 : KS_TRACK_HAS_HEAD);
+    c->first_step = step - lead;
+    const ks_track track = ks_stored_add(set, knots_from(c, step), flags, read_key, c);
+    for (uint32_t knot = 0; knot < track.count; knot++)
+        add_handles(set, &track, c, knot);
 }
 
 ks_result ks_route_build(ks_trail_set *set, ks_env *env, const ks_route *route) {
@@ -75,25 +88,23 @@ ks_result ks_route_build(ks_trail_set *set, ks_env *env, const ks_route *route) 
     const bool closed = own.spline->closed;
     const size_t per_span = own.spline->curve == KS_CURVE_LINEAR ? 1 : KS_SPLINE_STEPS;
     const size_t lap = own.spline->span_count * per_span;
-    const course c = {own.spline, per_span, lap, closed ? 2 * lap : lap, own.duration};
+    course c = {own.spline, per_span, lap, closed ? 2 * lap : lap, own.duration, 0};
 
-    set->source = KS_SOURCE_ROUTE;
+    set->source = KS_PATH_ROUTE;
     set->trail_count = 1;
-    set->ring = TRACK_KNOTS;
     set->samples = own.spline->point_count;
     set->epoch = set->first_time = own.start;
     set->last_time = own.start + own.duration;
     set->period = closed ? own.duration : 0;
 
-    const size_t tracks = KS_DIV_UP(c.steps, TRACK_SPANS);
-    for (size_t first = 0; first < tracks; first += PAGE_TRACKS) {
-        const uint32_t count = (uint32_t)KS_MIN(PAGE_TRACKS, tracks - first);
-        KS_TRY(ks_trail_set_add_page(set, env, count, count * TRACK_KNOTS));
-        ks_page *page = &set->pages.items[set->pages.count - 1];
-        for (uint32_t i = 0; i < count; i++) {
-            ks_track track = {.set = set, .page = page, .index = i, .base = i * TRACK_KNOTS};
-            fill_track(set, &track, &c, (first + i) * TRACK_SPANS);
-        }
-    }
+    ks_stored_size size = {0};
+    for (size_t step = 0; step < c.steps; step += TRACK_SPANS)
+        ks_stored_count(&size, knots_from(&c, step));
+    KS_TRY(ks_stored_allocate(set, env, size));
+    set->handles = ks_alloc(env, size.knots, sizeof *set->handles);
+    if (!set->handles)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (size_t step = 0; step < c.steps; step += TRACK_SPANS)
+        add_track(set, &c, step);
     return KS_OK;
 }

@@ -1,9 +1,17 @@
 #include "scene/scene.h"
 
+#include <stdatomic.h>
+
 #include <kiseki/spirals.h>
 
 #include "scene/texture.h"
 #include "scene/trail_set.h"
+
+uint64_t ks_next_serial(void) {
+    /* The library's only shared variable. No result depends on its value. */
+    static _Atomic uint64_t last;
+    return atomic_fetch_add_explicit(&last, 1, memory_order_relaxed) + 1;
+}
 
 ks_result ks_scene_create(const ks_host *host, ks_scene **scene) {
     void *object;
@@ -34,7 +42,7 @@ void ks_scene_destroy(ks_scene *scene) {
         ks_free(env, texture ? texture->pixels : NULL);
     }
     for (size_t i = 0; i < scene->gear_pages.count; i++)
-        ks_store_destroy(&scene->gear_pages.items[i].store, env);
+        ks_free(env, scene->gear_pages.items[i].records);
     ks_free(env, scene->gear_pages.items);
     ks_slots_free(&scene->trail_sets, env);
     ks_slots_free(&scene->textures, env);
@@ -55,11 +63,6 @@ ks_result ks_scene_set_time(ks_scene *scene, double time) {
     if (!ks_in_range(time))
         return KS_INVALID(&scene->env, "the time is %g; it must be within %g", time, KS_HUGE);
     scene->time = time;
-    for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
-        ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
-        if (set && set->source == KS_SOURCE_GENERATED)
-            ks_generated_advance(set, time);
-    }
     return KS_OK;
 }
 

@@ -6,10 +6,13 @@
 
 #include "base/slots.h"
 #include "base/vec.h"
-#include "scene/store.h"
+#include "shared/gears.h"
 
 typedef struct ks_gear_page {
-    ks_store store;
+    struct ks_gear_record *records;
+    /* `version` counts the page's changes. Each gear notes the count at its own last one, so that
+     * any number of renderers can catch up without the scene knowing of them. */
+    uint64_t version, *changed_at;
     uint32_t used;   /* slots that have ever held a gear */
     uint32_t teeth;  /* of all its gears, which bounds what drawing them takes */
     uint32_t marked; /* gears with markers */
@@ -25,6 +28,10 @@ struct ks_scene {
     ks_slots spirals;    /* ks_spiral_desc */
     KS_ARRAY(ks_gear_page) gear_pages;
 };
+
+/* A number that nothing else in the process has had, to tell a new object from a dead one at the
+ * same address. */
+uint64_t ks_next_serial(void);
 
 /* Finds an item by id, or logs that `what` is stale and returns null. */
 void *ks_scene_find(const ks_scene *scene, const ks_slots *pool, uint64_t id, const char *what);

@@ -1,78 +1,71 @@
 #include "scene/track.h"
 
-#include <string.h>
-
 #include "schema/schema.h"
 
-void ks_track_set_anchor(ks_track *track, vec3 position, double time) {
-    ks_cell *anchor = ks_track_edit(track, KS_TRACK_ANCHOR);
-    ks_cell *ring = ks_track_edit(track, KS_TRACK_RING);
-    vec3_store_floats(position, anchor->f);
-    anchor->f[3] = (float)time;
-    ring->f[0] = (float)(time - anchor->f[3]);
-    track->anchor = vec3_load_floats(anchor->f);
-    track->time = (double)anchor->f[3] + ring->f[0];
+/* Two knots with different anchors may be rounded apart. */
+static bool is_pause(const ks_track *track, uint32_t a, uint32_t b) {
+    const struct ks_knot *knots = track->set->knots;
+    const bool one_anchor = track->emitter || a / KS_SECTION == b / KS_SECTION;
+    const double sizes = vec3_length(vec3_load_floats(knots[ks_track_index(track, a)].offset)) +
+                         vec3_length(vec3_load_floats(knots[ks_track_index(track, b)].offset));
+    return vec3_distance(ks_track_place(track, a), ks_track_place(track, b)) <=
+           (one_anchor ? 0 : 1.2e-7 * sizes);
 }
 
-void ks_track_put_bezier(const ks_track *track, uint32_t knot, const vec3 points[3], double time) {
-    for (uint32_t i = 0; i < 3; i++)
-        *ks_store_edit(&track->page->knots, 3 * ks_track_slot(track, knot) + i) =
-            ks_knot_pack(points[i], time, false);
-}
-
-/* The nearest joined knot at another place than `knot`. A pause is stored as two knots at most. */
-static vec3 neighbour(const ks_track *track, uint32_t knot, bool forward) {
-    const vec3 own = vec3_load_floats(ks_track_knot(track, knot)->f);
-    for (int step = 0; step < 2; step++) {
+/* The step from a knot to the nearest joined one at another place, or zero. */
+static vec3 step_to_neighbour(const ks_track *track, uint32_t knot, bool forward) {
+    for (int step = 0; step < 3; step++) {
         const uint32_t next = forward ? knot + 1 : knot - 1;
-        if (next >= track->count || ks_knot_is_broken(ks_track_knot(track, KS_MAX(knot, next))))
+        if (next >= track->count || ks_track_is_broken(track, KS_MAX(knot, next)))
             break;
-        const vec3 other = vec3_load_floats(ks_track_knot(track, next)->f);
-        if (!vec3_equal(other, own))
-            return other;
+        if (!is_pause(track, knot, next))
+            return vec3_sub(ks_track_place(track, next), ks_track_place(track, knot));
         knot = next;
     }
-    return own;
+    return (vec3){0};
+}
+
+static vec3 xyz(vec4 v) {
+    return (vec3){v.x, v.y, v.z};
 }
 
 ks_span ks_track_span(const ks_track *track, uint32_t knot) {
-    const ks_cell *start = ks_track_knot(track, knot), *end = ks_track_knot(track, knot + 1);
-    const vec3 from = vec3_load_floats(start->f), to = vec3_load_floats(end->f);
+    const bool still = is_pause(track, knot, knot + 1);
+    const vec3 from = {0},
+               to = still ? from
+                          : vec3_sub(ks_track_place(track, knot + 1), ks_track_place(track, knot));
     const ks_curve curve = ks_trail_set_curve(track->set);
-    ks_span span = {ks_cubic_line(from, to), neighbour(track, knot, false),
-                    neighbour(track, knot + 1, true)};
+    ks_span span = {ks_cubic_line(from, to), step_to_neighbour(track, knot, false),
+                    vec3_add(to, step_to_neighbour(track, knot + 1, true))};
     if (curve == KS_CURVE_BEZIER) {
-        span.curve.p[1] = vec3_load_floats(start[1].f);
-        span.curve.p[2] = vec3_load_floats(end[-1].f);
-        span.before = vec3_mix(vec3_load_floats(start[-1].f), span.before, 1e-6);
-        span.after = vec3_mix(vec3_load_floats(end[1].f), span.after, 1e-6);
-    } else if (curve == KS_CURVE_SMOOTH && !vec3_equal(from, to)) {
+        const ks_handles *start = &track->set->handles[ks_track_index(track, knot)],
+                         *end = start + 1;
+        span.curve.p[1] = xyz(start->leaving);
+        span.curve.p[2] = vec3_sub(to, xyz(end->arriving));
+        span.before = vec3_mix(vec3_scale(xyz(start->arriving), -1), span.before, 1e-6);
+        span.after = vec3_mix(vec3_add(to, xyz(end->leaving)), span.after, 1e-6);
+    } else if (curve == KS_CURVE_SMOOTH && !still) {
         span.curve = ks_cubic_smooth(span.before, from, to, span.after);
     }
     return span;
 }
 
 vec3 ks_track_position(const ks_track *track, double time) {
-    time -= track->time;
     uint32_t low = ks_track_first(track), high = ks_track_last(track);
     while (low < high) {
         const uint32_t middle = (low + high + 1) / 2;
-        if (ks_knot_time(*ks_track_knot(track, middle)) <= time)
+        if (ks_track_time(track, middle) <= time)
             low = middle;
         else
             high = middle - 1;
     }
-    const ks_cell *start = ks_track_knot(track, low);
-    vec3 offset = vec3_load_floats(start->f);
-    if (low < ks_track_last(track) && time > ks_knot_time(*start)) {
-        const ks_cell *end = ks_track_knot(track, low + 1);
-        const ks_span span = ks_track_span(track, low);
-        const double s =
-            (time - ks_knot_time(*start)) / (ks_knot_time(*end) - ks_knot_time(*start));
-        if (!ks_knot_is_broken(end))
-            offset = ks_cubic_position(&span.curve, s);
-    }
-    return vec3_add(track->anchor, offset);
+    const vec3 place = ks_track_place(track, low);
+    const double start = ks_track_time(track, low);
+    if (low == ks_track_last(track) || time <= start || ks_track_is_broken(track, low + 1))
+        return place;
+    const ks_span span = ks_track_span(track, low);
+    const double s = (time - start) / (ks_track_time(track, low + 1) - start);
+    return vec3_add(place, ks_cubic_position(&span.curve, s));
 }
 
 const char *ks_attributes_fault(ks_attributes attributes) {
@@ -91,15 +84,14 @@ const char *ks_attributes_fault(ks_attributes attributes) {
 
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes) {
     static const float white[4] = {1, 1, 1, 1};
-    ks_page *page = track->page;
-    const uint32_t slot = ks_track_slot(track, knot);
-    if (page->colors.cells)
-        memcpy(ks_store_edit(&page->colors, slot), attributes.color ? attributes.color : white,
-               sizeof white);
-    if (page->shapes.cells) {
-        ks_cell *shape = ks_store_edit(&page->shapes, slot);
-        shape->u[0] = attributes.side ? ks_side_pack(vec3_load_floats(attributes.side)) : 0;
-        shape->f[2] = attributes.width ? *attributes.width : 1;
+    const ks_trail_set *set = track->set;
+    const size_t index = ks_track_index(track, knot);
+    if (set->colors)
+        memcpy(&set->colors[index], attributes.color ? attributes.color : white, sizeof white);
+    if (set->shapes) {
+        struct ks_shape *shape = &set->shapes[index];
+        shape->given_side = attributes.side ? ks_side_pack(vec3_load_floats(attributes.side)) : 0;
+        shape->width = attributes.width ? *attributes.width : 1;
     }
 }
 

@@ -1,103 +1,99 @@
-/* Reading and writing one track, as shaders/trail/track.glsl reads it. */
+/* Reading and writing one pushed or stored track, as shaders/trail/track.glsl reads it. */
 #ifndef KS_SCENE_TRACK_H
 #define KS_SCENE_TRACK_H
 
+#include <string.h>
+
 #include "scene/trail_set.h"
 
-/* A track's header, unpacked. Knots are numbered from the oldest. */
+/* Knots are numbered from the oldest. */
 typedef struct ks_track {
     const ks_trail_set *set;
-    ks_page *page;
-    uint32_t index; /* in the page */
-    vec3 anchor;
-    double time; /* of the anchor, from the set's epoch */
-    uint32_t base, oldest, count;
-    uint32_t flags; /* with the trail's index */
+    size_t base, stride; /* of its slots, in the set's arrays */
+    uint32_t ring, oldest, count;
+    uint32_t trail;            /* with the flags of ks_track_record */
+    const ks_emitter *emitter; /* one of these two has its anchors */
+    struct ks_anchor *anchors;
 } ks_track;
 
-static inline ks_track ks_track_load(const ks_trail_set *set, ks_page *page, uint32_t index) {
-    const ks_cell *cells = &page->tracks.cells[(size_t)index * KS_TRACK_CELLS];
-    const ks_cell *ring = &cells[KS_TRACK_RING];
-    return (ks_track){
-        .set = set,
-        .page = page,
-        .index = index,
-        .anchor = vec3_load_floats(cells[KS_TRACK_ANCHOR].f),
-        .time = (double)cells[KS_TRACK_ANCHOR].f[3] + ring->f[0],
-        .base = ring->u[1],
-        .oldest = ring->u[2] & 0xffff,
-        .count = ring->u[2] >> 16,
-        .flags = ring->u[3],
-    };
+static inline ks_track ks_track_at(const ks_trail_set *set, size_t index) {
+    if (set->emitters) {
+        const ks_emitter *own = &set->emitters[index];
+        return (ks_track){set,
+                          index,
+                          set->trail_count,
+                          set->ring,
+                          own->oldest,
+                          own->count,
+                          (uint32_t)index | KS_TRACK_HAS_HEAD,
+                          own,
+                          NULL};
+    }
+    const ks_stored_track *own = &set->tracks[index];
+    return (ks_track){set,
+                      own->first_knot,
+                      1,
+                      own->count,
+                      0,
+                      own->count,
+                      own->trail,
+                      NULL,
+                      &set->anchors[own->first_section]};
 }
-
-/* The track of a trail in a set of rings. */
-static inline ks_track ks_track_of_trail(const ks_trail_set *set, uint32_t trail) {
-    const uint32_t per_page = KS_PAGE_KNOTS / set->ring;
-    return ks_track_load(set, &set->pages.items[trail / per_page], trail % per_page);
-}
-
-static inline ks_cell *ks_track_edit(const ks_track *track, uint32_t cell) {
-    return ks_store_edit(&track->page->tracks, track->index * KS_TRACK_CELLS + cell);
-}
-
-static inline void ks_track_save_ring(const ks_track *track) {
-    ks_cell *ring = ks_track_edit(track, KS_TRACK_RING);
-    ring->u[1] = track->base;
-    ring->u[2] = track->oldest | track->count << 16;
-    ring->u[3] = track->flags;
-}
-
-/* `bounds` is relative to the anchor. */
-static inline void ks_track_save_bounds(const ks_track *track, box3 bounds) {
-    ks_cell *sphere = ks_track_edit(track, KS_TRACK_SPHERE);
-    vec3_store_floats(box3_center(bounds), sphere->f);
-    sphere->f[3] = (float)box3_radius(bounds);
-}
-
-/* Anchors the track as near to a place and a time as its header can say. */
-void ks_track_set_anchor(ks_track *track, vec3 position, double time);
 
 /* The first and the last knot that the track's own spans touch. */
 static inline uint32_t ks_track_first(const ks_track *track) {
-    return track->flags >> KS_TRACK_LEAD_SHIFT & 3;
+    return track->trail >> KS_TRACK_LEAD_SHIFT & 3;
 }
 
 static inline uint32_t ks_track_last(const ks_track *track) {
-    return track->count - 1 - (track->flags >> KS_TRACK_FOLLOW_SHIFT & 3);
+    return track->count - 1 - (track->trail >> KS_TRACK_FOLLOW_SHIFT & 3);
 }
 
-/* Where a knot's attributes are in the page. */
-static inline uint32_t ks_track_slot(const ks_track *track, uint32_t knot) {
+/* Where a knot is in the set's arrays. */
+static inline size_t ks_track_index(const ks_track *track, uint32_t knot) {
     const uint32_t slot = track->oldest + knot;
-    return track->base + (slot >= track->set->ring ? slot - track->set->ring : slot);
+    return track->base + (slot >= track->ring ? slot - track->ring : slot) * track->stride;
 }
 
-static inline const ks_cell *ks_track_knot(const ks_track *track, uint32_t knot) {
-    const uint32_t slot = ks_track_slot(track, knot);
-    const bool handles = ks_trail_set_curve(track->set) == KS_CURVE_BEZIER;
-    return &track->page->knots.cells[handles ? 3 * slot + 1 : slot];
+static inline uint32_t ks_float_bits(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
 }
 
-static inline ks_cell ks_knot_pack(vec3 offset, double time, bool broken) {
-    ks_cell cell = {{(float)offset.x, (float)offset.y, (float)offset.z, (float)time}};
-    cell.u[3] = (cell.u[3] & ~KS_KNOT_BREAK) | (broken ? KS_KNOT_BREAK : 0);
-    return cell;
+static inline float ks_with_break(float time, bool broken) {
+    const uint32_t bits = (ks_float_bits(time) & ~KS_KNOT_BREAK) | (broken ? KS_KNOT_BREAK : 0);
+    memcpy(&time, &bits, sizeof time);
+    return time;
 }
 
-static inline double ks_knot_time(ks_cell knot) {
-    knot.u[3] &= ~KS_KNOT_BREAK;
-    return knot.f[3];
+static inline struct ks_knot ks_knot_pack(vec3 offset, double time, bool broken) {
+    return (struct ks_knot){{(float)offset.x, (float)offset.y, (float)offset.z},
+                            ks_with_break((float)time, broken)};
 }
 
-static inline bool ks_knot_is_broken(const ks_cell *knot) {
-    return knot->u[3] & KS_KNOT_BREAK;
+static inline bool ks_track_is_broken(const ks_track *track, uint32_t knot) {
+    return ks_float_bits(track->set->knots[ks_track_index(track, knot)].time) & KS_KNOT_BREAK;
 }
 
-/* Writes a knot of a Bezier track; the three points are relative to the anchor. */
-void ks_track_put_bezier(const ks_track *track, uint32_t knot, const vec3 points[3], double time);
+/* A knot's place in the world, and its time from the set's epoch. */
+static inline vec3 ks_track_place(const ks_track *track, uint32_t knot) {
+    const float *anchor =
+        track->emitter ? track->emitter->anchor : track->anchors[knot / KS_SECTION].place;
+    return vec3_add(vec3_load_floats(anchor),
+                    vec3_load_floats(track->set->knots[ks_track_index(track, knot)].offset));
+}
 
-/* The span from a knot to the next, relative to the anchor, and the knots or handles
+static inline double ks_track_time(const ks_track *track, uint32_t knot) {
+    const float time = ks_with_break(track->set->knots[ks_track_index(track, knot)].time, false);
+    if (track->emitter)
+        return track->emitter->anchor_time + time;
+    const struct ks_anchor *anchor = &track->anchors[knot / KS_SECTION];
+    return ((double)anchor->time_high + anchor->time_low) + time;
+}
+
+/* The span from a knot to the next, relative to its start, and the knots or handles
  * joined to its ends. Where there is none, that is the end itself. */
 typedef struct ks_span {
     ks_cubic curve;

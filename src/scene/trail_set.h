@@ -1,5 +1,4 @@
-/* A set of trails. Whatever its source, it is held as pages of tracks (see common/records.h), which
- * is all that the renderer knows. One file fills them for each source. */
+/* A set of trails: a style, and paths from one of four sources. A file builds it for each. */
 #ifndef KS_SCENE_TRAIL_SET_H
 #define KS_SCENE_TRAIL_SET_H
 
@@ -8,50 +7,88 @@
 #include "geometry/cubic.h"
 #include "geometry/wander.h"
 #include "scene/scene.h"
+#include "shared/trails.h"
 
-/* The most that a page's tracks times its ring may be, even where short tracks store fewer knots.
- * That bounds the ids of spans, and every GPU list that drawing the page needs. */
-#define KS_PAGE_KNOTS (1u << 18)
+typedef enum ks_path_source {
+    KS_PATH_PUSHED,
+    KS_PATH_KEYED,
+    KS_PATH_ROUTE,
+    KS_PATH_GENERATED,
+} ks_path_source;
 
-typedef enum ks_source {
-    KS_SOURCE_PUSHED,
-    KS_SOURCE_KEYED,
-    KS_SOURCE_ROUTE,
-    KS_SOURCE_GENERATED,
-} ks_source;
+/* The ring of one pushed trail. */
+typedef struct ks_emitter {
+    double last_time;
+    double anchor_time; /* from the set's epoch; the sum of two floats */
+    float anchor[3];
+    /* Grows by n whenever the newest n knots change, so a renderer that remembers it knows what it
+     * lacks. It may wrap. */
+    uint32_t edits;
+    uint16_t oldest, count;
+    bool broken;      /* nothing joins the next sample to those before */
+    bool provisional; /* the head is near the sample before it, and may be replaced */
+} ks_emitter;
 
-typedef struct ks_page {
-    uint32_t track_count;
-    uint32_t knot_count;
-    ks_store tracks;
-    ks_store knots;
-    ks_store colors; /* optional, a cell for each knot */
-    ks_store shapes; /* likewise */
-} ks_page;
+/* An unbroken stretch of a keyed trail or of a route. */
+typedef struct ks_stored_track {
+    size_t first_knot, first_section;
+    uint32_t count;
+    uint32_t trail; /* with the flags of ks_track_record */
+} ks_stored_track;
+
+/* Of a knot on a route: from the handle before it to the knot, and from the knot to the one after.
+ */
+typedef struct ks_handles {
+    vec4 arriving, leaving;
+} ks_handles;
 
 typedef struct ks_trail_set {
     ks_trails_desc desc; /* with null paths */
-    ks_source source;
+    ks_path_source source;
     uint32_t trail_count;
-    uint32_t ring;   /* slots in each track's ring */
-    double epoch;    /* what the tracks' times count from */
-    double interval; /* if not 0, knots are this far apart in time and store no time of their own */
-    double period;   /* if not 0, the path repeats after this long, and two laps are stored */
-    float widest;    /* the greatest factor for the width that any sample has had */
-    KS_ARRAY(ks_page) pages;
+    uint32_t ring; /* slots for each pushed or generated trail; the most knots in a stored track */
+    double epoch;  /* what the tracks' times count from */
+    double interval;  /* generated: seconds from one knot to the next */
+    double period;    /* if not 0, the path repeats after this long, and two laps are stored */
+    float widest;     /* the greatest factor for the width that any sample has had */
+    uint64_t samples; /* given as keys or as a spline's points */
+    box3 bounds;      /* of every place that it has ever had */
+    double first_time, last_time; /* likewise */
+    double bulge;                 /* how far a route may stray beyond those bounds */
 
-    /* Of sources other than pushed. */
-    uint64_t samples;
-    box3 bounds;
-    double first_time, last_time;
+    /* What renderers compare with their own copies. A new serial means that all is new. */
+    uint64_t serial, style_version, push_version;
 
-    struct ks_emitter *emitters; /* pushed: one for each trail */
-    ks_wander wander;            /* generated */
-    int64_t *first_knots;        /* generated: the number of each ring's oldest knot */
+    /* The knots of all but generated sets. Colours and shapes are optional, and only routes have
+     * handles. Pushed knots are slot by slot, so that a push to many trails writes one row. */
+    size_t knot_count;
+    struct ks_knot *knots;
+    vec4 *colors;
+    struct ks_shape *shapes;
+    ks_handles *handles;
+
+    ks_emitter *emitters;
+    uint64_t
+        *pushed_at; /* for each KS_UPLOAD_ITEMS trails, the push_version of their last change */
+
+    size_t track_count, section_count;
+    ks_stored_track *tracks; /* in order of trail, then time */
+    struct ks_anchor *anchors;
+
+    ks_wander wander;
+    uint32_t *by_phase; /* generated: the trail of each track */
 } ks_trail_set;
 
+static inline bool ks_trail_set_is_stored(const ks_trail_set *set) {
+    return set->source == KS_PATH_KEYED || set->source == KS_PATH_ROUTE;
+}
+
+static inline size_t ks_trail_set_tracks(const ks_trail_set *set) {
+    return ks_trail_set_is_stored(set) ? set->track_count : set->trail_count;
+}
+
 static inline ks_curve ks_trail_set_curve(const ks_trail_set *set) {
-    const bool sampled = set->source == KS_SOURCE_PUSHED || set->source == KS_SOURCE_KEYED;
+    const bool sampled = set->source == KS_PATH_PUSHED || set->source == KS_PATH_KEYED;
     return sampled ? set->desc.curve : KS_CURVE_BEZIER;
 }
 
@@ -61,19 +98,30 @@ static inline double ks_trail_set_clock(const ks_trail_set *set, double time) {
     return set->period > 0 ? set->period * (1 + ks_fract(time / set->period)) : time;
 }
 
-/* The greatest width of any ribbon, in the style's units. */
-double ks_trail_set_widest(const ks_trail_set *set);
-
 /* Whether the style needs a frame or a texture phase at each knot. */
 static inline bool ks_style_needs_frames(const ks_trails_desc *desc) {
     return desc->facing == KS_FACING_TWIST || desc->facing == KS_FACING_TRANSPORT ||
            (desc->texture.id && desc->texture_length > 0);
 }
 
-/* trail_set.c: pages. A half-built set is safe to free, and so is null. */
-ks_result ks_trail_set_add_page(ks_trail_set *set, ks_env *env, uint32_t tracks, uint32_t knots);
-ks_result ks_trail_set_add_rings(ks_trail_set *set, ks_env *env);
+static inline bool ks_trail_set_has_shapes(const ks_trail_set *set) {
+    return set->source == KS_PATH_GENERATED ? ks_style_needs_frames(&set->desc)
+                                            : set->shapes != NULL;
+}
+
+/* The greatest value of the width curve, and the greatest width of any ribbon in the style's units.
+ */
+double ks_trail_set_widening(const ks_trail_set *set);
+double ks_trail_set_widest(const ks_trail_set *set);
+
+/* Fails at once if there could not be memory for the set's rings, with this many cells to a slot.
+ */
+ks_result ks_trail_set_afford_rings(const ks_trail_set *set, ks_env *env, uint32_t cells);
+
+/* Gives the knots neutral colours or shapes, if they have none. */
 ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, bool colors, bool shapes);
+
+/* A half-built set is safe to free, and so is null. */
 void ks_trail_set_free(ks_trail_set *set, ks_env *env);
 
 /* The sources. Each builds a set whose `desc` is already there. */
@@ -83,7 +131,5 @@ ks_result ks_route_build(ks_trail_set *set, ks_env *env, const ks_route *route);
 ks_result ks_generated_build(ks_trail_set *set, ks_env *env, const ks_wander *wander);
 
 void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey);
-void ks_generated_advance(ks_trail_set *set, double time);
-vec3 ks_generated_position(const ks_trail_set *set, uint32_t trail, double time);
 
 #endif

@@ -1,6 +1,7 @@
 /* Creating, restyling and asking about sets of trails, whatever their source. */
 #include <string.h>
 
+#include "scene/generated.h"
 #include "scene/track.h"
 #include "schema/schema.h"
 
@@ -30,9 +31,7 @@ static ks_result fill(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *
            : desc->route ? ks_route_build(set, env, desc->route)
                          : ks_pushed_build(set, env));
     KS_TRY(ks_trail_set_add_attributes(set, env, false, ks_style_needs_frames(desc)));
-    if (set->source == KS_SOURCE_GENERATED)
-        ks_generated_advance(set, scene->time);
-    else if (ks_style_needs_frames(desc))
+    if (set->shapes && ks_style_needs_frames(desc))
         ks_trail_set_make_frames(set);
     return KS_OK;
 }
@@ -41,6 +40,7 @@ static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc 
     *set = (ks_trail_set){
         .desc = *desc,
         .widest = 1,
+        .serial = ks_next_serial(),
         .bounds = box3_empty(),
         .first_time = HUGE_VAL,
         .last_time = -HUGE_VAL,
@@ -97,8 +97,9 @@ ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_de
     ks_trails_desc own;
     KS_TRY(read_desc(scene, desc, &own, set->desc.texture));
     const bool new_frames = needs_new_frames(&set->desc, &own);
-    if (path_count(&own) == 0 && set->source == KS_SOURCE_GENERATED &&
-        (new_frames || own.lifetime != set->desc.lifetime))
+    if (path_count(&own) == 0 && set->source == KS_PATH_GENERATED &&
+        (new_frames || own.lifetime != set->desc.lifetime ||
+         ks_style_needs_frames(&own) != ks_style_needs_frames(&set->desc)))
         own.wander = &set->wander;
 
     if (path_count(&own)) {
@@ -108,39 +109,30 @@ ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_de
         *set = rebuilt;
         return KS_OK;
     }
-    if (set->source == KS_SOURCE_PUSHED &&
+    if (set->source == KS_PATH_PUSHED &&
         (own.count != set->trail_count || own.capacity != set->ring))
         return KS_INVALID(&scene->env, "a pushed set keeps its count, %u, and its capacity, %u",
                           set->trail_count, set->ring);
     KS_TRY(ks_trail_set_add_attributes(set, &scene->env, false, new_frames));
     set->desc = own;
-    if (new_frames)
+    set->style_version++;
+    if (new_frames && set->shapes) {
         ks_trail_set_make_frames(set);
+        set->serial = ks_next_serial();
+    }
     return KS_OK;
-}
-
-/* The track at a place in the order of all pages. */
-static ks_track track_at(const ks_trail_set *set, size_t place) {
-    ks_page *page = set->pages.items;
-    for (; place >= page->track_count; page++)
-        place -= page->track_count;
-    return ks_track_load(set, page, (uint32_t)place);
 }
 
 /* Tracks are in order of trail, then time. Finds the trail's last that has begun, or its first. */
 static bool find_track(const ks_trail_set *set, uint32_t trail, double time, ks_track *found) {
-    size_t low = 0, high = 0;
-    for (size_t i = 0; i < set->pages.count; i++)
-        high += set->pages.items[i].track_count;
+    size_t low = set->emitters ? trail : 0, high = set->emitters ? trail + 1 : set->track_count;
     bool any = false, begun = false;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const ks_track track = track_at(set, middle);
-        const uint32_t owner = track.flags & KS_TRACK_TRAIL_MASK;
+        const ks_track track = ks_track_at(set, middle);
+        const uint32_t owner = track.trail & KS_TRACK_TRAIL_MASK;
         const bool own = owner == trail && track.count > 0;
-        const bool started =
-            own &&
-            track.time + ks_knot_time(*ks_track_knot(&track, ks_track_first(&track))) <= time;
+        const bool started = own && ks_track_time(&track, ks_track_first(&track)) <= time;
         if (started || (own && !begun))
             *found = track;
         any |= own;
@@ -162,7 +154,7 @@ ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t i
                           index);
     if (!isfinite(time))
         return KS_INVALID(&scene->env, "ks_trails_position: the time is %g", time);
-    if (set->source == KS_SOURCE_GENERATED) {
+    if (set->source == KS_PATH_GENERATED) {
         vec3_store(ks_generated_position(set, index, time), position);
         return KS_OK;
     }
@@ -175,7 +167,7 @@ ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t i
 }
 
 static uint64_t spans_held(const ks_trail_set *set) {
-    if (set->source == KS_SOURCE_GENERATED)
+    if (set->source == KS_PATH_GENERATED)
         return (uint64_t)set->trail_count * (set->ring - 1);
     return set->samples - KS_MIN(set->samples, set->trail_count);
 }
@@ -188,7 +180,7 @@ void ks_trails_survey(const ks_scene *scene, ks_survey *survey) {
         survey->info->trails += set->trail_count;
         if (set->desc.width_units == KS_UNITS_WORLD)
             survey->info->margin = fmax(survey->info->margin, ks_trail_set_widest(set) / 2);
-        if (set->source == KS_SOURCE_PUSHED) {
+        if (set->source == KS_PATH_PUSHED) {
             ks_pushed_survey(set, survey);
         } else {
             survey->info->samples += set->samples;

@@ -48,10 +48,10 @@ TEST(a_wrong_picture_from_either_rasteriser_gets_no_score) {
     for (int by_baseline = 0; by_baseline < 2; by_baseline++) {
         assert_true(is_scored("nothing", KS_RASTER_AUTO, by_baseline));
         assert_false(is_scored("trail/tile.comp", KS_RASTER_COMPUTE, by_baseline));
-        assert_false(is_scored("trail/piece.vert", KS_RASTER_HARDWARE, by_baseline));
+        assert_false(is_scored("trail/segment.vert", KS_RASTER_HARDWARE, by_baseline));
     }
     assert_false(is_scored("trail/tile.comp", KS_RASTER_AUTO, false));
-    assert_false(is_scored("trail/piece.vert", KS_RASTER_AUTO, false));
+    assert_false(is_scored("trail/segment.vert", KS_RASTER_AUTO, false));
 }
 
 int main(void) {

@@ -48,20 +48,20 @@ static cost steady_cost(uint32_t count, uint32_t capacity) {
 TEST(a_steady_frame_allocates_nothing_and_uploads_only_new_samples) {
     const cost brief = steady_cost(1000, 32), lasting = steady_cost(1000, 256);
     assert_int_equal(brief.allocations + lasting.allocations, 0);
-    assert_between((double)brief.upload, 16 * 1000, 80 * 1000);
+    assert_between((double)brief.upload, 12 * 1000, 13 * 1000);
     assert_int_equal(lasting.upload, brief.upload);
 }
 
-TEST(a_million_trails_of_32_samples_take_under_48_bytes_a_sample) {
+TEST(a_million_trails_of_32_samples_take_under_42_bytes_a_sample) {
     const cost million = steady_cost(1000000, 32);
-    assert_between(million.bytes / 32e6, 32, 48);
+    assert_between(million.bytes / 32e6, 32, 42);
     assert_int_equal(million.allocations, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_steady_frame_allocates_nothing_and_uploads_only_new_samples),
-        STUDIO_TEST(a_million_trails_of_32_samples_take_under_48_bytes_a_sample),
+        STUDIO_TEST(a_million_trails_of_32_samples_take_under_42_bytes_a_sample),
     };
     return RUN_STUDIO_TESTS(tests);
 }

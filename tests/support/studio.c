@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/context.h"
-#include "render/renderer.h"
+#include "render/state.h"
 
 struct studio studio;
 ks_raster studio_rasters[3] = {KS_RASTER_AUTO, KS_RASTER_COMPUTE, KS_RASTER_HARDWARE};
@@ -31,9 +31,10 @@ int studio_begin_test(void **state) {
     studio.view.look = &studio.look;
     studio.view.raster = *(ks_raster *)*state;
     /* Tuned for a CPU, `auto` would be `compute` over again. */
+    const bool as_gpu = studio.view.raster == KS_RASTER_AUTO;
     studio.context->renderer->tuning =
-        ks_tuning_for(studio.view.raster == KS_RASTER_AUTO ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
-                                                           : VK_PHYSICAL_DEVICE_TYPE_CPU);
+        ks_tuning_for(as_gpu ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU);
+    studio.context->renderer->traced_tooth = as_gpu ? 6 : 24;
     test_log_clear();
     empty_the_scene();
     look_flat((vec3){0}, SIDE);

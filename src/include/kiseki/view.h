@@ -25,7 +25,7 @@ typedef struct ks_look {
 KS_API void ks_look_init(ks_look *look, size_t struct_size);
 
 typedef enum ks_raster {
-    KS_RASTER_AUTO = 0, /* compute; on a GPU, hardware for large pieces of ribbon */
+    KS_RASTER_AUTO = 0, /* compute; on a GPU, hardware for large segments of ribbon */
     KS_RASTER_COMPUTE = 1,
     KS_RASTER_HARDWARE = 2, /* points are drawn in compute all the same */
 } ks_raster;
@@ -78,9 +78,10 @@ typedef struct ks_stats {
     uint64_t allocations;  /* host and device, since the renderer was created */
     uint64_t upload_bytes; /* in the frame recorded last */
     /* The rest is of the latest frame known to have finished, summed over its views. */
-    uint64_t spans;     /* stretches of trail between two samples or knots that passed culling */
-    uint64_t segments;  /* the straight pieces that they were cut into */
-    uint64_t coarsened; /* spans cut more coarsely than they should be, for lack of room */
+    uint64_t spans; /* stretches of trail between two samples or knots that were drawn; short ones
+                     * are merged first */
+    uint64_t segments;  /* the straight parts that they were cut into */
+    uint64_t coarsened; /* always 0: no span is ever cut more coarsely for lack of room */
     uint64_t points;    /* each placed by itself, and not merged into a sheet of light */
     uint64_t gears;
     double pass_ms[16]; /* GPU time by ks_pass; zero if the device has no timestamps */

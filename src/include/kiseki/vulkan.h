@@ -133,6 +133,18 @@ KS_API ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scen
 
 KS_API ks_result ks_renderer_get_stats(const ks_renderer *renderer, ks_stats *stats);
 
+/* Tuning: named numbers that suit the renderer's work to a device. They change its speed, and no
+ * more than the rounding of a picture. `kiseki bench --tune` finds the best for a device.
+ *
+ * The names may change between releases. ks_tuning_name gives a static one, or null past the last.
+ * Setting an unknown name does nothing, and a value out of range becomes the nearest in range, so
+ * saved values stay safe to set. They take effect from the next prepare. Getting an unknown name
+ * gives KS_ERROR_NOT_FOUND. */
+KS_API const char *ks_tuning_name(uint32_t index);
+KS_API ks_result ks_renderer_get_tuning(const ks_renderer *renderer, const char *name,
+                                        double *value);
+KS_API ks_result ks_renderer_set_tuning(ks_renderer *renderer, const char *name, double value);
+
 /* For people working on Kiseki's shaders. The names and what the shaders must declare are internal,
  * and change between releases.
  *

@@ -2,7 +2,7 @@
 #ifndef APP_BENCH_BASELINE_DRAW_H
 #define APP_BENCH_BASELINE_DRAW_H
 
-#include "common/layout.h"
+#include "shared/layout.h"
 
 #define BASELINE_SOFT 1u /* a variant of strip.frag */
 

@@ -1,5 +1,10 @@
 #version 450
 // The library's metal, without the chamfers that a plain mesh knows nothing of.
+#include "common/bindings.glsl"
+
+READS_FRAME;
+READS_HOST_DEPTH;
+
 #include "gear/metal.glsl"
 
 layout(location = 0) in Surface surface;

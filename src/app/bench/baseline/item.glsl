@@ -1,7 +1,7 @@
 // What is being drawn, and where.
 #include "draw.h"
 
-layout(binding = KS_BIND_ITEM) uniform Item {
+layout(binding = KS_BIND_PASS) uniform Item {
     baseline_item item;
 };
 

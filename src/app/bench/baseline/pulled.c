@@ -85,7 +85,7 @@ void pulled_draw(const ribbons *all, ks_cmd *cmd, const shot *frame) {
         item.forward = item_color(view_forward(frame->view));
         item.forward.w = (float)(0.5 / view_focal(frame->view));
         const ks_binding bindings[] = {
-            [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(cmd, &item, sizeof item)),
+            [KS_BIND_PASS] = ks_uniform(ks_cmd_stage(cmd, &item, sizeof item)),
             [BASELINE_BIND_PLACES] = ks_texels_of(&all->places),
             [BASELINE_BIND_TABLES] = ks_texels_of(&all->tables),
         };

@@ -57,7 +57,7 @@ void use_program(ks_cmd *cmd, const shot *frame, const ks_program *program,
                  const struct baseline_item *item) {
     const ks_binding bindings[] = {
         [KS_BIND_FRAME] = ks_uniform(frame->frame),
-        [KS_BIND_ITEM] = ks_uniform(ks_cmd_stage(cmd, item, sizeof *item)),
+        [KS_BIND_PASS] = ks_uniform(ks_cmd_stage(cmd, item, sizeof *item)),
     };
     const ks_set set = ks_cmd_set(cmd, bindings, KS_COUNT(bindings));
     ks_cmd_use(cmd, program, &set);

@@ -1,7 +1,7 @@
 #version 450
 // The library's tone map, over the baseline's light. Only gears write alpha.
-#include "common/layout.h"
 #include "post/display.glsl"
+#include "shared/layout.h"
 
 layout(constant_id = 0) const uint VARIANT = 0u;
 layout(binding = 0) uniform Grade {

@@ -1,0 +1,37 @@
+// Adds a small shape to the planes, a pixel at a time.
+#ifndef FILL_GLSL
+#define FILL_GLSL
+
+#include "accumulate/sums.glsl"
+#include "common/walk.glsl"
+
+// Over the pixels of a box in the current band.
+Walk walk_pixels(Box box, uint lane, uint lanes) {
+    return walk_begin(box, vec4(0.0, run.band_top, vec2(frame.width, run.band_bottom) - 1.0), lane,
+                      lanes);
+}
+
+#define SHADE_ROW(walk, row, shade, amounts)                 \
+    Amounts amounts;                                         \
+    {                                                        \
+        Spot spot = spot_at(walk_place(walk, row));          \
+        float share = walk_is_inside(walk, row) ? 1.0 : 0.0; \
+        amounts = shade;                                     \
+    }
+
+// `shade` is an expression of `spot` and of `share`, 1 or 0, that gives the pixel's Amounts. A step
+// takes three pixels of a column, which share work and hide each other's latency. The loop tests at
+// the bottom, since a CPU driver runs one that tests at the top once more than it needs to.
+#define FILL(walk, shade)                                      \
+    if (walk_goes_on(walk))                                    \
+        do {                                                   \
+            SHADE_ROW(walk, 0.0, shade, first)                 \
+            SHADE_ROW(walk, 1.0, shade, second)                \
+            SHADE_ROW(walk, 2.0, shade, third)                 \
+            carry_over(deposit(walk_place(walk, 0.0), first),  \
+                       deposit(walk_place(walk, 1.0), second), \
+                       deposit(walk_place(walk, 2.0), third)); \
+            walk_step(walk, 3.0);                              \
+        } while (walk_goes_on(walk));
+
+#endif

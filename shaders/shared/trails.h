@@ -1,0 +1,171 @@
+/* How trails are laid out for their shaders. docs/architecture.md defines the words. */
+#ifndef KS_SHARED_TRAILS_H
+#define KS_SHARED_TRAILS_H
+
+#include "shared/layout.h"
+
+/* A sample as it is kept: an offset in space and time from an anchor, which keeps it exact as
+ * floats. The lowest bit of the time is KS_KNOT_BREAK. */
+struct ks_knot {
+    KS_FLOAT3(offset);
+    float time;
+};
+#define KS_KNOT_BREAK 1u /* nothing joins the knot to the one before */
+
+/* What a knot may have besides a colour. Side vectors are octahedral, in two 16-bit halves counted
+ * from 1, so that 0 means none. */
+struct ks_shape {
+    KS_UINT given_side, frame_side;
+    float width; /* multiplies the style's */
+    float tile;  /* the fraction of a texture's tile at which the knot lies */
+};
+
+/* Spans are culled and merged in sections of this many slots: a bit for each in one word. */
+#define KS_SECTION 32u
+
+/* Stored paths have a tree above their sections, whose largest nodes hold this many spans. */
+#define KS_LARGEST_NODE 4096u
+
+/* A ring has one anchor. A stored track has one for each section. */
+struct ks_anchor {
+    KS_FLOAT3(place);
+    float merge_size; /* stored: the least pixel size at which the node that is split here merges */
+    vec4 bounds;      /* a sphere about its knots: the centre, from the anchor, and the radius */
+    float time_high, time_low; /* from the set's epoch, as their sum */
+    KS_UINT track, section;    /* stored: its track in the page, and its number in that */
+};
+#define KS_ANCHOR_CELLS 3u
+KS_ASSERT_CELLS(ks_anchor, KS_ANCHOR_CELLS)
+
+struct ks_track_record {
+    KS_UINT trail; /* its number in the set, and the flags below */
+    KS_UINT count;
+    KS_UINT oldest;     /* the slot of its oldest knot */
+    KS_UINT first_knot; /* stored: in the page */
+};
+#define KS_TRACK_TRAIL_MASK 0xffffffu
+#define KS_TRACK_LEAD_SHIFT 24u   /* two bits: first knots that only give context to the others */
+#define KS_TRACK_FOLLOW_SHIFT 26u /* two bits: last knots, likewise */
+#define KS_TRACK_HAS_HEAD 0x10000000u /* its last knot is the trail's last */
+
+/* A linear path that turns by more than the angle with this cosine is folded, not mitred. */
+#define KS_MITRE_COSINE (-0.35)
+
+/* How far, in pixels, merging may move a knot. Noise of a quarter of a pixel must merge away, so
+ * the knots near the start of a chord are allowed more. No merged span is longer than the last. */
+#define KS_MERGE_TOLERANCE 0.3
+#define KS_NOISE_TOLERANCE 0.55
+#define KS_NOISE_REACH 6.0
+#define KS_LONGEST_MERGE 64.0
+
+/* A set's ribbons, or their heads. The palette follows it, and then the table of stops. */
+struct ks_style {
+    vec4 color; /* with opacity */
+
+    float half_width;
+    float in_pixels; /* 1 if widths are in pixels, 0 if in world units */
+    float widest;    /* the greatest half width of any sample at any age */
+    float widening;  /* the greatest value of the ramp */
+
+    float lifetime;
+    float interval; /* generated: seconds from one knot to the next */
+    float fade;
+    float style_steps; /* segments in a lifetime that the fade and the stops need */
+
+    float width_variation, brightness_variation;
+    float palette_step; /* entries from one trail to the next, or 0 to cycle */
+    float palette_count;
+
+    KS_STRUCT ks_material material;
+
+    float tiles;           /* of the texture in a unit of length, or 0 to stretch it */
+    float twist_amplitude; /* radians */
+    float twist_rate; /* random control angles a second; the twist runs smoothly through them */
+    float round_caps; /* 1 or 0 */
+
+    vec4 side; /* for knots that were given none */
+};
+#define KS_STYLE_CELLS 7u
+KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
+
+/* One page as one view draws it. Its arrays are given by their first cells in the arena. */
+struct ks_batch {
+    KS_UINT first_section; /* among those of its pass */
+    KS_UINT ring;          /* slots in each track, unless they are stored */
+    KS_UINT style, anchors;
+
+    KS_UINT tracks, knots, colors, shapes;
+
+    KS_UINT handles; /* Bezier: the one after each knot; stored paths have the one before first */
+    /* Generated: the slot of the oldest knot. Tracks from `first_late` on are one knot behind. */
+    KS_UINT oldest, first_late;
+    KS_UINT twist_angle; /* the number of the control angle that the time has last passed */
+
+    float twist_phase; /* 0 to 1: how far the time is from that angle to the next */
+    /* The time from the set's epoch, as their sum. Generated: from the knot in slot `oldest`. */
+    float now_high, now_low;
+    float unused;
+};
+#define KS_BATCH_CELLS 4u
+KS_ASSERT_CELLS(ks_batch, KS_BATCH_CELLS)
+
+/* Asks trail/append.comp to bring some consecutive pushed tracks up to date. For each, the upload
+ * has its state, its anchor (place and time), and its newest knots, newest first: offset, time,
+ * colour and shape. Whatever the tracks share or do not have is left out. */
+struct ks_append {
+    KS_UINT source, count;
+    KS_UINT depth; /* knots for each track */
+    KS_UINT flags;
+    KS_UINT state; /* oldest | count << 16, with KS_APPEND_IN_STEP */
+    KS_UINT first_trail, ring;
+    KS_UINT track_words;                            /* of the upload */
+    KS_UINT anchors, tracks, knots, colors, shapes; /* cells of the first track; 0 for none */
+};
+#define KS_APPEND_IN_STEP 1u /* the tracks share a state and times, which start the upload */
+#define KS_APPEND_ANCHORS 2u
+
+/* Batches of one class in one arena, which go through each stage together. */
+struct ks_trail_pass {
+    KS_UINT first_batch, batch_count, section_count;
+    KS_UINT job_spans; /* the most that a job has */
+    KS_UINT lane_bits; /* a job is shared among 2 to this power invocations */
+    KS_UINT job_room;  /* in each of the two lists of jobs */
+    KS_UINT sorted;    /* 1 if jobs are sorted into the second list, and drawn from there */
+    KS_UINT segment_room, entry_room; /* for large segments, and for the lists of all tiles */
+    float small_width, small_area;    /* pixels: the most that one invocation draws by itself */
+    KS_UINT hardware;                 /* 1 if stored segments go to the hardware */
+    KS_UINT overflow_slices;          /* workgroups that share a job that found no room */
+};
+#define KS_MOST_JOB_SPANS 8u
+
+/* Jobs are sorted by which of 32 by 32 regions of the screen they are in. */
+#define KS_REGIONS 1024u
+
+/* The work of a pass: an indirect dispatch for each stage, with its number of jobs in w. */
+struct ks_trail_work {
+    uvec4 sort, small, expand, overflow;
+    KS_UINT regions[KS_REGIONS];
+};
+
+#define KS_SEGMENT_CELLS 10u
+#define KS_MOST_SPAN_SEGMENTS 272u
+
+#define KS_TILE 8u           /* pixels along a side of a tile of the screen */
+#define KS_CHUNK 128u        /* the most segments of a tile that an invocation draws */
+#define KS_SEGMENT_TILES 32u /* room in the tiles' lists, for each segment that there is room for \
+                              */
+
+/* The large segments of one class: what is to be run for them. The lists of trail/bins.glsl follow.
+ */
+struct ks_bins {
+    uvec4 draw;  /* x: six vertices for each segment stored */
+    uvec4 count; /* these five are indirect dispatches */
+    uvec4 allot;
+    uvec4 list;                 /* w: segments binned */
+    uvec4 chunks;               /* w: how many */
+    uvec4 loose;                /* w: segments not binned */
+    KS_UINT wanted;             /* segments that jobs have asked room for */
+    KS_UINT reserved, allotted; /* entries in the lists of tiles */
+};
+
+#endif

@@ -1,0 +1,143 @@
+// The light that a segment gives a pixel. The rasterisers differ only in how they visit pixels, so
+// there is no seam between them. Needs READS_TEXTURE, and what accumulate/light.glsl needs.
+#ifndef SHADE_GLSL
+#define SHADE_GLSL
+
+#include "accumulate/light.glsl"
+#include "trail/segment.glsl"
+
+// Where a pixel is on a segment.
+struct Hit {
+    float area, cover;
+    float along;  // 0 to 1 on the screen
+    float across; // -1 to 1
+    float radius; // pixels from the middle to the edge
+};
+
+// The integral, from the middle to `x`, of a profile that is 1 inside and falls as a smoothstep
+// over the outer `softness` of the radius.
+float soft_integral(float x, float radius, float softness) {
+    precise float inside = min(abs(x), radius), soft = softness * radius;
+    precise float t = saturate((inside - radius) / max(soft, 1e-20) + 1.0);
+    inside -= soft * t * t * t * (1.0 - 0.5 * t);
+    return x < 0.0 ? -inside : inside;
+}
+
+// These give the mean of a profile over a window that is 1 wide, about an `x` that is not negative.
+float soft_mean(float x, float radius, float softness) {
+    precise float mean = max(
+        soft_integral(x + 0.5, radius, softness) - soft_integral(x - 0.5, radius, softness), 0.0);
+    return mean;
+}
+
+float flat_mean(float x, float radius) {
+    precise float edge = 0.5 - x, mean = saturate(edge + radius) - max(edge - radius, 0.0);
+    return mean;
+}
+
+Hit hit_stroke(Segment segment, vec2 pixel) {
+    Stroke stroke = segment.stroke;
+    vec2 offset = pixel - stroke.origin;
+    vec2 past = (stroke.past_cuts + offset.x * vec2(stroke.normal0.x, stroke.normal1.x)) +
+                offset.y * vec2(stroke.normal0.y, stroke.normal1.y);
+    vec2 ramps = vec2((segment.bits & ROUND0) != 0u ? 1e30 : 0.5,
+                      (segment.bits & ROUND1) != 0u ? -1e30 : 0.5);
+    vec2 after = clamp(past + ramps, 0.0, 1.0); // the share of the pixel that is past each cut
+    float from0 = max(past.x * stroke.to_length.x, 0.0);
+    float from1 = max(past.y * -stroke.to_length.y, 1e-9);
+
+    precise Hit hit;
+    hit.along = from0 / (from0 + from1);
+    precise float radius = LERP(stroke.radii.x, stroke.radii.y, hit.along);
+    float beyond =
+        max(abs(offset.x * stroke.axis.x + offset.y * stroke.axis.y) - stroke.straight, 0.0);
+    float y = stroke.axis.x * offset.y - stroke.axis.y * offset.x;
+    precise float gap = sqrt(beyond * beyond + y * y);
+    float across =
+        HAS(KS_SOFT) ? soft_mean(gap, radius, segment.material.softness) : flat_mean(gap, radius);
+    hit.area = across * max(after.x - after.y, 0.0);
+    hit.cover = across * (((segment.bits & END0) != 0u ? after.x : 1.0) -
+                          ((segment.bits & END1) != 0u ? after.y : 0.0));
+    hit.across = y / max(radius, 1e-9);
+    hit.radius = radius / length(stroke.axis);
+    return hit;
+}
+
+Hit hit_quad(Segment segment, vec2 pixel) {
+    Quad quad = segment.quad;
+    vec2 start = quad.start - pixel, chord = quad.chord, end = start + chord;
+    float area = quad_area(start - quad.rib0, start + quad.rib0, end + quad.rib1, end - quad.rib1);
+
+    // The distances from the two ribs place the pixel, except edge-on, where the chord takes over.
+    vec2 offset = 0.5 - start;
+    float past0 = dot(offset, quad.normal0), past1 = dot(offset - chord, quad.normal1);
+    // Each is measured against that rib's reach along the chord, which differs in perspective.
+    vec2 weights = abs(vec2(dot(chord, quad.normal1), dot(chord, quad.normal0))) + 0.01;
+    weights = max(weights / largest(weights), 0.125);
+    float gap = past0 * weights.x - past1 * weights.y;
+    float doubt = 0.25 / (dot(quad.rib0, quad.rib0) + dot(quad.rib1, quad.rib1) + 0.01);
+    precise Hit hit;
+    hit.along = saturate((past0 * weights.x * gap + doubt * dot(offset, chord)) /
+                         (gap * gap + doubt * dot(chord, chord) + 1e-20));
+
+    vec2 rib = LERP(quad.rib0, quad.rib1, hit.along);
+    // Measuring from the chord forgives an error in `along`, and fails only edge-on.
+    float spread = cross2(chord, rib), edge_on = 0.25 * dot(chord, chord) + 1e-9;
+    float on_rib = dot(offset - chord * hit.along, rib) / max(dot(rib, rib), 1e-20);
+    hit.across =
+        clamp((spread * cross2(chord, offset) + edge_on * on_rib) / (spread * spread + edge_on),
+              -1.0, 1.0);
+    hit.radius = max(abs(cross2(chord, rib)) / max(segment.line_length, 1e-9), 1e-3);
+    float x = abs(hit.across) * hit.radius;
+    float outside = abs(cross2(chord, offset)) / max(segment.line_length, 1e-9);
+    float cover = flat_mean(outside, hit.radius);
+    cover *= (segment.bits & END0) != 0u ? saturate(0.5 + past0 * sign(gap)) : 1.0;
+    cover *= (segment.bits & END1) != 0u ? saturate(0.5 - past1 * sign(gap)) : 1.0;
+    float soften = HAS(KS_SOFT) ? soft_mean(x, hit.radius, segment.material.softness) /
+                                      flat_mean(x, hit.radius)
+                                : 1.0;
+    hit.area = area * soften;
+    hit.cover = max(cover, area) * soften;
+    return hit;
+}
+
+// Silk: a thin middle, bright hems, and threads that fade out before they could shimmer. The hems
+// go as the eighth power, and are averaged over the pixel.
+float silk(float across, float radius) {
+    float pixel = 1.0 / max(radius, 1e-3);
+    vec2 ends = clamp(clamp(across, -1.0, 1.0) + vec2(-0.5, 0.5) * max(pixel, 1e-3), -1.0, 1.0);
+    vec2 cubes = ends * ends * ends, ninths = cubes * cubes * cubes;
+    const vec2 THREADS = vec2(2.3, 5.9);
+    vec2 waves = abs(fract(across * THREADS + 0.3) - 0.5) - 0.25;
+    precise float light = 0.5 + dot(waves, clamp(1.0 - 2.5 * pixel * THREADS, 0.0, 1.0)) * 0.7 +
+                          0.5 * (ninths.y - ninths.x) / (ends.y - ends.x);
+    return light;
+}
+
+// `share` scales the light.
+Amounts segment_light(Segment segment, Spot spot, float share) {
+    Hit hit = HAS(KS_ORIENTED) ? hit_quad(segment, spot.pixel) : hit_stroke(segment, spot.pixel);
+    float t = hit.along * segment.w_ratio / LERP(1.0, segment.w_ratio, hit.along);
+    precise float view_distance = LERP(segment.distances.x, segment.distances.y, t);
+    if (HAS(KS_ORIENTED)) {
+        float rise = LERP(segment.quad.rises.x, segment.quad.rises.y, t);
+        float lean = rise * frame.perspective / clip_w(view_distance);
+        hit.across = (hit.across - lean) / max(1.0 - hit.across * lean, 1e-9);
+        view_distance += hit.across * rise;
+    }
+    precise vec4 color = LERP(segment.color0, segment.color1, t);
+    if (HAS(KS_SHEEN))
+        color.rgb *= LERP(1.0, silk(hit.across, hit.radius), segment.material.sheen);
+    if (HAS(KS_TEXTURED)) {
+        vec2 us = segment.texture_us;
+        precise vec2 texels =
+            vec2(textureSize(pattern, 0)) *
+            vec2(abs(us.y - us.x) / max(segment.line_length, 1e-3), 0.5 / max(hit.radius, 1e-3));
+        precise vec2 place = vec2(LERP(us.x, us.y, t), 0.5 + 0.5 * hit.across);
+        color *= textureLod(pattern, place, log2(largest(texels)));
+    }
+    return amounts_of(segment.material, color, hit.area * share, hit.cover, view_distance, spot,
+                      segment.bits & KS_TRACK_TRAIL_MASK);
+}
+
+#endif

@@ -1,0 +1,18 @@
+#version 450
+// One invocation for each job: lists it again in order of region. Jobs that are drawn one after
+// another then touch the same part of the planes, which stays in the cache.
+#include "common/bindings.glsl"
+
+layout(local_size_x = KS_GROUP) in;
+READS_PASS(ks_trail_pass);
+USES_TRAIL_WORK;
+USES_JOBS;
+
+#include "trail/jobs.glsl"
+
+void main() {
+    if (invocation_number() >= work.sort.w)
+        return;
+    uvec2 job = jobs[invocation_number()];
+    jobs[drawn_job_index(atomicAdd(work.regions[unpack_job(job).region], 1u))] = job;
+}

@@ -1,0 +1,240 @@
+// A span: the cubic from one kept knot to the next, as src/geometry/cubic.c makes it, and its
+// style. Needs USES_SECTIONS, and what track.glsl needs.
+#ifndef SPAN_GLSL
+#define SPAN_GLSL
+
+#include "trail/track.glsl"
+
+struct Cubic {
+    vec3 start;
+    vec3 leg0, leg1, leg2; // from each control point to the next
+};
+
+vec3 chord_of(Cubic c) {
+    return CURVE == CURVE_LINEAR ? 3.0 * c.leg0 : c.leg0 + c.leg1 + c.leg2;
+}
+
+vec3 position_at(Cubic c, float s) {
+    float r = 1.0 - s;
+    if (CURVE == CURVE_LINEAR)
+        return c.start + chord_of(c) * s;
+    return c.start + c.leg0 * (1.0 - r * r * r) + c.leg1 * (s * s * (3.0 - 2.0 * s)) +
+           c.leg2 * (s * s * s);
+}
+
+// The velocity. Where a handle has no length, this still points the way that the limit does.
+vec3 velocity_at(Cubic c, float s) {
+    float r = 1.0 - s;
+    if (CURVE == CURVE_LINEAR)
+        return chord_of(c);
+    return 3.0 *
+           (c.leg0 * (r * r + 1e-12) + c.leg1 * (2.0 * r * s + 1e-6) + c.leg2 * (s * s + 1e-12));
+}
+
+// The slot of the kept knot after a kept one.
+uint kept_after(uint slot) {
+    if (!HAS(KS_MERGING))
+        return wrapped(slot + 1u);
+    uvec2 section = sections[track.first_section + slot / KS_SECTION];
+    uint later = section.x & ~1u << slot % KS_SECTION, first = slot & ~(KS_SECTION - 1u);
+    return wrapped(min(first + (later != 0u ? uint(findLSB(later)) : section.y), track.ring));
+}
+
+uint kept_before(uint slot) {
+    slot = (slot == 0u ? track.ring : slot) - 1u;
+    if (!HAS(KS_MERGING))
+        return slot;
+    uvec2 section = sections[track.first_section + slot / KS_SECTION];
+    uint earlier = section.x & ~0u >> KS_SECTION - 1u - slot % KS_SECTION;
+    return (slot & ~(section.y - 1u)) + uint(findMSB(earlier));
+}
+
+// How many spans were merged into the one between two kept knots.
+float merged_spans(uint from, uint to) {
+    return HAS(KS_MERGING) ? float(wrapped(to + track.ring - from)) : 1.0;
+}
+
+// The range of a span's parameter that lies between the trail's tail and its head.
+vec2 live_range(float start_age, float end_age) {
+    float duration = start_age - end_age;
+    if (duration <= 0.0)
+        return vec2(0.0, start_age >= 0.0 && start_age < style.lifetime ? 1.0 : 0.0);
+    return vec2(saturate((start_age - style.lifetime) / duration),
+                end_age >= 0.0 ? 1.0 : saturate(start_age / duration));
+}
+
+// A pause is two knots at one place.
+bool is_pause(Knot a, Knot b) {
+    return CURVE != CURVE_BEZIER && largest(abs(a.offset - b.offset)) <= a.blur + b.blur;
+}
+
+// What joins a span at one end, pointing forward.
+struct Neighbour {
+    vec3 chord;   // zero if there is none
+    vec3 heading; // at the joint
+    float alive;  // the fraction of it that is drawn; with 0, the trail ends here
+    float spans;  // that were merged into it
+    bool paused;  // the trail waited at the joint
+};
+
+// The nearest span before or after a knot that is not a pause.
+Neighbour load_neighbour(uint slot, Knot own, bool after) {
+    Neighbour found;
+    uint steps = 0u, at = slot;
+    bool waits;
+    do {
+        uint other_slot = after ? kept_after(at) : kept_before(at);
+        Knot other = load_knot(other_slot);
+        bool joined = after ? !other.broken : !own.broken, still = is_pause(own, other);
+        vec2 live = after ? live_range(own.age, other.age) : live_range(other.age, own.age);
+        found.chord = !joined || still ? vec3(0.0)
+                      : after          ? other.offset - own.offset
+                                       : own.offset - other.offset;
+        found.alive = found.chord != vec3(0.0) ? live.y - live.x : 0.0;
+        found.spans = after ? merged_spans(at, other_slot) : merged_spans(other_slot, at);
+        waits = joined && still;
+        at = other_slot;
+        own = other;
+    } while (++steps < 3u && waits);
+    found.paused = steps > 1u;
+    found.heading =
+        CURVE == CURVE_BEZIER ? load_handle(slot, after) + 1e-6 * found.chord : found.chord;
+    return found;
+}
+
+// The centripetal Catmull-Rom velocity at the knot that `chord` shares with `other`.
+vec3 knot_velocity(vec3 chord, vec3 other) {
+    float own = sqrt(length(chord)), theirs = sqrt(length(other));
+    return theirs > 0.0 ? (chord * theirs + other * (own * own / theirs)) / (own + theirs) : chord;
+}
+
+Cubic smooth_cubic(vec3 start, vec3 chord, vec3 before, vec3 after) {
+    vec3 v0 = knot_velocity(chord, before), v1 = knot_velocity(chord, after);
+    if (before == vec3(0.0))
+        v0 = 2.0 * chord - v1;
+    if (after == vec3(0.0))
+        v1 = 2.0 * chord - v0;
+    return Cubic(start, v0 / 3.0, chord - (v0 + v1) / 3.0, v1 / 3.0);
+}
+
+// What sets a trail apart from the rest of its set.
+struct Variety {
+    vec4 color;
+    float half_width;
+};
+
+Variety load_variety() {
+    float place = float(track.trail) * style.palette_step;
+    uint entries = whole_number(style.palette_count), palette = batch.style + KS_STYLE_CELLS;
+    uint entry = (style.palette_step > 0.0 ? uint(place) : track.trail) % entries;
+    uint random = hash(track.trail);
+    vec3 own = scene_floats(palette + entry).rgb;
+    vec3 next = scene_floats(palette + min(entry + 1u, entries - 1u)).rgb;
+    vec3 color = style.color.rgb * frame.pre_exposure * LERP(own, next, fract(place)) *
+                 (1.0 - style.brightness_variation * fraction_of(random));
+    return Variety(vec4(color, style.color.a),
+                   style.half_width * (1.0 - style.width_variation * fraction_of(random << 16)));
+}
+
+struct Span {
+    uint end_slot;
+    Cubic curve; // in eye space
+    Neighbour before, after;
+    bool merged;
+    vec2 ages;
+    vec2 live; // empty if there is nothing to draw
+    vec4 color0, color1;
+    vec2 half_widths;
+    vec2 tiles;
+    uvec2 given_sides, frame_sides;
+};
+
+// A merged span is straight, and shapes the spans beside it as its mean span would.
+void shape_smooth_span(inout Span span, vec3 chord, float spans) {
+    vec3 before = span.before.chord / span.before.spans,
+         after = span.after.chord / span.after.spans;
+    if (!span.merged)
+        span.curve = smooth_cubic(span.curve.start, chord, before, after);
+    if (span.before.spans == 1.0)
+        span.before.heading = knot_velocity(before, chord / spans);
+    if (span.after.spans == 1.0)
+        span.after.heading = knot_velocity(after, chord / spans);
+}
+
+void load_attributes(inout Span span, uint slot, Variety variety) {
+    ks_shape a = load_shape(slot), b = load_shape(span.end_slot);
+    span.color0 = variety.color * load_tint(slot);
+    span.color1 = variety.color * load_tint(span.end_slot);
+    span.half_widths = variety.half_width * vec2(a.width, b.width);
+    span.given_sides = uvec2(a.given_side, b.given_side);
+    span.frame_sides = uvec2(a.frame_side, b.frame_side);
+    // Knots hold only the fraction of a tile. The span's length gives the whole tiles between.
+    Cubic c = span.curve;
+    float span_length =
+        0.5 * (length(chord_of(c)) + length(c.leg0) + length(c.leg1) + length(c.leg2));
+    span.tiles = vec2(a.tile, b.tile + round(a.tile + span_length * style.tiles - b.tile));
+}
+
+Span load_span(uint slot, Variety variety) {
+    Span span;
+    span.end_slot = kept_after(slot);
+    Knot from = load_knot(slot), to = load_knot(span.end_slot);
+    vec3 chord = to.offset - from.offset;
+    span.before = load_neighbour(slot, from, false);
+    span.after = load_neighbour(span.end_slot, to, true);
+    span.merged = merged_spans(slot, span.end_slot) > 1.0;
+    span.curve = Cubic(track.place + from.offset, chord / 3.0, chord / 3.0, chord / 3.0);
+    if (CURVE == CURVE_SMOOTH)
+        shape_smooth_span(span, chord, merged_spans(slot, span.end_slot));
+    if (CURVE == CURVE_BEZIER) {
+        vec3 leaving = load_handle(slot, true), arriving = load_handle(span.end_slot, false);
+        span.curve = Cubic(span.curve.start, leaving, chord - leaving - arriving, arriving);
+    }
+    span.ages = vec2(from.age, to.age);
+    span.live = live_range(from.age, to.age);
+    if (HAS(KS_HEADS)) // at the knot itself, if nothing leads on from it
+        span.live = vec2(to.broken ? 0.0 : span.live.y);
+    else if (to.broken || is_pause(from, to) ||
+             (chord == vec3(0.0) && span.curve.leg1 == vec3(0.0)))
+        span.live = vec2(0.0);
+    load_attributes(span, slot, variety);
+    return span;
+}
+
+bool has_tail(Span span) {
+    return span.live.x > 0.0 || span.before.alive <= 0.0;
+}
+
+bool has_head(Span span) {
+    return span.live.y < 1.0 || span.after.alive <= 0.0;
+}
+
+// The style at one place on a span.
+struct Look {
+    vec4 color; // premultiplied
+    float half_width;
+    float u; // along the texture
+};
+
+Look look_at(Span span, float s) {
+    float age = saturate(LERP(span.ages.x, span.ages.y, s) / style.lifetime), left = 1.0 - age;
+    vec4 tint = vec4(1.0);
+    float width = 1.0;
+    if (HAS(KS_RAMPED))
+        read_stops(batch.style + KS_STYLE_CELLS + whole_number(style.palette_count), age, tint,
+                   width);
+    vec4 color = LERP(span.color0, span.color1, s) * tint;
+    color.a *= style.fade == 0.0   ? 1.0
+               : style.fade == 1.0 ? left
+                                   : pow(max(left, 1e-30), style.fade);
+    return Look(vec4(color.rgb * color.a, color.a),
+                LERP(span.half_widths.x, span.half_widths.y, s) * max(width, 0.0),
+                style.tiles > 0.0 ? LERP(span.tiles.x, span.tiles.y, s) : left);
+}
+
+// The half width in world units, at a view distance.
+float world_half_width(float half_width, float view_distance) {
+    return half_width * LERP(1.0, pixel_size(view_distance), style.in_pixels);
+}
+
+#endif

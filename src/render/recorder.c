@@ -1,0 +1,143 @@
+#include "render/recorder.h"
+
+void ks_depth_init(ks_depth *depth, size_t struct_size) {
+    const ks_depth defaults = {
+        .struct_size = sizeof defaults,
+        .layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+    };
+    ks_struct_init(depth, struct_size, &defaults);
+}
+
+static ks_result read_depth(ks_recorder *rec, const ks_depth *given) {
+    const ks_env *env = &rec->renderer->env;
+    ks_depth *depth = &rec->depth;
+    *depth = (ks_depth){0};
+    if (!given)
+        return KS_OK;
+    ks_depth_init(depth, sizeof *depth);
+    KS_TRY(ks_struct_read(env, "ks_depth", given, depth));
+    if (!ks_is_sample_count(depth->samples))
+        return KS_INVALID(env, "ks_depth: samples is %d, which is not a sample count",
+                          (int)depth->samples);
+    if (rec->cmd->handle && (!depth->view || depth->layout == VK_IMAGE_LAYOUT_UNDEFINED))
+        return KS_INVALID(env, "ks_depth: view and layout are needed");
+    return KS_OK;
+}
+
+static ks_result check_size(const ks_gpu *gpu, const ks_view *view) {
+    return ks_image_check(
+        gpu, (VkExtent2D){(uint32_t)view->x + view->width, (uint32_t)view->y + view->height});
+}
+
+static void init_blanks(ks_cmd *cmd, ks_blanks *blanks) {
+    if (blanks->ready)
+        return;
+    ks_cmd_init_layout(cmd, &blanks->floats);
+    ks_cmd_init_layout(cmd, &blanks->float_samples);
+    ks_cmd_init_layout(cmd, &blanks->words);
+    blanks->ready = ks_cmd_is_recording(cmd);
+}
+
+ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_depth *depth) {
+    ks_renderer *renderer = rec->renderer;
+    ks_cmd *cmd = rec->cmd;
+    ks_viewpoint viewpoint;
+    if (!rec->scene)
+        return KS_INVALID(&renderer->env, "the scene to draw is null");
+    KS_TRY(ks_viewpoint_read(&renderer->env, view, rec->scene->time, &viewpoint));
+    KS_TRY(check_size(&renderer->gpu, &viewpoint.view));
+    KS_TRY(read_depth(rec, depth));
+    ks_targets *targets = rec->targets = &renderer->views[viewpoint.view.index];
+    if (cmd->handle && renderer->gpu.frame == 0)
+        return KS_INVALID(&renderer->env,
+                          "call ks_renderer_begin_frame before ks_renderer_prepare");
+
+    viewpoint.frame.host_samples = rec->depth.samples;
+    targets->viewpoint = viewpoint;
+    targets->frame = renderer->gpu.frame;
+    targets->ready = false;
+    targets->uniform = ks_cmd_stage(cmd, &viewpoint.frame, sizeof viewpoint.frame);
+    ks_timer_arm(&renderer->timer, cmd);
+    ks_recorder_enter(rec, KS_PASS_UPLOAD);
+    ks_cmd_barrier(cmd, KS_DEVICE, KS_DEVICE);
+    init_blanks(cmd, &renderer->blanks);
+    rec->mirror = ks_mirrors_update(&renderer->mirrors, cmd, rec->scene, &viewpoint);
+    ks_recorder_leave(rec);
+    return KS_OK;
+}
+
+ks_result ks_recorder_end(const ks_recorder *rec) {
+    ks_renderer *renderer = rec->renderer;
+    ks_timer_mark(&renderer->timer, rec->cmd, KS_TIMER_IDLE);
+    if (ks_cmd_is_recording(rec->cmd)) {
+        const ks_gpu *gpu = &renderer->gpu;
+        ks_stats *stats = &renderer->stats;
+        stats->upload_bytes = gpu->staged_bytes + renderer->mirrors.uploader.one_off_bytes;
+        stats->dispatches = gpu->recorded.dispatches;
+        stats->draws = gpu->recorded.draws;
+        stats->barriers = gpu->recorded.barriers;
+        stats->render_passes = gpu->recorded.render_passes;
+    }
+    return ks_renderer_conclude(renderer, rec->cmd->result);
+}
+
+void ks_recorder_enter(const ks_recorder *rec, ks_pass pass) {
+    ks_timer_mark(&rec->renderer->timer, rec->cmd, pass);
+    ks_cmd_begin_label(rec->cmd, ks_pass_name(pass));
+}
+
+void ks_recorder_leave(const ks_recorder *rec) {
+    ks_cmd_end_label(rec->cmd);
+}
+
+bool ks_recorder_reserve(const ks_recorder *rec, ks_buffer *buffer, const char *name,
+                         VkDeviceSize size, ks_texels texels) {
+    ks_buffer_desc desc = {name, 4096, KS_PLACE_DEVICE, texels};
+    while (desc.size < size)
+        desc.size *= 2;
+    return KS_STEP(rec->cmd, ks_buffer_reserve(rec->cmd->gpu, &desc, buffer));
+}
+
+bool ks_recorder_reserve_image(const ks_recorder *rec, ks_gpu_image *image, const char *name,
+                               VkFormat format, uint32_t samples) {
+    const ks_view *view = &rec->targets->viewpoint.view;
+    const ks_image_desc desc = {
+        .name = name, .format = format, .extent = {view->width, view->height}, .samples = samples};
+    return KS_STEP(rec->cmd, ks_image_reserve(rec->cmd->gpu, &desc, image));
+}
+
+ks_binding ks_recorder_table(const ks_recorder *rec, const void *cells, size_t count) {
+    ks_buffer *table = &rec->renderer->scratch.table;
+    ks_recorder_reserve(rec, table, "kiseki table", count * KS_CELL_BYTES, KS_TEXELS_4);
+    ks_cmd_barrier(rec->cmd, KS_DEVICE, KS_TRANSFER | KS_COMPUTE);
+    ks_cmd_copy(rec->cmd, ks_cmd_stage(rec->cmd, cells, count * KS_CELL_BYTES), table, 0);
+    return ks_texels_of(table);
+}
+
+void ks_recorder_bind_either(const ks_recorder *rec, const ks_gpu_image *image,
+                             ks_binding pair[2]) {
+    pair[0] = ks_sampled(&rec->renderer->blanks.floats, KS_SAMPLER_NEAREST);
+    pair[1] = ks_sampled(&rec->renderer->blanks.float_samples, KS_SAMPLER_NEAREST);
+    if (image)
+        pair[image->samples > 1] = ks_sampled(image, KS_SAMPLER_NEAREST);
+}
+
+void ks_recorder_cover(const ks_recorder *rec, ks_program program, const ks_set *set) {
+    program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
+    ks_cmd_use(rec->cmd, &program, set);
+    ks_cmd_draw(rec->cmd, 3, 1);
+}
+
+void ks_recorder_cover_if(const ks_recorder *rec, ks_program program, const ks_set *set,
+                          size_t arguments) {
+    program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
+    ks_cmd_use(rec->cmd, &program, set);
+    ks_cmd_draw_indirect(rec->cmd, &rec->targets->counters, arguments);
+}
+
+size_t ks_recorder_order(const ks_recorder *rec, size_t n, size_t count) {
+    const uint32_t seed = rec->targets->viewpoint.view.shuffle;
+    const size_t turned = (n + seed / 2) % count;
+    return seed % 2 ? count - 1 - turned : turned;
+}

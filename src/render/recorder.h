@@ -1,0 +1,55 @@
+/* One view being recorded, and the small services that its passes share. */
+#ifndef KS_RENDER_RECORDER_H
+#define KS_RENDER_RECORDER_H
+
+#include "render/state.h"
+
+typedef struct ks_recorder {
+    ks_renderer *renderer;
+    ks_cmd *cmd;
+    ks_targets *targets;
+    const ks_scene *scene;   /* null while compositing */
+    const ks_mirror *mirror; /* of the scene; null if bringing it up to date failed */
+    ks_depth depth;          /* the host's; `samples` is 0 if there is none */
+} ks_recorder;
+
+/* Checks the view and the depth, chooses the targets, and uploads what has changed in the scene.
+ * A barrier must come before anything reads that.
+ * If it succeeds, ks_recorder_end must follow; that gives the result of everything between. */
+ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_depth *depth);
+ks_result ks_recorder_end(const ks_recorder *rec);
+
+/* Starts a pass, for the timer and for debuggers, or ends it. */
+void ks_recorder_enter(const ks_recorder *rec, ks_pass pass);
+void ks_recorder_leave(const ks_recorder *rec);
+
+/* Makes a scratch buffer at least this large. It grows in doublings, so that it soon stops. */
+bool ks_recorder_reserve(const ks_recorder *rec, ks_buffer *buffer, const char *name,
+                         VkDeviceSize size, ks_texels texels);
+
+/* Makes an attachment the size of the view. */
+bool ks_recorder_reserve_image(const ks_recorder *rec, ks_gpu_image *image, const char *name,
+                               VkFormat format, uint32_t samples);
+
+/* Copies cells to the device's table, once earlier passes have finished with it. The next barrier
+ * after a transfer makes them visible. */
+ks_binding ks_recorder_table(const ks_recorder *rec, const void *cells, size_t count);
+
+/* Binds an image, or a blank for null, at whichever of two bindings suits its samples. */
+void ks_recorder_bind_either(const ks_recorder *rec, const ks_gpu_image *image, ks_binding pair[2]);
+
+/* Runs a fragment shader over the whole viewport. */
+void ks_recorder_cover(const ks_recorder *rec, ks_program program, const ks_set *set);
+
+/* The same, if the indirect draw at this offset in the counters has vertices. */
+void ks_recorder_cover_if(const ks_recorder *rec, ks_program program, const ks_set *set,
+                          size_t arguments);
+
+static inline bool ks_is_sample_count(uint32_t samples) {
+    return samples >= 1 && samples <= 64 && (samples & (samples - 1)) == 0;
+}
+
+/* The place of the n-th of some items in the order that they are drawn in. */
+size_t ks_recorder_order(const ks_recorder *rec, size_t n, size_t count);
+
+#endif

@@ -1,0 +1,237 @@
+#include "render/trails/arenas.h"
+
+#include "render/trails/style.h"
+
+enum {
+    PAGE_CELLS = 1 << 21, /* so that the smallest arena that a device may have holds two */
+    LEAST_ARENA = 1 << 10,
+    LARGEST_ARENA = 1 << 26,
+    TRACK_CELLS = 1, /* of a ks_track_record */
+};
+
+static uint32_t arena_limit(const ks_gpu *gpu) {
+    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+    const VkDeviceSize bytes = KS_MIN(limits->maxStorageBufferRange, gpu->max_allocation);
+    return (uint32_t)KS_MIN(KS_MIN(bytes / KS_CELL_BYTES, limits->maxTexelBufferElements),
+                            LARGEST_ARENA);
+}
+
+/* Gives cells back, joined to any gap beside them. */
+static void add_gap(ks_arena *arena, ks_gap freed) {
+    ks_gap *gaps = arena->gaps.items;
+    size_t at = 0, end = arena->gaps.count;
+    while (at < end) {
+        const size_t middle = (at + end) / 2;
+        if (gaps[middle].first + gaps[middle].count < freed.first)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    for (; end < arena->gaps.count && gaps[end].first <= freed.first + freed.count; end++)
+        freed = (ks_gap){KS_MIN(freed.first, gaps[end].first), freed.count + gaps[end].count};
+    memmove(&gaps[at + 1], &gaps[end], (arena->gaps.count - end) * sizeof *gaps);
+    arena->gaps.count += at + 1 - end;
+    gaps[at] = freed;
+}
+
+static void release_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *own) {
+    for (size_t i = 0; i < own->pages.count; i++) {
+        const ks_page *page = &own->pages.items[i];
+        if (page->arena == KS_NO_ARENA)
+            continue;
+        add_gap(&mirror->arenas.items[page->arena], (ks_gap){page->first_cell, page->cell_count});
+        mirror->arenas.items[page->arena].page_count--;
+    }
+    ks_free(env, own->pages.items);
+    ks_free(env, own->edits);
+    *own = (ks_set_mirror){0};
+}
+
+static uint32_t handle_cells(const ks_trail_set *set) {
+    return set->source == KS_PATH_GENERATED ? 1 : set->handles ? 2 : 0;
+}
+
+static uint32_t take_cells(ks_page *page, uint32_t count) {
+    page->cell_count += count;
+    return count ? page->cell_count - count : 0;
+}
+
+/* As many tracks from `first` as fit. */
+static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t style_room) {
+    const uint32_t colors = set->colors != NULL, shapes = ks_trail_set_has_shapes(set);
+    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes,
+                   room = PAGE_CELLS - style_room;
+    const size_t left = ks_trail_set_tracks(set) - first;
+    ks_page page = {.first_track = first, .arena = KS_NO_ARENA, .cell_count = style_room};
+    if (ks_trail_set_is_stored(set)) {
+        for (uint32_t cells = 0; page.track_count < left; page.track_count++) {
+            const uint32_t knots = set->tracks[first + page.track_count].count;
+            cells +=
+                TRACK_CELLS + KS_DIV_UP(knots, KS_SECTION) * KS_ANCHOR_CELLS + knots * knot_cells;
+            if (cells > room)
+                break;
+            page.section_count += KS_DIV_UP(knots, KS_SECTION);
+            page.knot_count += knots;
+        }
+    } else {
+        page.track_count =
+            (uint32_t)KS_MIN(left, room / (TRACK_CELLS + KS_ANCHOR_CELLS + set->ring * knot_cells));
+        page.section_count = page.track_count * KS_DIV_UP(set->ring, KS_SECTION);
+        page.knot_count = page.track_count * set->ring;
+    }
+    const uint32_t anchors = ks_trail_set_is_stored(set) ? page.section_count : page.track_count;
+    page.anchors = take_cells(&page, anchors * KS_ANCHOR_CELLS);
+    page.tracks = take_cells(&page, page.track_count * TRACK_CELLS);
+    page.knots = take_cells(&page, page.knot_count);
+    page.handles = take_cells(&page, page.knot_count * handle_cells(set));
+    page.colors = take_cells(&page, page.knot_count * colors);
+    page.shapes = take_cells(&page, page.knot_count * shapes);
+    return page;
+}
+
+static ks_result lay_out_set(ks_set_mirror *own, ks_env *env, const ks_trail_set *set) {
+    for (size_t first = 0; first < ks_trail_set_tracks(set);) {
+        KS_TRY(KS_RESERVE(env, own->pages, own->pages.count + 1));
+        own->pages.items[own->pages.count] = lay_out_page(set, first, own->style_room);
+        first += own->pages.items[own->pages.count++].track_count;
+    }
+    if (set->source == KS_PATH_PUSHED) {
+        own->edits = ks_alloc(env, set->trail_count, sizeof *own->edits);
+        if (!own->edits)
+            return KS_ERROR_OUT_OF_MEMORY;
+    }
+    own->serial = set->serial;
+    return KS_OK;
+}
+
+/* A set is laid out again if its paths are new, or its style has outgrown its room. */
+static ks_result match_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *own,
+                           const ks_trail_set *set) {
+    if (!set) {
+        release_set(mirror, env, own);
+        return KS_OK;
+    }
+    if (own->serial == set->serial && own->measured_style == set->style_version)
+        return KS_OK;
+    ks_style_cells style;
+    ks_style_pack(set, &style);
+    if (own->serial != set->serial || style.count > own->style_room) {
+        release_set(mirror, env, own);
+        own->style_room = style.count + KS_STOP_GROUP_CELLS;
+        KS_TRY(lay_out_set(own, env, set));
+    }
+    own->heads_style = style.heads;
+    own->measured_style = set->style_version;
+    return KS_OK;
+}
+
+static bool take_gap(ks_arena *arena, ks_page *page) {
+    for (ks_gap *gap = arena->gaps.items, *end = gap + arena->gaps.count; gap < end; gap++) {
+        if (gap->count < page->cell_count)
+            continue;
+        page->first_cell = gap->first;
+        *gap = (ks_gap){gap->first + page->cell_count, gap->count - page->cell_count};
+        if (gap->count == 0) {
+            memmove(gap, gap + 1, (size_t)(end - gap - 1) * sizeof *gap);
+            arena->gaps.count--;
+        }
+        arena->page_count++;
+        return true;
+    }
+    return false;
+}
+
+static uint32_t cells_of(const ks_arena *arena) {
+    return (uint32_t)(arena->buffer.size / KS_CELL_BYTES);
+}
+
+/* Moves an arena to a larger buffer. A rehearsal cannot copy, and so loses what it held. */
+static void grow(ks_trail_mirror *mirror, ks_cmd *cmd, ks_arena *arena, uint32_t cells) {
+    const uint32_t old = cells_of(arena);
+    const ks_buffer_desc desc = {"kiseki trails", (VkDeviceSize)cells * KS_CELL_BYTES,
+                                 KS_PLACE_DEVICE, KS_TEXELS_4};
+    ks_buffer larger;
+    if (!KS_STEP(cmd, ks_buffer_create(cmd->gpu, &desc, &larger)))
+        return;
+    if (arena->page_count && cmd->handle) {
+        ks_cmd_copy(cmd, ks_buffer_whole(&arena->buffer), &larger, 0);
+        ks_cmd_barrier(cmd, KS_TRANSFER, KS_TRANSFER | KS_COMPUTE);
+    } else if (arena->page_count) {
+        ks_arenas_forget(mirror);
+    }
+    ks_buffer_destroy(cmd->gpu, &arena->buffer);
+    arena->buffer = larger;
+    add_gap(arena, (ks_gap){old, cells - old});
+}
+
+/* Takes the first gap that fits. Failing that, an arena grows by all the cells that still want a
+ * place, and by at least a half, so that it soon stops. */
+static void place_page(ks_trail_mirror *mirror, ks_cmd *cmd, ks_page *page, uint64_t wanted) {
+    ks_env *env = cmd->gpu->env;
+    const uint32_t limit = arena_limit(cmd->gpu);
+    for (int growing = 0; growing < 2; growing++)
+        for (uint32_t i = 0; i < mirror->arenas.count + (size_t)growing; i++) {
+            if (!KS_STEP(cmd, KS_RESERVE(env, mirror->arenas, i + 1)))
+                return;
+            mirror->arenas.count = KS_MAX(mirror->arenas.count, i + 1);
+            ks_arena *arena = &mirror->arenas.items[i];
+            const uint32_t old = cells_of(arena);
+            if (!KS_STEP(cmd, KS_RESERVE(env, arena->gaps, arena->page_count + 2)))
+                return;
+            if (growing && old + page->cell_count <= limit)
+                grow(mirror, cmd, arena,
+                     (uint32_t)KS_MIN(old + KS_MAX(wanted, KS_MAX(old / 2, LEAST_ARENA)), limit));
+            if (take_gap(arena, page)) {
+                page->arena = i;
+                return;
+            }
+        }
+}
+
+#define EACH_PAGE(mirror, page)                                                                   \
+    for (size_t slot = 0; slot < (mirror)->sets.count; slot++)                       /* NOLINT */ \
+        for (ks_page *page = (mirror)->sets.items[slot].pages.items,                 /* NOLINT */ \
+                 *end = page ? page + (mirror)->sets.items[slot].pages.count : NULL; /* NOLINT */ \
+             page != end; page++)                                                    /* NOLINT */
+
+void ks_arenas_update(ks_trail_mirror *mirror, ks_cmd *cmd, const ks_scene *scene) {
+    ks_env *env = cmd->gpu->env;
+    const size_t slots = scene->trail_sets.slots.count;
+    if (!KS_STEP(cmd, KS_RESERVE(env, mirror->sets, slots)))
+        return;
+    mirror->sets.count = slots;
+    for (size_t i = 0; i < slots; i++)
+        if (!KS_STEP(cmd, match_set(mirror, env, &mirror->sets.items[i],
+                                    ks_slots_at(&scene->trail_sets, i))))
+            return;
+
+    uint64_t wanted = 0;
+    EACH_PAGE (mirror, page)
+        wanted += page->arena == KS_NO_ARENA ? page->cell_count : 0;
+    EACH_PAGE (mirror, page)
+        if (page->arena == KS_NO_ARENA) {
+            place_page(mirror, cmd, page, wanted);
+            wanted -= page->cell_count;
+        }
+    for (size_t i = 0; i < mirror->arenas.count; i++)
+        if (mirror->arenas.items[i].page_count == 0) {
+            ks_buffer_destroy(cmd->gpu, &mirror->arenas.items[i].buffer);
+            mirror->arenas.items[i].gaps.count = 0;
+        }
+}
+
+void ks_arenas_forget(ks_trail_mirror *mirror) {
+    for (size_t i = 0; i < mirror->sets.count; i++)
+        mirror->sets.items[i].filled = false;
+}
+
+void ks_arenas_destroy(ks_trail_mirror *mirror, ks_gpu *gpu) {
+    for (size_t i = 0; i < mirror->sets.count; i++)
+        release_set(mirror, gpu->env, &mirror->sets.items[i]);
+    for (size_t i = 0; i < mirror->arenas.count; i++) {
+        ks_buffer_destroy(gpu, &mirror->arenas.items[i].buffer);
+        ks_free(gpu->env, mirror->arenas.items[i].gaps.items);
+    }
+    ks_free(gpu->env, mirror->sets.items);
+    ks_free(gpu->env, mirror->arenas.items);
+}

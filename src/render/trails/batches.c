@@ -1,0 +1,100 @@
+#include "render/trails/batches.h"
+
+#include <stdlib.h>
+
+#include "render/trails/style.h"
+
+static uint32_t array_at(const ks_page *page, uint32_t offset) {
+    return offset ? page->first_cell + offset : 0;
+}
+
+struct ks_batch ks_batch_of(const ks_trail_set *set, const ks_set_mirror *own, const ks_page *page,
+                            bool heads, double time) {
+    const double angles = (time - set->epoch) / set->desc.twist_period;
+    struct ks_batch batch = {
+        .ring = set->ring,
+        .style = page->first_cell + (heads ? own->heads_style : 0),
+        .anchors = array_at(page, page->anchors),
+        .tracks = array_at(page, page->tracks),
+        .knots = array_at(page, page->knots),
+        .colors = array_at(page, page->colors),
+        .shapes = array_at(page, page->shapes),
+        .handles = array_at(page, page->handles),
+        .twist_angle = (uint32_t)(uint64_t)(int64_t)floor(angles),
+        .twist_phase = (float)ks_fract(angles),
+    };
+    double now = ks_trail_set_clock(set, time);
+    if (set->source == KS_PATH_GENERATED) {
+        const ks_window window = own->window;
+        batch.oldest = ks_generated_slot(set, window.first);
+        batch.first_late =
+            window.first_late - (uint32_t)KS_MIN(window.first_late, page->first_track);
+        now -= (double)window.first * set->interval;
+    }
+    ks_split(now, &batch.now_high, &batch.now_low);
+    return batch;
+}
+
+static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_set_mirror *own,
+                     bool heads) {
+    ks_scratch *scratch = &rec->renderer->scratch;
+    const uint64_t texture = set->desc.texture.id;
+    const bool textured = !heads && ks_slots_find(&rec->scene->textures, texture);
+    const size_t count = own->pages.count;
+    if (!KS_STEP(rec->cmd,
+                 KS_RESERVE(&rec->renderer->env, scratch->batches, scratch->batches.count + count)))
+        return;
+    for (size_t i = 0; i < count; i++, scratch->batches.count++) {
+        const ks_page *page = &own->pages.items[ks_recorder_order(rec, i, count)];
+        scratch->batches.items[scratch->batches.count] = (ks_listed_batch){
+            .variant = ks_style_variant(set, textured, heads),
+            .texture = textured ? ks_slot_index(texture) + 1 : 0,
+            .tiled = textured && set->desc.texture_length > 0,
+            .order = (uint32_t)scratch->batches.count,
+            .set = set,
+            .page = page,
+            .record = ks_batch_of(set, own, page, heads, rec->scene->time),
+        };
+    }
+}
+
+static int by_class(const void *left, const void *right) {
+    const ks_listed_batch *a = left, *b = right;
+    const uint32_t keys[][2] = {{a->variant, b->variant},
+                                {a->texture, b->texture},
+                                {a->tiled, b->tiled},
+                                {a->page->arena, b->page->arena},
+                                {a->order, b->order}};
+    for (size_t i = 0; i < KS_COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+/* Every style has a table of stops. If any set needs its own, all read theirs, so that gradients do
+ * not split a class. */
+void ks_list_batches(const ks_recorder *rec) {
+    ks_scratch *scratch = &rec->renderer->scratch;
+    const size_t slots = rec->mirror->trails.sets.count;
+    uint32_t ramped = 0;
+    scratch->batches.count = 0;
+    for (size_t i = 0; i < slots; i++) {
+        const size_t slot = ks_recorder_order(rec, i, slots);
+        const ks_trail_set *set = ks_slots_at(&rec->scene->trail_sets, slot);
+        const ks_set_mirror *own = &rec->mirror->trails.sets.items[slot];
+        ramped |= set && ks_stops_vary(&set->desc.gradient, &set->desc.width_curve) ? KS_RAMPED : 0;
+        if (!set || !own->visible)
+            continue;
+        list_set(rec, set, own, false);
+        if (own->heads_style)
+            list_set(rec, set, own, true);
+    }
+    ks_listed_batch *batches = scratch->batches.items;
+    bool in_order = true;
+    for (size_t i = 0; i < scratch->batches.count; i++) {
+        batches[i].variant |= ramped;
+        in_order = in_order && (i == 0 || by_class(&batches[i - 1], &batches[i]) < 0);
+    }
+    if (!in_order)
+        qsort(batches, scratch->batches.count, sizeof *batches, by_class);
+}

@@ -1,0 +1,190 @@
+#include "render/trails/ingest.h"
+
+#include "render/trails/appends.h"
+#include "render/trails/style.h"
+
+static bool is_alive(const ks_trail_set *set, double time) {
+    const double slack = 1e-3 * set->desc.lifetime; /* shaders round their ages */
+    if (set->source == KS_PATH_GENERATED || set->period > 0)
+        return true;
+    return time + slack >= set->first_time && time - slack < set->last_time + set->desc.lifetime;
+}
+
+/* With the margins of trail/select.comp. */
+static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
+    if (box3_is_empty(set->bounds))
+        return false;
+    const ks_trails_desc *desc = &set->desc;
+    const vec3 center = vec3_sub(box3_center(set->bounds), viewpoint->eye);
+    const vec3 half = vec3_scale(vec3_sub(set->bounds.high, set->bounds.low), 0.5);
+    const double radius = vec3_length(half);
+    const double bulge =
+        set->bulge + radius * (ks_trail_set_curve(set) == KS_CURVE_SMOOTH ? 1 : 1e-3);
+    const double pixel = ks_viewpoint_pixel_size(viewpoint, center, radius + bulge);
+    const double head = desc->head_glow > 0 ? desc->width * desc->head_size * set->widest : 0;
+    const double width = KS_MAX(ks_trail_set_widest(set), head);
+    const double margin =
+        bulge + width * (desc->width_units == KS_UNITS_PIXELS ? pixel : 1) + 2 * pixel;
+    for (const ks_plane *plane = viewpoint->cull; plane < viewpoint->cull + 6; plane++) {
+        const vec3 n = plane->normal;
+        const double reach = fabs(n.x) * half.x + fabs(n.y) * half.y + fabs(n.z) * half.z;
+        if (vec3_dot(n, center) + plane->offset < -(reach + margin))
+            return false;
+    }
+    return true;
+}
+
+static void send_stored(ks_uploader *up, const ks_trail_set *set, const ks_page *page) {
+    const ks_stored_track *tracks = &set->tracks[page->first_track];
+    const uint32_t base = page->first_cell;
+    struct ks_anchor anchors[KS_UPLOAD_ITEMS];
+    struct ks_track_record records[KS_UPLOAD_ITEMS];
+    for (uint32_t first = 0, track = 0; first < page->section_count; first += KS_UPLOAD_ITEMS) {
+        const uint32_t count = KS_MIN(page->section_count - first, KS_UPLOAD_ITEMS);
+        for (uint32_t i = 0; i < count; i++) {
+            anchors[i] = set->anchors[tracks->first_section + first + i];
+            track += anchors[i].section == 0;
+            anchors[i].track = track - 1;
+        }
+        ks_upload_cells(up, base + page->anchors + first * KS_ANCHOR_CELLS, 1, anchors,
+                        (size_t)count * KS_ANCHOR_CELLS);
+    }
+    for (uint32_t first = 0; first < page->track_count; first += KS_UPLOAD_ITEMS) {
+        const uint32_t count = KS_MIN(page->track_count - first, KS_UPLOAD_ITEMS);
+        for (uint32_t i = 0; i < count; i++) {
+            const ks_stored_track *own = &tracks[first + i];
+            records[i] = (struct ks_track_record){own->trail, own->count, 0,
+                                                  (uint32_t)(own->first_knot - tracks->first_knot)};
+        }
+        ks_upload_cells(up, base + page->tracks + first, 1, records, count);
+    }
+    const size_t first = tracks->first_knot, count = page->knot_count;
+    ks_upload_cells(up, base + page->knots, 1, &set->knots[first], count);
+    if (page->handles)
+        ks_upload_cells(up, base + page->handles, 1, &set->handles[first], 2 * count);
+    if (page->colors)
+        ks_upload_cells(up, base + page->colors, 1, &set->colors[first], count);
+    if (page->shapes)
+        ks_upload_cells(up, base + page->shapes, 1, &set->shapes[first], count);
+}
+
+/* Up to KS_UPLOAD_ITEMS consecutive tracks of a page of wandering trails. */
+typedef struct track_run {
+    const ks_trail_set *set;
+    const ks_page *page;
+    uint32_t first, count; /* in the page */
+    const uint32_t *trails;
+} track_run;
+
+static void send_homes(ks_uploader *up, track_run run) {
+    struct ks_anchor anchors[KS_UPLOAD_ITEMS];
+    struct ks_track_record records[KS_UPLOAD_ITEMS];
+    for (uint32_t i = 0; i < run.count; i++) {
+        anchors[i] = ks_generated_anchor(run.set, run.trails[i]);
+        records[i] = (struct ks_track_record){.trail = run.trails[i] | KS_TRACK_HAS_HEAD,
+                                              .count = run.set->ring};
+    }
+    const ks_page *page = run.page;
+    ks_upload_cells(up, page->first_cell + page->anchors + run.first * KS_ANCHOR_CELLS, 1, anchors,
+                    (size_t)run.count * KS_ANCHOR_CELLS);
+    ks_upload_cells(up, page->first_cell + page->tracks + run.first, 1, records, run.count);
+}
+
+static void send_generated_knot(ks_uploader *up, track_run run, int64_t k) {
+    const ks_page *page = run.page;
+    struct ks_knot knots[KS_UPLOAD_ITEMS];
+    struct ks_shape shapes[KS_UPLOAD_ITEMS];
+    vec4 handles[KS_UPLOAD_ITEMS];
+    for (uint32_t i = 0; i < run.count; i++)
+        ks_generated_knot(run.set, run.trails[i], k, &knots[i], &handles[i],
+                          page->shapes ? &shapes[i] : NULL);
+    const uint32_t ring = run.set->ring;
+    const uint32_t first = page->first_cell + run.first * ring + ks_generated_slot(run.set, k);
+    ks_upload_cells(up, first + page->knots, ring, knots, run.count);
+    ks_upload_cells(up, first + page->handles, ring, handles, run.count);
+    if (page->shapes)
+        ks_upload_cells(up, first + page->shapes, ring, shapes, run.count);
+}
+
+/* The old window and the new part the tracks into three ranges at most, which each lack the same
+ * knots throughout. A range that lacks none is passed in one step. */
+static void send_generated(ks_uploader *up, const ks_trail_set *set, const ks_set_mirror *own,
+                           const ks_page *page, ks_window window) {
+    const uint32_t start = (uint32_t)page->first_track, page_end = start + page->track_count;
+    for (uint32_t track = start, end; track < page_end && up->cmd->result == KS_OK; track = end) {
+        const bool late = track >= window.first_late, was_late = track >= own->window.first_late;
+        const int64_t first = window.first - late, held = own->window.first - was_late;
+        end = KS_MIN(late ? page_end : window.first_late,
+                     was_late ? page_end : own->window.first_late);
+        if (own->filled && first == held)
+            continue;
+        end = KS_MIN(KS_MIN(end, page_end), track + KS_UPLOAD_ITEMS);
+        const track_run run = {set, page, track - start, end - track, &set->by_phase[track]};
+        if (!own->filled)
+            send_homes(up, run);
+        for (int64_t k = first; k < first + set->ring; k++)
+            if (!own->filled || k < held || k >= held + set->ring)
+                send_generated_knot(up, run, k);
+    }
+}
+
+static void send_page(ks_uploader *up, const ks_trail_set *set, const ks_set_mirror *own,
+                      const ks_page *page, double time) {
+    up->filling |= !own->filled;
+    if (!own->filled || own->style_version != set->style_version) {
+        ks_style_cells style;
+        ks_style_pack(set, &style);
+        ks_upload_cells(up, page->first_cell, 1, style.cells, style.count);
+    }
+    if (set->source == KS_PATH_GENERATED)
+        send_generated(up, set, own, page, ks_generated_window(set, time));
+    else if (set->source == KS_PATH_PUSHED &&
+             (!own->filled || own->push_version != set->push_version))
+        ks_append_pushed(up, set, own, page);
+    else if (!own->filled)
+        send_stored(up, set, page);
+}
+
+/* Null unless the set in this slot is to be brought up to date. */
+static const ks_trail_set *wanted_set(const ks_trail_mirror *mirror, const ks_scene *scene,
+                                      size_t slot) {
+    const ks_trail_set *set = ks_slots_at(&scene->trail_sets, slot);
+    return set && (mirror->sets.items[slot].visible || set->push_version > 0) ? set : NULL;
+}
+
+static void send_arena(ks_trail_mirror *mirror, ks_uploader *up, ks_cmd *cmd, const ks_scene *scene,
+                       uint32_t arena) {
+    ks_upload_begin(up, cmd, &mirror->arenas.items[arena].buffer);
+    for (size_t slot = 0; slot < mirror->sets.count && ks_cmd_is_recording(cmd); slot++) {
+        const ks_trail_set *set = wanted_set(mirror, scene, slot);
+        const ks_set_mirror *own = &mirror->sets.items[slot];
+        for (size_t i = 0; set && i < own->pages.count; i++)
+            if (own->pages.items[i].arena == arena)
+                send_page(up, set, own, &own->pages.items[i], scene->time);
+    }
+    ks_upload_end(up);
+}
+
+void ks_ingest_trails(ks_trail_mirror *mirror, ks_uploader *up, ks_cmd *cmd, const ks_scene *scene,
+                      const ks_viewpoint *viewpoint) {
+    for (size_t slot = 0; slot < mirror->sets.count; slot++) {
+        const ks_trail_set *set = ks_slots_at(&scene->trail_sets, slot);
+        /* A rehearsal makes the pipelines for whatever may come into view. */
+        mirror->sets.items[slot].visible =
+            set && (!cmd->handle || (is_alive(set, scene->time) && is_in_view(set, viewpoint)));
+    }
+    for (uint32_t arena = 0; arena < mirror->arenas.count; arena++)
+        if (mirror->arenas.items[arena].page_count)
+            send_arena(mirror, up, cmd, scene, arena);
+    for (size_t slot = 0; slot < mirror->sets.count && ks_cmd_is_recording(cmd); slot++) {
+        const ks_trail_set *set = wanted_set(mirror, scene, slot);
+        ks_set_mirror *own = &mirror->sets.items[slot];
+        if (!set)
+            continue;
+        own->filled = true;
+        own->style_version = set->style_version;
+        own->push_version = set->push_version;
+        if (set->source == KS_PATH_GENERATED)
+            own->window = ks_generated_window(set, scene->time);
+    }
+}

@@ -1,0 +1,14 @@
+/* Brings the arenas up to date with a scene, by uploading only what has changed. */
+#ifndef KS_RENDER_TRAILS_INGEST_H
+#define KS_RENDER_TRAILS_INGEST_H
+
+#include "render/trails/arenas.h"
+#include "render/uploader.h"
+#include "render/viewpoint.h"
+
+/* Also marks the sets that the view may show. Others wait until it does, unless they are pushed:
+ * those would only fall further behind. */
+void ks_ingest_trails(ks_trail_mirror *mirror, ks_uploader *up, ks_cmd *cmd, const ks_scene *scene,
+                      const ks_viewpoint *viewpoint);
+
+#endif

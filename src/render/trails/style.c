@@ -1,0 +1,149 @@
+#include "render/trails/style.h"
+
+#include <string.h>
+
+#define TOLERANCE 0.004
+#define MOST_STEPS 256.0 /* which a sudden change of colour takes */
+
+/* One column of a ramp or a gradient, whose rows start with their position. */
+typedef struct column {
+    const float *rows;
+    size_t count, stride, index;
+} column;
+
+static double peak_of(column c) {
+    double peak = 1e-30;
+    for (size_t i = 0; i < c.count; i++)
+        peak = fmax(peak, c.rows[i * c.stride + c.index]);
+    return peak;
+}
+
+static double slope_after(column c, size_t i) {
+    if (i + 1 == c.count)
+        return 0;
+    const float *row = &c.rows[i * c.stride], *next = row + c.stride;
+    return (next[c.index] - row[c.index]) / fmax(next[0] - row[0], 1e-9);
+}
+
+/* A chord of length h misses a corner by its change of slope times h / 4, and a curve by its second
+ * derivative times h^2 / 8. A slope curves when a fade or another slope multiplies it. */
+static double column_steps(column c, double peak, double fade) {
+    double steps = 0, before = 0;
+    for (size_t i = 0; i < c.count; i++) {
+        const double age = c.rows[i * c.stride], slope = slope_after(c, i) / peak;
+        const double corner = age > 0 && age < 1 ? fabs(slope - before) * pow(1 - age, fade) : 0;
+        const double curve = 2 * fmax(fade, 1) * fabs(slope);
+        steps = fmax(steps, fmax(corner / (4 * TOLERANCE), sqrt(curve / (8 * TOLERANCE))));
+        before = slope;
+    }
+    return steps;
+}
+
+/* x^p curves most at 1 if p is above 2, and otherwise at 0. */
+static double fade_steps(double p) {
+    if (p == 0 || p == 1)
+        return 0;
+    const double sag = fabs(p - 1) * pow(p, p / (1 - p));
+    return p < 2 ? pow(sag / TOLERANCE, 1 / p) : sqrt(p * (p - 1) / (8 * TOLERANCE));
+}
+
+/* How many even steps in a lifetime keep the fade, the colour and the width within the tolerance.
+ */
+static double style_steps(const ks_trails_desc *desc) {
+    const column width = {(const float *)desc->width_curve.stops, desc->width_curve.count, 2, 1};
+    column channels[4];
+    for (size_t i = 0; i < 4; i++)
+        channels[i] = (column){(const float *)desc->gradient.stops, desc->gradient.count, 5, i + 1};
+    const double light =
+        fmax(peak_of(channels[0]), fmax(peak_of(channels[1]), peak_of(channels[2])));
+
+    double steps = fmax(fade_steps(desc->fade), column_steps(width, peak_of(width), 0));
+    for (size_t i = 0; i < 4; i++)
+        steps = fmax(steps,
+                     column_steps(channels[i], i < 3 ? light : peak_of(channels[i]), desc->fade));
+    return fmin(steps, MOST_STEPS);
+}
+
+static struct ks_style style_of(const ks_trail_set *set, bool heads) {
+    const ks_trails_desc *desc = &set->desc;
+    const double brightness = desc->intensity * (heads ? desc->head_glow : 1);
+    const double half_width = desc->width / 2 * (heads ? desc->head_size : 1);
+    const double widening = heads ? 1 : ks_trail_set_widening(set);
+    const uint32_t entries = KS_MAX(desc->palette.count, 1);
+    const bool blends = desc->palette_blend && set->trail_count > 1;
+    return (struct ks_style){
+        .color = ks_vec4(vec3_scale(vec3_load(desc->color), brightness), desc->opacity),
+        .half_width = (float)half_width,
+        .in_pixels = desc->width_units == KS_UNITS_PIXELS,
+        .widest = (float)(half_width * widening * set->widest),
+        .widening = (float)widening,
+        .lifetime = (float)(set->period > 0 ? fmin(desc->lifetime, set->period) : desc->lifetime),
+        .interval = (float)set->interval,
+        .fade = (float)desc->fade,
+        .style_steps = (float)style_steps(desc),
+        .width_variation = (float)desc->width_variation,
+        .brightness_variation = (float)desc->brightness_variation,
+        .palette_step = blends ? (float)(entries - 1) / (float)(set->trail_count - 1) : 0,
+        .palette_count = (float)entries,
+        .material = ks_material_of(heads ? 1 : desc->softness, desc->sheen, desc->weight_distance,
+                                   desc->soft_depth),
+        .tiles = desc->texture_length > 0 ? (float)(1 / fmax(desc->texture_length, 1e-20)) : 0,
+        .twist_amplitude = (float)ks_radians(desc->twist),
+        .twist_rate = (float)(1 / desc->twist_period),
+        .round_caps = heads || desc->cap == KS_CAP_ROUND,
+        .side = ks_vec4(vec3_unit(vec3_load(desc->side)), 0),
+    };
+}
+
+static void append_cells(ks_style_cells *packed, const void *cells, uint32_t count) {
+    memcpy(&packed->cells[packed->count], cells, (size_t)count * KS_CELL_BYTES);
+    packed->count += count;
+}
+
+static void append_style(const ks_trail_set *set, bool heads, ks_style_cells *packed) {
+    const ks_trails_desc *desc = &set->desc;
+    const ks_ramp *ramp = heads ? &(ks_ramp){0} : &desc->width_curve;
+    struct ks_style style = style_of(set, heads);
+    ks_stops stops;
+    ks_stops_fill(&stops, &desc->gradient, ramp, 1, 1);
+    if (!ks_stops_vary(&desc->gradient, ramp)) {
+        float factor;
+        ks_stops_fold(&stops, &style.color, &factor);
+        style.half_width *= factor;
+        style.widening = 1;
+    }
+    append_cells(packed, &style, KS_STYLE_CELLS);
+    for (uint32_t i = 0; i < KS_MAX(desc->palette.count, 1); i++) {
+        const vec3 color =
+            desc->palette.count ? vec3_load_floats(desc->palette.colors[i]) : (vec3){1, 1, 1};
+        packed->cells[packed->count++] = ks_vec4(color, 1);
+    }
+    append_cells(packed, stops.groups, stops.cells);
+}
+
+void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed) {
+    packed->count = packed->heads = 0;
+    append_style(set, false, packed);
+    if (set->desc.head_glow > 0) {
+        packed->heads = packed->count;
+        append_style(set, true, packed);
+    }
+}
+
+uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
+    const ks_trails_desc *desc = &set->desc;
+    const ks_curve curve = ks_trail_set_curve(set);
+    const uint32_t common = desc->blend | (uint32_t)curve << KS_KIND_SHIFT |
+                            (ks_trail_set_is_stored(set) ? KS_STORED : 0) |
+                            (set->source == KS_PATH_GENERATED ? KS_GENERATED : 0) |
+                            (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |
+                            (set->colors ? KS_TINTED : 0) |
+                            (ks_trail_set_has_shapes(set) ? KS_SHAPED : 0);
+    if (heads)
+        return common | KS_HEADS | KS_SOFT;
+    return common | (curve != KS_CURVE_BEZIER ? KS_MERGING : 0) |
+           (desc->softness > 0 ? KS_SOFT : 0) | (desc->sheen > 0 ? KS_SHEEN : 0) |
+           (textured ? KS_TEXTURED : 0) | (desc->facing != KS_FACING_CAMERA ? KS_ORIENTED : 0) |
+           (desc->facing == KS_FACING_FIXED ? KS_FIXED : 0) |
+           (desc->facing == KS_FACING_TWIST && desc->twist > 0 ? KS_TWISTED : 0);
+}

@@ -1,0 +1,117 @@
+#include "scene/stored.h"
+
+#include <float.h>
+
+#define ATTRIBUTE_TOLERANCE 0.01 /* as in trail/merge.glsl */
+
+ks_result ks_stored_allocate(ks_trail_set *set, ks_env *env, ks_stored_size size) {
+    if (size.tracks == 0)
+        return KS_OK;
+    set->knot_count = size.knots;
+    set->tracks = ks_alloc(env, size.tracks, sizeof *set->tracks);
+    set->anchors = set->tracks ? ks_alloc(env, size.sections, sizeof *set->anchors) : NULL;
+    set->knots = set->anchors ? ks_alloc(env, size.knots, sizeof *set->knots) : NULL;
+    return set->knots ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
+}
+
+/* The bounds also hold the next section's first knot, where this one's last span ends. */
+static void fill_section(const ks_track *track, uint32_t section,
+                         ks_key (*read)(const void *, uint32_t), const void *user) {
+    const uint32_t first = section * KS_SECTION, end = KS_MIN(first + KS_SECTION, track->count);
+    const ks_key middle = read(user, (first + end) / 2);
+    struct ks_anchor *anchor = &track->anchors[section];
+    vec3_store_floats(middle.place, anchor->place);
+    ks_split(middle.time, &anchor->time_high, &anchor->time_low);
+    anchor->section = section;
+    anchor->merge_size = FLT_MAX;
+
+    box3 bounds = box3_empty();
+    for (uint32_t i = first; i <= end && i < track->count; i++) {
+        const ks_key key = read(user, i);
+        const vec3 offset = vec3_sub(key.place, vec3_load_floats(anchor->place));
+        bounds = box3_with(bounds, offset);
+        if (i < end)
+            track->set->knots[track->base + i] =
+                ks_knot_pack(offset, key.time - anchor->time_high - anchor->time_low, false);
+    }
+    const vec3 center = box3_center(bounds);
+    anchor->bounds =
+        (vec4){(float)center.x, (float)center.y, (float)center.z, (float)box3_radius(bounds)};
+}
+
+ks_track ks_stored_add(ks_trail_set *set, uint32_t count, uint32_t trail,
+                       ks_key (*read)(const void *, uint32_t), const void *user) {
+    const ks_stored_track *before = set->track_count ? &set->tracks[set->track_count - 1] : NULL;
+    set->tracks[set->track_count] = (ks_stored_track){
+        before ? before->first_knot + before->count : 0, set->section_count, count, trail};
+    set->section_count += KS_DIV_UP(count, KS_SECTION);
+    set->ring = KS_MAX(set->ring, count);
+    const ks_track track = ks_track_at(set, set->track_count++);
+    for (uint32_t section = 0; section < KS_DIV_UP(count, KS_SECTION); section++)
+        fill_section(&track, section, read, user);
+    return track;
+}
+
+static bool strays(double value, double from, double to, double share, double scale) {
+    return fabs(from + (to - from) * share - value) > ATTRIBUTE_TOLERANCE * scale;
+}
+
+/* Whether the attributes at index `i` are far from a share of the way between those at two others.
+ */
+static bool attributes_stray(const ks_trail_set *set, size_t i, size_t from, size_t to,
+                             double share) {
+    if (set->colors) {
+        const vec4 c = set->colors[i], a = set->colors[from], b = set->colors[to];
+        const double peak = KS_MAX(KS_MAX(c.x, c.y), c.z);
+        if (strays(c.x, a.x, b.x, share, peak) || strays(c.y, a.y, b.y, share, peak) ||
+            strays(c.z, a.z, b.z, share, peak) || strays(c.w, a.w, b.w, share, c.w))
+            return true;
+    }
+    if (!set->shapes)
+        return false;
+    const struct ks_shape c = set->shapes[i], a = set->shapes[from], b = set->shapes[to];
+    return strays(c.width, a.width, b.width, share, c.width) ||
+           (c.given_side &&
+            vec3_distance(ks_side_unpack(c.given_side),
+                          vec3_mix(ks_side_unpack(a.given_side), ks_side_unpack(b.given_side),
+                                   share)) > ATTRIBUTE_TOLERANCE);
+}
+
+/* The rule of trail/merge.glsl, for any view: the least pixel size at which the knots from one to
+ * another are all near their chord. */
+static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
+    const vec3 start = ks_track_place(track, from),
+               chord = vec3_sub(ks_track_place(track, to), start);
+    const double began = ks_track_time(track, from), lasted = ks_track_time(track, to) - began;
+    double square_error = 0, square_span = 0, square_reach = 0;
+    vec3 last = {0};
+    for (uint32_t i = from + 1; i <= to; i++) {
+        const double share = lasted > 0 ? (ks_track_time(track, i) - began) / lasted
+                                        : (double)(i - from) / (to - from);
+        const vec3 offset = vec3_sub(ks_track_place(track, i), start);
+        const vec3 error = vec3_add_scaled(offset, chord, -share), span = vec3_sub(offset, last);
+        square_error = KS_MAX(square_error, vec3_dot(error, error));
+        square_span = KS_MAX(square_span, vec3_dot(span, span));
+        square_reach = KS_MAX(square_reach, vec3_dot(offset, offset));
+        last = offset;
+        if (attributes_stray(track->set, track->base + i, track->base + from, track->base + to,
+                             share))
+            return FLT_MAX;
+    }
+    /* The shader's tolerances are along each axis of the screen, and a smooth span may bulge. */
+    const double error = sqrt(square_error), reach = sqrt(square_reach);
+    const double as_noise =
+        fmax(error / (sqrt(2) * KS_NOISE_TOLERANCE), reach / (2 * KS_NOISE_REACH));
+    return fmax(fmin(error / KS_MERGE_TOLERANCE, as_noise),
+                fmax(reach / KS_LONGEST_MERGE, sqrt(square_span) / 3));
+}
+
+/* Spans beside another track are never merged, so that both tracks see the same joint. */
+void ks_stored_measure_nodes(const ks_track *track) {
+    const uint32_t first = ks_track_first(track), last = ks_track_last(track);
+    const uint32_t least = first + (first > 0), most = last - (last + 1 < track->count);
+    for (uint32_t size = 2 * KS_SECTION; size <= KS_LARGEST_NODE; size *= 2)
+        for (uint32_t from = KS_DIV_UP(least, size) * size; from + size <= most; from += size)
+            track->anchors[(from + size / 2) / KS_SECTION].merge_size =
+                (float)merge_size(track, from, from + size);
+}
