@@ -3,7 +3,7 @@
 # It installs nothing and needs no network. Every step runs, even after one has failed.
 set -uo pipefail
 kit=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-all_steps=(tests suite rasterisers sweeps pictures)
+all_steps=(tests suite rasterisers tune sweeps pictures)
 
 usage() {
   cat <<TEXT
@@ -44,6 +44,10 @@ if [[ -f $mounted && -z ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]]; then
   export VK_DRIVER_FILES=$mounted VK_ICD_FILENAMES=$mounted
 fi
 
+# What --tune saves belongs to the report, and must not touch the steps before it.
+export XDG_CONFIG_HOME=$PWD
+rm -f kiseki/tuning-*.json
+
 failures=0
 
 # record NAME COMMAND...: its output goes to log.txt, and its outcome to summary.txt.
@@ -69,6 +73,7 @@ run_step() {
     ;;
   suite) bench suite --baseline --html suite.html ;;
   rasterisers) for each in compute hardware; do bench "$each" --raster "$each"; done ;;
+  tune) bench tuned --tune --baseline ;;
   sweeps) bench sweeps --sweep --samples 20 ;;
   pictures)
     for each in orrery swarm chase; do

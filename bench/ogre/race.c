@@ -195,8 +195,7 @@ static ks_result hold(race *r, app_state *app, const venue *place, const char *n
     KS_TRY(trial_load(&r->own, app, place, name));
     KS_TRY(find_trails(r));
     KS_TRY(allocate(r));
-    KS_TRY(app_offscreen_init(&r->own.offscreen, place->device, BENCH_FRAMES_IN_FLIGHT,
-                              KS_PIXELS_SRGB8, false));
+    KS_TRY(trial_open(&r->own, &r->own.offscreen));
     KS_TRY(create_peer(r));
     KS_TRY(take_turns(r));
     KS_TRY(compare_pictures(r));

@@ -19,19 +19,27 @@ Walk walk_pixels(Box box, uint lane, uint lanes) {
         amounts = shade;                                     \
     }
 
+void keep_spill(inout Spill kept, Spill latest) {
+    kept = Spill(latest.nibbles != 0u ? latest.index : kept.index, kept.nibbles | latest.nibbles);
+}
+
 // `shade` is an expression of `spot` and of `share`, 1 or 0, that gives the pixel's Amounts. A step
-// takes three pixels of a column, which share work and hide each other's latency. The loop tests at
-// the bottom, since a CPU driver runs one that tests at the top once more than it needs to.
-#define FILL(walk, shade)                                      \
-    if (walk_goes_on(walk))                                    \
-        do {                                                   \
-            SHADE_ROW(walk, 0.0, shade, first)                 \
-            SHADE_ROW(walk, 1.0, shade, second)                \
-            SHADE_ROW(walk, 2.0, shade, third)                 \
-            carry_over(deposit(walk_place(walk, 0.0), first),  \
-                       deposit(walk_place(walk, 1.0), second), \
-                       deposit(walk_place(walk, 2.0), third)); \
-            walk_step(walk, 3.0);                              \
+// takes three pixels of a column, which share work and hide each other's latency. Carries are rare,
+// and end the inner loop, so that it need not deal with them.
+#define FILL(walk, shade)                                                               \
+    if (walk_goes_on(walk))                                                             \
+        do {                                                                            \
+            Spill a = NO_SPILL, b = NO_SPILL, c = NO_SPILL;                             \
+            do {                                                                        \
+                SHADE_ROW(walk, 0.0, shade, first)                                      \
+                SHADE_ROW(walk, 1.0, shade, second)                                     \
+                SHADE_ROW(walk, 2.0, shade, third)                                      \
+                keep_spill(a, deposit(walk_place(walk, 0.0), first, !HAS(KS_BRIGHT)));  \
+                keep_spill(b, deposit(walk_place(walk, 1.0), second, !HAS(KS_BRIGHT))); \
+                keep_spill(c, deposit(walk_place(walk, 2.0), third, !HAS(KS_BRIGHT)));  \
+                walk_step(walk, 3.0);                                                   \
+            } while (walk_goes_on(walk) && (a.nibbles | b.nibbles | c.nibbles) == 0u);  \
+            carry_over(a, b, c);                                                        \
         } while (walk_goes_on(walk));
 
 #endif

@@ -39,11 +39,16 @@ vec3 optical_depth(vec3 alpha) {
     return depth;
 }
 
-// As whole_pixel does it. Past 2^23 the float counts in twos.
-uvec3 rounded(vec3 units, float threshold) {
-    precise vec3 whole = floor(clamp(units + threshold, 0.0, float(KS_FULL)));
-    ivec3 steps = floatBitsToInt(whole + 8388608.0) - floatBitsToInt(8388608.0);
-    return uvec3(max(steps, 2 * steps - (1 << 23)));
+// Rounds up if the fraction reaches 1/2 less `bias`. Adding a large float leaves the whole number
+// in the low bits, as in whole_pixel. Dim light gets the same result with or without KS_BRIGHT.
+uvec3 rounded(vec3 units, float bias) {
+    const float LARGE = 12582912.0; // 2^23 + 2^22
+    precise vec3 sum = (max(units, 0.0) + bias) + LARGE;
+    if (!HAS(KS_BRIGHT))
+        return floatBitsToUint(sum) & 0x3fffffu;
+    // Past 2^22 the sum counts in twos, which is an error of one unit in millions.
+    ivec3 whole = min(floatBitsToInt(sum) - floatBitsToInt(LARGE), int(KS_FULL));
+    return uvec3(min(max(whole, 2 * whole - (1 << 22)), int(KS_FULL)));
 }
 
 // `color` is premultiplied. `area` is how much of the pixel this segment covers, and `cover` how
@@ -69,9 +74,10 @@ Amounts amounts_of(ks_material material, vec4 color, float area, float cover, fl
     }
 
     // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.
-    float threshold = fraction_of(spot.noise + source * 0x9e3779b9u);
-    return Amounts(rounded(first, threshold),
-                   BLEND == BLEND_WEIGHTED ? rounded(second, threshold) : uvec3(0u));
+    precise float bias =
+        uintBitsToFloat(spot.noise + source * 0x9e3779b9u >> 9 | 0x3f800001u) - 1.5;
+    return Amounts(rounded(first, bias),
+                   BLEND == BLEND_WEIGHTED ? rounded(second, bias) : uvec3(0u));
 }
 
 #endif

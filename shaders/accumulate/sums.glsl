@@ -24,9 +24,9 @@ bool carried = false;
 uint pixel_adds = 0u;
 
 #ifdef PACKED
-uint add_to_plane(uint index, uvec3 amount) {
-    uint carry;
-    uint low = uaddCarry(amount.r, amount.g << 21, carry);
+uint add_to_plane(uint index, uvec3 amount, bool dim) {
+    uint carry = 0u;
+    uint low = dim ? amount.r | amount.g << 21 : uaddCarry(amount.r, amount.g << 21, carry);
     uint high = (amount.g >> 11) + (amount.b << 10) + carry;
     uvec2 before = unpackUint2x32(atomicAdd(low_plane[index], packUint2x32(uvec2(low, high))));
     uint r = ((before.x & 0x1fffffu) + amount.r) >> 21;
@@ -40,7 +40,7 @@ void spill_into(uint word, uint carries) {
     carried = true;
 }
 #else
-uint add_to_plane(uint index, uvec3 amount) {
+uint add_to_plane(uint index, uvec3 amount, bool dim) {
     uvec3 before = uvec3(atomicAdd(high_plane[4u * index], amount.r),
                          atomicAdd(high_plane[4u * index + 1u], amount.g),
                          atomicAdd(high_plane[4u * index + 2u], amount.b));
@@ -53,7 +53,8 @@ void spill_into(uint word, uint flags) {
 }
 #endif
 
-Spill deposit(vec2 corner, Amounts amounts) {
+// `dim` says that the amounts are of less than KS_DIM_LIGHT.
+Spill deposit(vec2 corner, Amounts amounts, bool dim) {
     ivec2 pixel = whole_pixel(corner);
     uint row = uint(pixel.y) - run.band_top;
     uint index =
@@ -63,9 +64,9 @@ Spill deposit(vec2 corner, Amounts amounts) {
     uint nibbles = 0u;
     if ((any_amount.r | any_amount.g | any_amount.b) != 0u) {
         pixel_adds++;
-        nibbles = add_to_plane(index, amounts.first);
+        nibbles = add_to_plane(index, amounts.first, dim);
         if (BLEND == BLEND_WEIGHTED)
-            nibbles |= add_to_plane(index + 1u, amounts.second) << 16;
+            nibbles |= add_to_plane(index + 1u, amounts.second, dim) << 16;
     }
     return Spill(index, nibbles);
 }

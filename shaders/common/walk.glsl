@@ -8,7 +8,7 @@
 // Coordinates are whole numbers, with x and y swapped if `steep`.
 struct Walk {
     bool steep;
-    vec2 at;
+    float column, row; // scalars, because they leave loops
     float column_end;
     float stride, last_column;
     vec2 rows;               // the first and the last that may be visited
@@ -16,8 +16,8 @@ struct Walk {
 };
 
 void enter_column(inout Walk walk) {
-    float edge = walk.edge + walk.slope * walk.at.x;
-    walk.at.y = max(ceil(edge), walk.rows.x);
+    float edge = walk.edge + walk.slope * walk.column;
+    walk.row = max(ceil(edge), walk.rows.x);
     walk.column_end = min(edge + walk.span, walk.rows.y);
 }
 
@@ -36,7 +36,7 @@ Walk walk_begin(Box box, vec4 limits, uint lane, uint lanes) {
         box.axis = box.axis.yx;
     }
     bool any_pixels = bounds.y <= bounds.w && box.reach.y > 0.0; // false for NaN too
-    walk.at.x = bounds.x + float(lane);
+    walk.column = bounds.x + float(lane);
     walk.stride = float(lanes);
     walk.last_column = any_pixels ? bounds.z : -1.0;
     walk.rows = bounds.yw;
@@ -48,33 +48,33 @@ Walk walk_begin(Box box, vec4 limits, uint lane, uint lanes) {
 }
 
 bool walk_goes_on(Walk walk) {
-    return walk.at.x <= walk.last_column;
+    return walk.column <= walk.last_column;
 }
 
 Walk walk_one(vec2 cell) {
-    return Walk(false, cell, cell.y, 1.0, cell.x, cell.yy, 0.0, cell.y, 0.0);
+    return Walk(false, cell.x, cell.y, cell.y, 1.0, cell.x, cell.yy, 0.0, cell.y, 0.0);
 }
 
 // No fewer than the cells that a new walk of every column visits.
 float walk_bound(Walk walk) {
-    return (walk.last_column - walk.at.x + 1.0) *
+    return (walk.last_column - walk.column + 1.0) *
            (min(floor(walk.span + 0.01), walk.rows.y - walk.rows.x) + 1.0);
 }
 
 // These look `ahead` down the column. A cell past its end is in the grid, but must be left alone.
 bool walk_is_inside(Walk walk, float ahead) {
-    return walk.at.y + ahead <= walk.column_end;
+    return walk.row + ahead <= walk.column_end;
 }
 
 vec2 walk_place(Walk walk, float ahead) {
-    vec2 at = vec2(walk.at.x, min(walk.at.y + ahead, walk.rows.y));
+    vec2 at = vec2(walk.column, min(walk.row + ahead, walk.rows.y));
     return walk.steep ? at.yx : at;
 }
 
 void walk_step(inout Walk walk, float cells) {
-    walk.at.y += cells;
+    walk.row += cells;
     if (!walk_is_inside(walk, 0.0)) {
-        walk.at.x += walk.stride;
+        walk.column += walk.stride;
         enter_column(walk);
     }
 }

@@ -138,22 +138,22 @@ struct ks_trail_pass {
 };
 #define KS_MOST_JOB_SPANS 8u
 
-/* Jobs are sorted by which of 32 by 32 regions of the screen they are in. */
-#define KS_REGIONS 1024u
+#define KS_SORT_KEYS 4096u /* see trail/select.comp */
 
 /* The work of a pass: an indirect dispatch for each stage, with its number of jobs in w. */
 struct ks_trail_work {
     uvec4 sort, small, expand, overflow;
-    KS_UINT regions[KS_REGIONS];
+    KS_UINT key_counts[KS_SORT_KEYS];
 };
 
 #define KS_SEGMENT_CELLS 10u
 #define KS_MOST_SPAN_SEGMENTS 272u
 
-#define KS_TILE 8u           /* pixels along a side of a tile of the screen */
-#define KS_CHUNK 128u        /* the most segments of a tile that an invocation draws */
-#define KS_SEGMENT_TILES 32u /* room in the tiles' lists, for each segment that there is room for \
-                              */
+#define KS_TILE 8u    /* pixels along a side of a tile of the screen */
+#define KS_CHUNK 128u /* the most segments of a tile that an invocation draws */
+#define KS_SEGMENT_TILES                                                     \
+    32u /* room in the tiles' lists, for each segment that there is room for \
+         */
 
 /* The large segments of one class: what is to be run for them. The lists of trail/bins.glsl follow.
  */

@@ -16,7 +16,7 @@ WRITES_COUNTERS;
 #include "accumulate/fill.glsl"
 #include "spiral/point.glsl"
 
-const uint KIND = VARIANT >> KS_KIND_SHIFT;
+const uint KIND = VARIANT >> KS_KIND_SHIFT & 7u;
 
 // The area of a point in pixels, times the mean of its profile.
 float point_light(float radius) {
@@ -169,7 +169,7 @@ void draw_dust(Arc arc) {
         Spot spot = spot_at(shows ? pixel : vec2(0.0));
         Amounts light = amounts_of(cloud.material, arc.color, shows ? points * one : 0.0, one,
                                    view_distance, spot, arc.first);
-        carry_over(deposit(spot.pixel, light), NO_SPILL, NO_SPILL);
+        carry_over(deposit(spot.pixel, light, false), NO_SPILL, NO_SPILL);
         done += points;
     } while (done < count);
 }

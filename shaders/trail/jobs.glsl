@@ -7,17 +7,17 @@
 // A few spans of one section, for one invocation or a few lanes to draw.
 struct Job {
     uint batch, section;
-    uint start;  // the slot of its first span, within the section
-    uint spans;  // a bit for each span from there on: whether it is to be drawn
-    uint region; // of the screen
+    uint start; // the slot of its first span, within the section
+    uint spans; // a bit for each span from there on: whether it is to be drawn
+    uint key;   // that it is sorted by
 };
 
 uvec2 pack_job(Job job) {
-    return uvec2(job.section << 13 | job.start << 8 | job.spans, job.batch << 10 | job.region);
+    return uvec2(job.section << 13 | job.start << 8 | job.spans, job.batch << 12 | job.key);
 }
 
 Job unpack_job(uvec2 bits) {
-    return Job(bits.y >> 10, bits.x >> 13, bits.x >> 8 & 31u, bits.x & 0xffu, bits.y & 1023u);
+    return Job(bits.y >> 12, bits.x >> 13, bits.x >> 8 & 31u, bits.x & 0xffu, bits.y & 4095u);
 }
 
 // select.comp fills the first list, and sort.comp may sort that into the second. The list that

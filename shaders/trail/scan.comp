@@ -1,17 +1,17 @@
 #version 450
-// One workgroup: turns the number of jobs in each region into the place of its first.
+// One workgroup: turns the number of jobs with each key into the place of its first.
 #include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
 USES_TRAIL_WORK;
 
-const uint SHARE = KS_REGIONS / KS_GROUP;
+const uint SHARE = KS_SORT_KEYS / KS_GROUP;
 shared uint totals[KS_GROUP];
 
 void main() {
     uint own = gl_LocalInvocationID.x, counts[SHARE], total = 0u;
     for (uint i = 0u; i < SHARE; i++)
-        total += counts[i] = work.regions[own * SHARE + i];
+        total += counts[i] = work.key_counts[own * SHARE + i];
     totals[own] = total;
     barrier();
 
@@ -19,7 +19,7 @@ void main() {
     for (uint i = 0u; i < own; i++)
         place += totals[i];
     for (uint i = 0u; i < SHARE; i++) {
-        work.regions[own * SHARE + i] = place;
+        work.key_counts[own * SHARE + i] = place;
         place += counts[i];
     }
     uint groups = (place + KS_GROUP - 1u) / KS_GROUP;

@@ -1,6 +1,6 @@
 #version 450
-// One invocation for each job: lists it again in order of region. Jobs that are drawn one after
-// another then touch the same part of the planes, which stays in the cache.
+// One invocation for each job: lists it again in order of key. Jobs that are drawn one after
+// another then touch the same part of the planes, which stays in the cache, and take as long.
 #include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
@@ -14,5 +14,5 @@ void main() {
     if (invocation_number() >= work.sort.w)
         return;
     uvec2 job = jobs[invocation_number()];
-    jobs[drawn_job_index(atomicAdd(work.regions[unpack_job(job).region], 1u))] = job;
+    jobs[drawn_job_index(atomicAdd(work.key_counts[unpack_job(job).key], 1u))] = job;
 }

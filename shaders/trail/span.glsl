@@ -54,15 +54,6 @@ float merged_spans(uint from, uint to) {
     return HAS(KS_MERGING) ? float(wrapped(to + track.ring - from)) : 1.0;
 }
 
-// The range of a span's parameter that lies between the trail's tail and its head.
-vec2 live_range(float start_age, float end_age) {
-    float duration = start_age - end_age;
-    if (duration <= 0.0)
-        return vec2(0.0, start_age >= 0.0 && start_age < style.lifetime ? 1.0 : 0.0);
-    return vec2(saturate((start_age - style.lifetime) / duration),
-                end_age >= 0.0 ? 1.0 : saturate(start_age / duration));
-}
-
 // A pause is two knots at one place.
 bool is_pause(Knot a, Knot b) {
     return CURVE != CURVE_BEZIER && largest(abs(a.offset - b.offset)) <= a.blur + b.blur;
@@ -80,25 +71,27 @@ struct Neighbour {
 // The nearest span before or after a knot that is not a pause.
 Neighbour load_neighbour(uint slot, Knot own, bool after) {
     Neighbour found;
-    uint steps = 0u, at = slot;
-    bool waits;
-    do {
+    for (uint at = slot, pauses = 0u;;) {
         uint other_slot = after ? kept_after(at) : kept_before(at);
         Knot other = load_knot(other_slot);
-        bool joined = after ? !other.broken : !own.broken, still = is_pause(own, other);
-        vec2 live = after ? live_range(own.age, other.age) : live_range(other.age, own.age);
-        found.chord = !joined || still ? vec3(0.0)
-                      : after          ? other.offset - own.offset
-                                       : own.offset - other.offset;
-        found.alive = found.chord != vec3(0.0) ? live.y - live.x : 0.0;
-        found.spans = after ? merged_spans(at, other_slot) : merged_spans(other_slot, at);
-        waits = joined && still;
+        bool joined = after ? !other.broken : !own.broken;
+        if (!joined || !is_pause(own, other)) {
+            vec2 live = after ? live_range(own.age, other.age) : live_range(other.age, own.age);
+            vec3 chord = joined ? (other.offset - own.offset) * (after ? 1.0 : -1.0) : vec3(0.0);
+            found = Neighbour(chord, chord, chord != vec3(0.0) ? live.y - live.x : 0.0,
+                              after ? merged_spans(at, other_slot) : merged_spans(other_slot, at),
+                              pauses > 0u);
+            break;
+        }
+        if (++pauses == 3u) {
+            found = Neighbour(vec3(0.0), vec3(0.0), 0.0, 1.0, true);
+            break;
+        }
         at = other_slot;
         own = other;
-    } while (++steps < 3u && waits);
-    found.paused = steps > 1u;
-    found.heading =
-        CURVE == CURVE_BEZIER ? load_handle(slot, after) + 1e-6 * found.chord : found.chord;
+    }
+    if (CURVE == CURVE_BEZIER)
+        found.heading = load_handle(slot, after) + 1e-6 * found.chord;
     return found;
 }
 

@@ -9,9 +9,19 @@
 
 const uint BLOCK_PIXELS = BLOCK_COLUMNS * KS_TILE;
 
+// Sums are scalars because they leave a loop: see "Writing shaders for lavapipe" in the
+// architecture.
+struct Sum {
+    uint r, g, b;
+};
+
+Sum plus(Sum sum, uvec3 amount) {
+    return Sum(sum.r + amount.r, sum.g + amount.g, sum.b + amount.b);
+}
+
 struct Block {
     Spot spots[BLOCK_PIXELS];
-    Amounts sums[BLOCK_PIXELS];
+    Sum first[BLOCK_PIXELS], second[BLOCK_PIXELS];
 };
 
 Block begin_block(vec2 tile) {
@@ -21,7 +31,7 @@ Block begin_block(vec2 tile) {
         vec2 pixel = corner + vec2(i / KS_TILE, i % KS_TILE);
         block.spots[i] = spot_at(min(pixel, screen_size() - 1.0));
         block.spots[i].pixel = pixel;
-        block.sums[i] = Amounts(uvec3(0u), uvec3(0u));
+        block.first[i] = block.second[i] = Sum(0u, 0u, 0u);
     }
     return block;
 }
@@ -29,27 +39,32 @@ Block begin_block(vec2 tile) {
 void add_to_block(inout Block block, Segment segment) {
     [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
         Amounts light = segment_light(segment, block.spots[i], 1.0);
-        block.sums[i].first += light.first;
-        block.sums[i].second += light.second;
+        block.first[i] = plus(block.first[i], light.first);
+        block.second[i] = plus(block.second[i], light.second);
     }
 }
 
-Spill add_to_band(Spot spot, Amounts sum) {
+Spill add_to_band(Spot spot, Sum first, Sum second) {
     vec2 at = spot.pixel;
     bool inside =
         at.x < frame.width && at.y >= float(run.band_top) && at.y < float(run.band_bottom);
     uint most = inside ? KS_FULL : 0u;
-    return deposit(at, Amounts(min(sum.first, most), min(sum.second, most)));
+    return deposit(at,
+                   Amounts(min(uvec3(first.r, first.g, first.b), most),
+                           min(uvec3(second.r, second.g, second.b), most)),
+                   false);
 }
 
 void finish_block(Block block) {
-#define SPILL(i)                                                                        \
-    (i < BLOCK_PIXELS                                                                   \
-         ? add_to_band(block.spots[(i) % BLOCK_PIXELS], block.sums[(i) % BLOCK_PIXELS]) \
-         : NO_SPILL)
-    [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i += 3u)
-        carry_over(SPILL(i), SPILL(i + 1u), SPILL(i + 2u));
-#undef SPILL
+#define ADD(i) add_to_band(block.spots[i], block.first[i], block.second[i])
+#define ADD_COLUMN(i)                               \
+    carry_over(ADD(i), ADD(i + 1), ADD(i + 2));     \
+    carry_over(ADD(i + 3), ADD(i + 4), ADD(i + 5)); \
+    carry_over(ADD(i + 6), ADD(i + 7), NO_SPILL)
+    ADD_COLUMN(0);
+    ADD_COLUMN(8);
+#undef ADD_COLUMN
+#undef ADD
 }
 
 // The tiles of a box that fall to this invocation, when all workgroups along z share them.

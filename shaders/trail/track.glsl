@@ -4,7 +4,7 @@
 
 #include "common/scene.glsl"
 
-const uint CURVE = VARIANT >> KS_KIND_SHIFT;
+const uint CURVE = VARIANT >> KS_KIND_SHIFT & 7u;
 const uint CURVE_LINEAR = 0u, CURVE_SMOOTH = 1u, CURVE_BEZIER = 2u;
 
 // Knots are found by slot. A knot's number counts from the oldest.
@@ -129,6 +129,15 @@ Knot load_knot(uint slot) {
                     2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
     }
     return knot;
+}
+
+// The range of a span's parameter that lies between the trail's tail and its head.
+vec2 live_range(float start_age, float end_age) {
+    float duration = start_age - end_age;
+    if (duration <= 0.0)
+        return vec2(0.0, start_age >= 0.0 && start_age < style.lifetime ? 1.0 : 0.0);
+    return vec2(saturate((start_age - style.lifetime) / duration),
+                end_age >= 0.0 ? 1.0 : saturate(start_age / duration));
 }
 
 // From a Bezier knot to its handle, pointing forward: the one that arrives, or the one that leaves.

@@ -1,12 +1,14 @@
 #include "app/offscreen.h"
 
 #include "app/composite.h"
+#include "app/tuning.h"
 
-ks_result app_offscreen_init(app_offscreen *offscreen, ks_device *device, uint32_t frames_in_flight,
-                             ks_pixel_format format, bool read_back) {
+ks_result app_offscreen_init(app_offscreen *offscreen, const app_state *app, ks_device *device,
+                             uint32_t frames_in_flight, ks_pixel_format format, bool read_back) {
     *offscreen = (app_offscreen){.format = format, .read_back = read_back};
     KS_TRY(ks_queue_init(&offscreen->queue, device, frames_in_flight, app_shaders));
-    return ks_renderer_create(&device->env->host, &device->desc, &offscreen->renderer);
+    KS_TRY(ks_renderer_create(&device->env->host, &device->desc, &offscreen->renderer));
+    return app_tuning_load(app, device, offscreen->renderer);
 }
 
 void app_offscreen_destroy(app_offscreen *offscreen) {

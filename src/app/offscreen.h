@@ -17,8 +17,8 @@ typedef struct app_offscreen {
 } app_offscreen;
 
 /* `device` is open, and must outlive it. Safe to destroy after a failure, or zeroed. */
-ks_result app_offscreen_init(app_offscreen *offscreen, ks_device *device, uint32_t frames_in_flight,
-                             ks_pixel_format format, bool read_back);
+ks_result app_offscreen_init(app_offscreen *offscreen, const app_state *app, ks_device *device,
+                             uint32_t frames_in_flight, ks_pixel_format format, bool read_back);
 void app_offscreen_destroy(app_offscreen *offscreen);
 
 /* Submits a frame, first waiting for the oldest if all are in flight. */

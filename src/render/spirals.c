@@ -53,7 +53,7 @@ static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass,
     };
     const ks_shader_id shader =
         rec->renderer->packed ? SHADER_SPIRAL_DRAW_COMP_PACKED : SHADER_SPIRAL_DRAW_COMP;
-    variant |= ks_targets_variant(rec, blend);
+    variant |= ks_targets_variant(rec, blend) | KS_BRIGHT; /* one add may hold many points */
     for (uint32_t i = 0; i < ks_targets_bands(rec, blend); i++) {
         const ks_band band = ks_targets_band(rec, blend, i, bindings);
         if (i == 0)

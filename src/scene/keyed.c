@@ -120,7 +120,7 @@ static ks_result survey_row(ks_trail_set *set, const ks_env *env, const ks_keys 
     if (fault)
         return KS_INVALID(env, "key %" PRIu64 ": %s", (uint64_t)row, fault);
     set->bounds = box3_with(set->bounds, position_of(keys, row));
-    set->widest = KS_MAX(set->widest, keys->widths ? keys->widths[row] : 0);
+    ks_trail_set_note_attributes(set, attributes_of(keys, row));
     set->first_time = KS_MIN(set->first_time, time);
     set->last_time = KS_MAX(set->last_time, time);
     return KS_OK;

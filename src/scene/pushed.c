@@ -131,10 +131,7 @@ static inline void push_one(ks_trail_set *set, const push_rules *rules, uint32_t
 static void push_attributes(ks_trail_set *set, uint32_t trail, ks_attributes attributes) {
     const ks_track track = ks_track_at(set, trail);
     ks_track_put_attributes(&track, track.count - 1, attributes);
-    if (attributes.width && *attributes.width > set->widest) {
-        set->widest = *attributes.width;
-        set->style_version++;
-    }
+    ks_trail_set_note_attributes(set, attributes);
     if (!ks_style_needs_frames(&set->desc))
         return;
     if (track.count == 1) {

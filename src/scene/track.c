@@ -82,6 +82,15 @@ const char *ks_attributes_fault(ks_attributes attributes) {
     return NULL;
 }
 
+void ks_trail_set_note_attributes(ks_trail_set *set, ks_attributes attributes) {
+    const float *color = attributes.color;
+    const float width = attributes.width ? *attributes.width : 0;
+    const float light = color ? KS_MAX(KS_MAX(color[0], color[1]), color[2]) : 0;
+    set->style_version += width > set->widest || light > set->brightest;
+    set->widest = KS_MAX(set->widest, width);
+    set->brightest = KS_MAX(set->brightest, light);
+}
+
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes) {
     static const float white[4] = {1, 1, 1, 1};
     const ks_trail_set *set = track->set;

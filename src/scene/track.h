@@ -112,6 +112,9 @@ typedef struct ks_attributes {
 
 /* Null if they are valid, or else what is wrong. */
 const char *ks_attributes_fault(ks_attributes attributes);
+
+/* Keeps the set's greatest width and brightness up to date. */
+void ks_trail_set_note_attributes(ks_trail_set *set, ks_attributes attributes);
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes);
 
 uint32_t ks_side_pack(vec3 side);

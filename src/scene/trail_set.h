@@ -51,6 +51,7 @@ typedef struct ks_trail_set {
     double interval;  /* generated: seconds from one knot to the next */
     double period;    /* if not 0, the path repeats after this long, and two laps are stored */
     float widest;     /* the greatest factor for the width that any sample has had */
+    float brightest;  /* likewise for a channel of the colour */
     uint64_t samples; /* given as keys or as a spline's points */
     box3 bounds;      /* of every place that it has ever had */
     double first_time, last_time; /* likewise */

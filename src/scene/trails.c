@@ -40,6 +40,7 @@ static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc 
     *set = (ks_trail_set){
         .desc = *desc,
         .widest = 1,
+        .brightest = 1,
         .serial = ks_next_serial(),
         .bounds = box3_empty(),
         .first_time = HUGE_VAL,

@@ -130,7 +130,7 @@ static int set_up(void **state) {
     app.options.seed = 1;
     assert_ok(playlist_open(&app, &playlist));
     assert_ok(app_device_open(&app, &device));
-    assert_ok(app_offscreen_init(&offscreen, &device, 1, KS_PIXELS_SRGB8, true));
+    assert_ok(app_offscreen_init(&offscreen, &app, &device, 1, KS_PIXELS_SRGB8, true));
     return enter_scratch(state);
 }
 

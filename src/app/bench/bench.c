@@ -7,6 +7,7 @@
 #include "app/bench/onscreen.h"
 #include "app/bench/suite.h"
 #include "app/commands.h"
+#include "app/tuning.h"
 #include "io/output.h"
 
 static void report_picture(const ks_env *env, const trial *finished) {
@@ -153,8 +154,13 @@ static ks_result run_headless(bench_run *run) {
     ks_result result = app_device_open(run->app, &device);
     run->place.device = &device;
     run->place.open_ms = 1000 * (app_now() - begun);
+    if (result == KS_OK && run->app->options.tune)
+        result = bench_tune(run);
     if (result == KS_OK)
         result = run_scenes(run);
+    if (result == KS_OK && run->place.tuning) /* only once its pictures have passed */
+        result = app_tuning_save(run->app, &device, run->place.tuning);
+    json_decref(run->place.tuning);
     run->place.device = NULL;
     return app_device_close(&device, result);
 }
@@ -173,6 +179,8 @@ ks_result app_run_bench(app_state *app) {
     if (options->baseline && (options->window || options->sweep))
         return KS_INVALID(&app->env, "--baseline does not go with --%s",
                           options->window ? "window" : "sweep");
+    if (options->tune && options->window)
+        return KS_INVALID(&app->env, "--tune does not go with --window");
     bench_run run = {app,
                      .place.size = app_size_or(options, APP_DEFAULT_WIDTH, APP_DEFAULT_HEIGHT)};
     KS_TRY(check_reports(&app->env, reports_of(options)));

@@ -18,6 +18,9 @@ typedef struct bench_run {
  * names it there. */
 ks_result bench_scene(bench_run *run, const char *name, const char *label, json_t **result);
 
+/* tune.c. Finds the fastest tuning, and leaves it in the run's venue. */
+ks_result bench_tune(bench_run *run);
+
 /* sweep.c. Runs a scene at each power of ten, until one is too slow. */
 ks_result bench_sweep(bench_run *run, const char *name);
 

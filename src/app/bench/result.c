@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "app/bench/statistics.h"
+#include "app/tuning.h"
 
 json_t *result_string(const char *text) {
     json_t *string = json_string(text);
@@ -237,6 +238,7 @@ json_t *result_of(const trial *finished, const char *label) {
     builder b = {.source = finished, .result = json_object()};
     put(&b, NULL, "scene", result_string(label));
     put_workload(&b);
+    put(&b, NULL, "tuning", app_tuning_of(finished->offscreen.renderer));
     put(&b, NULL, "samples", json_integer(finished->app->options.samples));
     put(&b, NULL, "warmup", json_integer(finished->app->options.warmup));
     put(&b, "picture", "ok", json_boolean(finished->verdict.alike));

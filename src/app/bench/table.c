@@ -97,6 +97,16 @@ static void write_costs(const json_t *result, FILE *stream) {
             result_number(result, "startup_ms.first_frame"));
 }
 
+static void write_tuning(const json_t *result, FILE *stream) {
+    const char *name, *before = "  tuning: ";
+    json_t *value;
+    json_object_foreach(result_at(result, "tuning"), name, value) {
+        fprintf(stream, "%s%s %.0f", before, name, json_number_value(value));
+        before = ", ";
+    }
+    fputc('\n', stream);
+}
+
 void write_details(const json_t *result, FILE *stream) {
     const char *mode = result_text(result, "workload.present_mode");
     const bool headless = strcmp(mode, "none") == 0;
@@ -105,6 +115,7 @@ void write_details(const json_t *result, FILE *stream) {
             result_text(result, "workload.lod"), headless ? "" : "present mode ",
             headless ? "headless" : mode, result_number(result, "samples"),
             result_text(result, "workload.hash"));
+    write_tuning(result, stream);
     if (result_is_scored(result)) {
         write_all_times(result, stream);
         write_rates(result, stream);

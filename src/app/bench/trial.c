@@ -5,6 +5,7 @@
 #include "app/bench/onscreen.h"
 #include "app/bench/suite.h"
 #include "app/bench/workload.h"
+#include "app/tuning.h"
 #include "base/hash.h"
 
 enum {
@@ -107,9 +108,10 @@ static ks_result create_classic(trial *self, baseline_kind kind, VkFormat format
     return ks_queue_finish(&self->offscreen.queue);
 }
 
-static ks_result open_offscreen(const trial *self, app_offscreen *offscreen) {
-    KS_TRY(app_offscreen_init(offscreen, self->place->device, BENCH_FRAMES_IN_FLIGHT,
+ks_result trial_open(const trial *self, app_offscreen *offscreen) {
+    KS_TRY(app_offscreen_init(offscreen, self->app, self->place->device, BENCH_FRAMES_IN_FLIGHT,
                               KS_PIXELS_SRGB8, false));
+    KS_TRY(app_tuning_apply(self->place->tuning, offscreen->renderer));
     return self->place->adjust ? self->place->adjust(offscreen->renderer) : KS_OK;
 }
 
@@ -198,7 +200,7 @@ static ks_result judge_by_classic(trial *self) {
  * for. `auto` may have used either or both, so it must agree with both. */
 static ks_result judge_by_second_renderer(trial *self, app_offscreen *second) {
     ks_view view;
-    KS_TRY(open_offscreen(self, second));
+    KS_TRY(trial_open(self, second));
     KS_TRY(trial_view(self, last_time(self), &view));
     const ks_raster asked = view.raster;
     self->reference_name = NULL;
@@ -249,7 +251,7 @@ ks_result trial_run(trial *self) {
                                   ? onscreen_contestant(self)
                                   : (contestant){&self->offscreen.queue, trial_draw, self};
     const double begun = app_now();
-    KS_TRY(open_offscreen(self, &self->offscreen));
+    KS_TRY(trial_open(self, &self->offscreen));
     KS_TRY(skip_frames(&kiseki, self->start, 1));
     self->first_frame_ms = 1000 * (app_now() - begun);
     if (options->baseline)

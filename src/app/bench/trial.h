@@ -15,6 +15,7 @@ typedef struct venue {
     app_size size;
     struct bench_window *window;                /* null when headless */
     const char *present_mode;                   /* likewise */
+    json_t *tuning;                             /* that --tune found, or null */
     ks_result (*adjust)(ks_renderer *renderer); /* optional; called for each new renderer */
 } venue;
 
@@ -46,6 +47,9 @@ typedef struct trial {
  * safe after a failure. */
 ks_result trial_load(trial *self, app_state *app, const venue *place, const char *name);
 void trial_close(trial *self);
+
+/* Opens an offscreen host whose renderer is set up as the venue asks. */
+ks_result trial_open(const trial *self, app_offscreen *offscreen);
 
 /* Fills in the samples and the verdict. A wrong picture is not a failure of this call. */
 ks_result trial_run(trial *self);

@@ -59,6 +59,9 @@ const app_option app_option_table[] = {
     {"sweep", NULL, APP_BENCH, FIELD(APP_FLAG, sweep),
      .help =
          "Scale each scene by powers of ten, to find the largest that holds 60 frames a second."},
+    {"tune", NULL, APP_BENCH, FIELD(APP_FLAG, tune),
+     .help = "First find the fastest tuning for this device and driver, and save it for every "
+             "command."},
     {"window", NULL, APP_BENCH, FIELD(APP_FLAG, window),
      .help = "Draw into a window, without waiting for the display if it allows that."},
     {"json", "FILE", APP_BENCH, FIELD(APP_TEXT, json), .help = "Write the results as JSON."},
@@ -91,6 +94,8 @@ const app_option app_option_table[] = {
      .help = "Level of detail; off draws every point and every tooth in view."},
     {"shuffle", "SEED", ON_A_DEVICE, FIELD(APP_INTEGER, shuffle), .max = UINT32_MAX,
      .help = "Submit the work in another order, which must not change the output."},
+    {"default-tuning", NULL, DRAWING, FIELD(APP_FLAG, default_tuning),
+     .help = "Ignore the tuning that bench --tune saved, so that frames match across machines."},
     {"validate", NULL, ON_A_DEVICE, FIELD(APP_FLAG, validate),
      .help = "Use the validation layers, with synchronisation checks. Any message fails the run."},
 

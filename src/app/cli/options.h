@@ -29,7 +29,7 @@ typedef struct app_options {
     int raster; /* a ks_raster */
     int lod;    /* 0 is off */
     uint32_t shuffle;
-    bool validate;
+    bool validate, default_tuning;
 
     bool paused;
     int present; /* 0 is fifo, 1 mailbox, 2 immediate */
@@ -42,7 +42,7 @@ typedef struct app_options {
     bool skip_existing;
 
     uint32_t samples, warmup;
-    bool baseline, sweep, window;
+    bool baseline, sweep, tune, window;
     const char *json, *csv, *html;
     double threshold; /* percent */
 

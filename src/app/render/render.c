@@ -67,7 +67,7 @@ static ks_result open_job(job *j, uint32_t frames) {
     for (size_t i = 0; i < j->slot_count; i++)
         j->encoders[i] = (app_encoder){.env = env, .film = &j->film, .video = video};
     KS_TRY(app_device_open(j->app, &j->device));
-    KS_TRY(app_offscreen_init(&j->offscreen, &j->device, j->slot_count,
+    KS_TRY(app_offscreen_init(&j->offscreen, j->app, &j->device, j->slot_count,
                               j->film.format == APP_FILM_PFM ? KS_PIXELS_FLOAT : KS_PIXELS_SRGB8,
                               true));
     j->newest = app_offscreen_slot(&j->offscreen);

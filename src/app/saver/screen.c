@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "app/composite.h"
+#include "app/tuning.h"
 
 ks_result screen_open(saver_screen *screen, app_state *app, const stage_pane *pane) {
     /* The saver keeps its own time, and a wait for the display would be taken for slowness. */
     KS_TRY(presenter_open(&screen->presenter, app, pane->source, VK_PRESENT_MODE_MAILBOX_KHR));
-    return ks_renderer_create(&app->env.host, &screen->presenter.device.desc, &screen->renderer);
+    KS_TRY(ks_renderer_create(&app->env.host, &screen->presenter.device.desc, &screen->renderer));
+    return app_tuning_load(app, &screen->presenter.device, screen->renderer);
 }
 
 ks_result screen_close(saver_screen *screen, ks_result result) {

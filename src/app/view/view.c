@@ -4,6 +4,7 @@
 
 #include "app/commands.h"
 #include "app/render/still.h"
+#include "app/tuning.h"
 #include "app/view/viewer.h"
 #include "app/window/pacer.h"
 
@@ -103,7 +104,8 @@ static ks_result open_presenter(app_viewer *viewer) {
     KS_TRY(presenter_open(presenter, viewer->app, window_surface(viewer->window), mode));
     if (presenter->chain.mode != mode)
         ks_log(&viewer->env, KS_LOG_WARNING, "this window lacks that --present mode; using fifo");
-    return ks_renderer_create(&viewer->env.host, &presenter->device.desc, &viewer->renderer);
+    KS_TRY(ks_renderer_create(&viewer->env.host, &presenter->device.desc, &viewer->renderer));
+    return app_tuning_load(viewer->app, &presenter->device, viewer->renderer);
 }
 
 static ks_result run(app_viewer *viewer) {

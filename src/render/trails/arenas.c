@@ -121,6 +121,7 @@ static ks_result match_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *
         KS_TRY(lay_out_set(own, env, set));
     }
     own->heads_style = style.heads;
+    own->peak = style.peak;
     own->measured_style = set->style_version;
     return KS_OK;
 }

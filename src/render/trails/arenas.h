@@ -23,7 +23,8 @@ typedef struct ks_set_mirror {
     KS_ARRAY(ks_page) pages;
     uint32_t style_room;     /* cells */
     uint32_t heads_style;    /* where that starts among them, or 0 */
-    uint64_t measured_style; /* the style_version that those two are of */
+    uint64_t measured_style; /* the style_version that those and the peak are of */
+    float peak;
 
     /* How far the device has caught up. Unless it is `filled`, it has nothing. */
     bool filled;

@@ -71,18 +71,24 @@ static int by_class(const void *left, const void *right) {
     return 0;
 }
 
-/* Every style has a table of stops. If any set needs its own, all read theirs, so that gradients do
- * not split a class. */
+/* These bits only add work, so if any set needs one then all get it, and they split no class. */
+static uint32_t shared_bits(const ks_recorder *rec, const ks_trail_set *set,
+                            const ks_set_mirror *own) {
+    const double peak = own->peak * rec->targets->viewpoint.view.pre_exposure;
+    return (ks_stops_vary(&set->desc.gradient, &set->desc.width_curve) ? KS_RAMPED : 0) |
+           (peak < KS_DIM_LIGHT ? 0 : KS_BRIGHT);
+}
+
 void ks_list_batches(const ks_recorder *rec) {
     ks_scratch *scratch = &rec->renderer->scratch;
     const size_t slots = rec->mirror->trails.sets.count;
-    uint32_t ramped = 0;
+    uint32_t shared = 0;
     scratch->batches.count = 0;
     for (size_t i = 0; i < slots; i++) {
         const size_t slot = ks_recorder_order(rec, i, slots);
         const ks_trail_set *set = ks_slots_at(&rec->scene->trail_sets, slot);
         const ks_set_mirror *own = &rec->mirror->trails.sets.items[slot];
-        ramped |= set && ks_stops_vary(&set->desc.gradient, &set->desc.width_curve) ? KS_RAMPED : 0;
+        shared |= set ? shared_bits(rec, set, own) : 0;
         if (!set || !own->visible)
             continue;
         list_set(rec, set, own, false);
@@ -92,7 +98,7 @@ void ks_list_batches(const ks_recorder *rec) {
     ks_listed_batch *batches = scratch->batches.items;
     bool in_order = true;
     for (size_t i = 0; i < scratch->batches.count; i++) {
-        batches[i].variant |= ramped;
+        batches[i].variant |= shared;
         in_order = in_order && (i == 0 || by_class(&batches[i - 1], &batches[i]) < 0);
     }
     if (!in_order)

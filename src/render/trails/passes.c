@@ -23,7 +23,7 @@ static uint32_t lane_bits(const ks_recorder *rec, const ks_listed_batch *batch) 
 }
 
 static uint32_t job_spans(const ks_recorder *rec, const ks_listed_batch *batch) {
-    const bool linear = batch->variant >> KS_KIND_SHIFT == KS_CURVE_LINEAR;
+    const bool linear = ks_trail_set_curve(batch->set) == KS_CURVE_LINEAR;
     return linear ? (uint32_t)rec->renderer->tuning.job_spans : 1;
 }
 

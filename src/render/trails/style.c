@@ -121,8 +121,22 @@ static void append_style(const ks_trail_set *set, bool heads, ks_style_cells *pa
     append_cells(packed, stops.groups, stops.cells);
 }
 
+static float peak_light(const ks_trail_set *set) {
+    const double sheen = 9; /* a hem, seen edge-on */
+    const ks_trails_desc *desc = &set->desc;
+    double palette = desc->palette.count == 0, gradient = desc->gradient.count == 0;
+    for (uint32_t i = 0; i < 3 * desc->palette.count; i++)
+        palette = fmax(palette, desc->palette.colors[i / 3][i % 3]);
+    for (uint32_t i = 0; i < 3 * desc->gradient.count; i++)
+        gradient = fmax(gradient, desc->gradient.stops[i / 3][1 + i % 3]);
+    return (float)(fmax(fmax(desc->color[0], desc->color[1]), desc->color[2]) * desc->intensity *
+                   desc->opacity * palette * gradient * set->brightest *
+                   fmax(desc->head_glow, desc->sheen > 0 ? sheen : 1));
+}
+
 void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed) {
     packed->count = packed->heads = 0;
+    packed->peak = peak_light(set);
     append_style(set, false, packed);
     if (set->desc.head_glow > 0) {
         packed->heads = packed->count;

@@ -1,0 +1,85 @@
+#include "app/tuning.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "io/output.h"
+
+/* False if the user has no home. The XDG specification has a relative folder ignored. */
+static bool path_for(const ks_device *device, char path[PATH_MAX]) {
+    ks_device_info info;
+    ks_device_describe(device, device->desc.physical_device, &info);
+    uint64_t driver = info.properties.driverVersion;
+    for (const char *c = info.driver; *c; c++)
+        driver = ks_hash_with(driver, (uint8_t)*c);
+    const char *given = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    const bool use_given = given && given[0] == '/';
+    return (use_given || home) &&
+           snprintf(path, PATH_MAX, "%s%s/kiseki/tuning-%s-%08x.json", use_given ? given : home,
+                    use_given ? "" : "/.config", info.uuid, (uint32_t)driver) < PATH_MAX;
+}
+
+json_t *app_tuning_of(const ks_renderer *renderer) {
+    json_t *tuning = json_object();
+    for (uint32_t i = 0; tuning && ks_tuning_name(i); i++) {
+        double value;
+        if (ks_renderer_get_tuning(renderer, ks_tuning_name(i), &value) != KS_OK ||
+            json_object_set_new(tuning, ks_tuning_name(i), json_real(value)) != 0) {
+            json_decref(tuning);
+            return NULL;
+        }
+    }
+    return tuning;
+}
+
+ks_result app_tuning_apply(json_t *tuning, ks_renderer *renderer) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(tuning, name, value) {
+        if (json_is_number(value))
+            KS_TRY(ks_renderer_set_tuning(renderer, name, json_number_value(value)));
+    }
+    return KS_OK;
+}
+
+ks_result app_tuning_load(const app_state *app, const ks_device *device, ks_renderer *renderer) {
+    char path[PATH_MAX];
+    if (app->options.default_tuning || !path_for(device, path) || access(path, F_OK) != 0)
+        return KS_OK;
+    json_error_t error;
+    json_t *tuning = json_load_file(path, 0, &error);
+    if (!json_is_object(tuning))
+        ks_log(&app->env, KS_LOG_WARNING, "ignoring the tuning in %s: %s", path,
+               tuning ? "it is not an object" : error.text);
+    const ks_result result = app_tuning_apply(tuning, renderer);
+    json_decref(tuning);
+    return result;
+}
+
+/* Whatever goes wrong here, opening the file reports. */
+static void make_folders_of(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        (void)mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+ks_result app_tuning_save(const app_state *app, const ks_device *device, const json_t *tuning) {
+    char path[PATH_MAX];
+    if (!path_for(device, path))
+        return KS_FAIL(&app->env, KS_ERROR_FILE,
+                       "cannot save the tuning: set HOME or XDG_CONFIG_HOME");
+    make_folders_of(path);
+    ks_output output;
+    KS_TRY(ks_output_open(&app->env, path, &output));
+    json_dumpf(tuning, output.stream, JSON_INDENT(2));
+    fputc('\n', output.stream);
+    KS_TRY(ks_output_close(&output, KS_OK));
+    ks_log(&app->env, KS_LOG_INFO, "saved the tuning in %s", path);
+    return KS_OK;
+}
