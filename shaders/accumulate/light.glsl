@@ -35,15 +35,18 @@ float visibility(uvec2 solid, float view_distance, float sharpness) {
 }
 
 vec3 optical_depth(vec3 alpha) {
-    precise vec3 depth = -log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0));
+    precise vec3 depth = max(-log(1.0 - min(alpha, 1.0 - 1.0 / 1024.0)), 0.0);
     return depth;
 }
 
-// Rounds up if the fraction reaches 1/2 less `bias`. Adding a large float leaves the whole number
-// in the low bits, as in whole_pixel. Dim light gets the same result with or without KS_BRIGHT.
-uvec3 rounded(vec3 units, float bias) {
-    const float LARGE = 12582912.0; // 2^23 + 2^22
-    precise vec3 sum = (max(units, 0.0) + bias) + LARGE;
+// Light is scaled so that a unit is 2^32. Any 32-bit integer is then a bias of up to half a unit.
+const float UNIT = 4294967296.0;
+
+// Rounds to units. Adding a large float leaves the whole number in the low bits, as in whole_pixel.
+// Dim light gets the same result with or without KS_BRIGHT. None may be negative.
+uvec3 rounded(vec3 light, float bias) {
+    const float LARGE = 12582912.0 * UNIT; // 2^23 + 2^22
+    precise vec3 sum = (light + bias) + LARGE;
     if (!HAS(KS_BRIGHT))
         return floatBitsToUint(sum) & 0x3fffffu;
     // Past 2^22 the sum counts in twos, which is an error of one unit in millions.
@@ -51,9 +54,10 @@ uvec3 rounded(vec3 units, float bias) {
     return uvec3(min(max(whole, 2 * whole - (1 << 22)), int(KS_FULL)));
 }
 
-// `color` is premultiplied. `area` is how much of the pixel this segment covers, and `cover` how
-// much its whole trail or point does: the logarithms are taken of the whole, so that segments
-// sharing a pixel add up with no seam. `source` numbers the trail or point within its set.
+// `color` is premultiplied, and not negative. `area` is how much of the pixel this segment covers,
+// and `cover` how much its whole trail or point does: the logarithms are taken of the whole, so
+// that segments sharing a pixel add up with no seam. `source` numbers the trail or point within its
+// set.
 Amounts amounts_of(ks_material material, vec4 color, float area, float cover, float view_distance,
                    Spot spot, uint source) {
     if (HAS(KS_OCCLUDED))
@@ -61,7 +65,7 @@ Amounts amounts_of(ks_material material, vec4 color, float area, float cover, fl
     if (HAS(KS_FOGGED))
         color *= exp(-frame.fog.w * max(view_distance, 0.0));
 
-    area *= KS_UNITS;
+    area = max(area * (KS_UNITS * UNIT), 0.0);
     precise vec3 first = color.rgb * area, second = vec3(0.0);
     cover = clamp(cover, 1.0 / 1024.0, 1.0);
     if (BLEND == BLEND_SCREEN)
@@ -74,8 +78,7 @@ Amounts amounts_of(ks_material material, vec4 color, float area, float cover, fl
     }
 
     // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.
-    precise float bias =
-        uintBitsToFloat(spot.noise + source * 0x9e3779b9u >> 9 | 0x3f800001u) - 1.5;
+    float bias = float(int(spot.noise + source * 0x9e3779b9u));
     return Amounts(rounded(first, bias),
                    BLEND == BLEND_WEIGHTED ? rounded(second, bias) : uvec3(0u));
 }

@@ -80,7 +80,9 @@ layout(constant_id = 0) const uint VARIANT = 0u;
 #define USES_BINS layout(binding = KS_BIND_BINS) buffer Bins { ks_bins bins; uint bin_words[]; }
 
 // For each section: a bit for each knot that merging kept, and the size of the node that it is in.
-#define USES_SECTIONS layout(binding = KS_BIND_SECTIONS) buffer Sections { uvec2 sections[]; }
+#define READS_SECTIONS layout(binding = KS_BIND_SECTIONS) uniform usamplerBuffer sections
+#define WRITES_SECTIONS \
+    layout(binding = KS_BIND_SECTIONS) writeonly buffer Sections { uvec2 sections[]; }
 
 // Spirals: an indirect dispatch for each list, with its length in w, and then the lists.
 #define USES_SPIRAL_LISTS \

@@ -25,6 +25,7 @@
 #define KS_BIND_JOBS 12
 #define KS_BIND_TEXTURE 13
 #define KS_BIND_BINS 14
+#define KS_BIND_BIN_TEXELS 15
 
 #define KS_BIND_INSTANCES 3  /* gears */
 #define KS_BIND_HOST_DEPTH 4 /* each image of these three is followed by its multisampled twin */

@@ -166,6 +166,9 @@ struct ks_bins {
     uvec4 loose;                /* w: segments not binned */
     KS_UINT wanted;             /* segments that jobs have asked room for */
     KS_UINT reserved, allotted; /* entries in the lists of tiles */
+    KS_UINT unused;
 };
+#define KS_BINS_CELLS 7u
+KS_ASSERT_CELLS(ks_bins, KS_BINS_CELLS)
 
 #endif

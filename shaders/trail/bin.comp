@@ -8,7 +8,6 @@
 layout(local_size_x = KS_GROUP) in;
 READS_FRAME;
 READS_PASS(ks_trail_pass);
-READS_PUSH(ks_step, run);
 READS_SEGMENTS;
 USES_BINS;
 WRITES_COUNTERS;
@@ -47,7 +46,7 @@ bool reserve_entries(uint segment, Walk walk) {
 }
 
 void main() {
-    bool listing = run.part != 0u;
+    const bool listing = VARIANT != 0u;
     uint count = listing ? bins.list.w : bins.draw.x / 6u, number = invocation_number();
     if (number >= count)
         return;

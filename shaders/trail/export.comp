@@ -7,7 +7,7 @@ READS_FRAME;
 READS_PUSH(ks_export_range, range);
 READS_SCENE;
 READS_BATCHES;
-USES_SECTIONS; // declared only: nothing is merged here
+READS_SECTIONS; // declared only: nothing is merged here
 WRITES_EXPORT;
 
 #include "common/export.glsl"

@@ -37,9 +37,12 @@ struct Point {
     bool clear;  // of the near plane
 };
 
-Point load_point(uint step) {
+// The knot at the section's far end may have another anchor, and so is loaded once, beforehand.
+Point load_point(uint step, Knot far_end) {
     uint slot = wrapped(track.first_slot + step), number = number_of(slot);
-    Knot knot = load_knot(slot);
+    Knot knot = load_near_knot(slot);
+    if (HAS(KS_STORED) && step == KS_SECTION)
+        knot = far_end;
     ks_shape shape = load_shape(slot);
     vec3 clip = clip_point(track.place + knot.offset);
     uint side = !HAS(KS_ORIENTED) ? 0u : HAS(KS_FIXED) ? shape.given_side : shape.frame_side;
@@ -128,11 +131,12 @@ uint lowest_bit(uint x) {
 // loop, so that invocations stay in step. Steps count from the section's first slot.
 Choice choose_knots(uint steps) {
     Choice choice = Choice(0u, 0u);
-    Point start = load_point(0u), best = start;
+    Knot far_end = load_knot(wrapped(track.first_slot + steps));
+    Point start = load_point(0u, far_end), best = start;
     Run run = run_from(start);
     uint from = 0u, to = 0u, at = 1u, limit = steps;
     do {
-        Point point = load_point(at);
+        Point point = load_point(at, far_end);
         bool single = at == from + 1u;
         bool mergeable = can_merge(run, start, point);
         bool fits = extend(run, start, point, at - from) && mergeable;

@@ -9,7 +9,7 @@ READS_PASS(ks_trail_pass);
 READS_SCENE;
 READS_BATCHES;
 USES_TRAIL_WORK;
-USES_SECTIONS;
+WRITES_SECTIONS;
 USES_JOBS;
 
 #include "trail/jobs.glsl"

@@ -10,6 +10,7 @@
 struct Hit {
     float area, cover;
     float along;  // 0 to 1 on the screen
+    float share;  // the same in the world, and so in perspective
     float across; // -1 to 1
     float radius; // pixels from the middle to the edge
 };
@@ -35,6 +36,12 @@ float flat_mean(float x, float radius) {
     return mean;
 }
 
+// From how far a pixel is from each end on the screen.
+float world_share(Segment segment, float from0, float from1) {
+    precise float near = from0 * segment.w_ratio, share = near / (near + from1);
+    return share;
+}
+
 Hit hit_stroke(Segment segment, vec2 pixel) {
     Stroke stroke = segment.stroke;
     vec2 offset = pixel - stroke.origin;
@@ -48,6 +55,7 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
 
     precise Hit hit;
     hit.along = from0 / (from0 + from1);
+    hit.share = world_share(segment, from0, from1);
     precise float radius = LERP(stroke.radii.x, stroke.radii.y, hit.along);
     float beyond =
         max(abs(offset.x * stroke.axis.x + offset.y * stroke.axis.y) - stroke.straight, 0.0);
@@ -79,6 +87,8 @@ Hit hit_quad(Segment segment, vec2 pixel) {
     precise Hit hit;
     hit.along = saturate((past0 * weights.x * gap + doubt * dot(offset, chord)) /
                          (gap * gap + doubt * dot(chord, chord) + 1e-20));
+
+    hit.share = world_share(segment, hit.along, 1.0 - hit.along);
 
     vec2 rib = LERP(quad.rib0, quad.rib1, hit.along);
     // Measuring from the chord forgives an error in `along`, and fails only edge-on.
@@ -117,7 +127,7 @@ float silk(float across, float radius) {
 // `share` scales the light.
 Amounts segment_light(Segment segment, Spot spot, float share) {
     Hit hit = HAS(KS_ORIENTED) ? hit_quad(segment, spot.pixel) : hit_stroke(segment, spot.pixel);
-    float t = hit.along * segment.w_ratio / LERP(1.0, segment.w_ratio, hit.along);
+    float t = hit.share;
     precise float view_distance = LERP(segment.distances.x, segment.distances.y, t);
     if (HAS(KS_ORIENTED)) {
         float rise = LERP(segment.quad.rises.x, segment.quad.rises.y, t);
@@ -125,9 +135,10 @@ Amounts segment_light(Segment segment, Spot spot, float share) {
         hit.across = (hit.across - lean) / max(1.0 - hit.across * lean, 1e-9);
         view_distance += hit.across * rise;
     }
-    precise vec4 color = LERP(segment.color0, segment.color1, t);
+    // A little of the first colour always remains, so that rounding cannot make the blend negative.
+    precise vec4 color = segment.color0 + (segment.color1 - segment.color0) * 0.999999 * t;
     if (HAS(KS_SHEEN))
-        color.rgb *= LERP(1.0, silk(hit.across, hit.radius), segment.material.sheen);
+        color.rgb *= max(LERP(1.0, silk(hit.across, hit.radius), segment.material.sheen), 0.0);
     if (HAS(KS_TEXTURED)) {
         vec2 us = segment.texture_us;
         precise vec2 texels =

@@ -1,5 +1,5 @@
 // A span: the cubic from one kept knot to the next, as src/geometry/cubic.c makes it, and its
-// style. Needs USES_SECTIONS, and what track.glsl needs.
+// style. Needs READS_SECTIONS, and what track.glsl needs.
 #ifndef SPAN_GLSL
 #define SPAN_GLSL
 
@@ -35,7 +35,7 @@ vec3 velocity_at(Cubic c, float s) {
 uint kept_after(uint slot) {
     if (!HAS(KS_MERGING))
         return wrapped(slot + 1u);
-    uvec2 section = sections[track.first_section + slot / KS_SECTION];
+    uvec2 section = texelFetch(sections, int(track.first_section + slot / KS_SECTION)).xy;
     uint later = section.x & ~1u << slot % KS_SECTION, first = slot & ~(KS_SECTION - 1u);
     return wrapped(min(first + (later != 0u ? uint(findLSB(later)) : section.y), track.ring));
 }
@@ -44,7 +44,7 @@ uint kept_before(uint slot) {
     slot = (slot == 0u ? track.ring : slot) - 1u;
     if (!HAS(KS_MERGING))
         return slot;
-    uvec2 section = sections[track.first_section + slot / KS_SECTION];
+    uvec2 section = texelFetch(sections, int(track.first_section + slot / KS_SECTION)).xy;
     uint earlier = section.x & ~0u >> KS_SECTION - 1u - slot % KS_SECTION;
     return (slot & ~(section.y - 1u)) + uint(findMSB(earlier));
 }

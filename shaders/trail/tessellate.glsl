@@ -170,6 +170,8 @@ Segment make_segment(Plan plan, int index, Rib a, Rib b, bool clip) {
                           : stroke_segment(a.stroke, b.stroke, track.trail | ends | rounded, clip);
     segment.w_ratio = clip_w(segment.distances.x) / clip_w(segment.distances.y);
     segment.material = style.material;
+    segment.color0 = max(segment.color0, 0.0);
+    segment.color1 = max(segment.color1, 0.0);
     if (segment.color0.a + segment.color1.a <= 0.0)
         segment.box.reach = vec2(0.0);
     return segment;

@@ -112,23 +112,29 @@ struct Knot {
     bool broken;
 };
 
-Knot load_knot(uint slot) {
+// For a knot that has the open section's anchor.
+Knot load_near_knot(uint slot) {
     uvec4 cell = scene_words(batch.knots + index_of(slot));
     uint number = number_of(slot);
     float time = HAS(KS_GENERATED) ? float(number) * style.interval
                                    : uintBitsToFloat(cell.w & ~KS_KNOT_BREAK);
-    Knot knot = Knot(uintBitsToFloat(cell.xyz), time, track.age - time, 0.0,
-                     (cell.w & KS_KNOT_BREAK) != 0u || number == 0u || number >= track.count);
-    if (HAS(KS_STORED)) { // its age comes from its own anchor, so that all sections agree on it
-        ks_anchor own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
-        precise vec3 shift = own.place - track.anchor.place;
-        precise float delay =
-            (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
-        precise float age = age_of(own) - time;
-        knot = Knot(knot.offset + shift, time + delay, age,
-                    2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
-    }
-    return knot;
+    precise float age = track.age - time;
+    return Knot(uintBitsToFloat(cell.xyz), time, age, 0.0,
+                (cell.w & KS_KNOT_BREAK) != 0u || number == 0u || number >= track.count);
+}
+
+// A stored knot's age comes from its own anchor, so that all sections agree on it.
+Knot load_knot(uint slot) {
+    Knot knot = load_near_knot(slot);
+    if (!HAS(KS_STORED))
+        return knot;
+    ks_anchor own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
+    precise vec3 shift = own.place - track.anchor.place;
+    precise float delay =
+        (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
+    precise float age = age_of(own) - knot.time;
+    return Knot(knot.offset + shift, knot.time + delay, age,
+                2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
 }
 
 // The range of a span's parameter that lies between the trail's tail and its head.

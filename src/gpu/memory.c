@@ -5,7 +5,7 @@
 enum {
     SLAB_SLOTS = 16,
     MIN_SLOT = 4 << 10,
-    MAX_SLOT = 512 << 10,
+    MAX_SLOT = 64 << 10,
     FULL = (1 << SLAB_SLOTS) - 1,
 };
 

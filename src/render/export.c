@@ -178,7 +178,7 @@ static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at
     ks_binding bindings[KS_MAX_BINDINGS] = {
         [KS_BIND_SCENE] = ks_texels_of(&r->rec.mirror->trails.arenas.items[page->arena].buffer),
         [KS_BIND_BATCHES] = ks_recorder_table(&r->rec, &batch, KS_BATCH_CELLS),
-        [KS_BIND_SECTIONS] = ks_storage(ks_buffer_whole(blank)),
+        [KS_BIND_SECTIONS] = ks_texels_of(blank),
     };
     ks_cmd_barrier(&r->cmd, KS_TRANSFER, KS_COMPUTE);
     KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP, ks_style_variant(set, false, false) & ~KS_MERGING,

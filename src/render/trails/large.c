@@ -9,6 +9,12 @@ enum {
         16384, /* of the screen, for each workgroup that shares a job that found no room */
 };
 
+/* The variants of trail/bin.comp. */
+enum {
+    COUNTING,
+    LISTING,
+};
+
 static uint32_t tile_count(const ks_recorder *rec) {
     const ks_view *view = &rec->targets->viewpoint.view;
     return KS_DIV_UP(view->width, KS_TILE) * KS_DIV_UP(view->height, KS_TILE);
@@ -65,7 +71,7 @@ void ks_large_reserve(const ks_recorder *rec, struct ks_trail_pass *pass) {
         KS_PLACE_DEVICE, KS_TEXELS_4};
     const ks_buffer_desc bins = {"kiseki bins",
                                  sizeof(struct ks_bins) + sizeof(uint32_t) * bin_words(rec, pass),
-                                 KS_PLACE_DEVICE, KS_TEXELS_NONE};
+                                 KS_PLACE_DEVICE, KS_TEXELS_4};
     (void)KS_STEP(rec->cmd, ks_buffer_reserve(rec->cmd->gpu, &segments, &scratch->segments));
     (void)KS_STEP(rec->cmd, ks_buffer_reserve(rec->cmd->gpu, &bins, &scratch->bins));
 }
@@ -110,9 +116,9 @@ void ks_large_draw(const ks_recorder *rec, uint32_t variant, ks_binding bindings
         draw_in_hardware(rec, variant, first);
         return;
     }
-    run(rec, SHADER_TRAIL_BIN_COMP, 0, ks_band_part(first, 0), offsetof(struct ks_bins, count));
+    run(rec, SHADER_TRAIL_BIN_COMP, COUNTING, first.set, offsetof(struct ks_bins, count));
     run(rec, SHADER_TRAIL_ALLOT_COMP, 0, first.set, offsetof(struct ks_bins, allot));
-    run(rec, SHADER_TRAIL_BIN_COMP, 0, ks_band_part(first, 1), offsetof(struct ks_bins, list));
+    run(rec, SHADER_TRAIL_BIN_COMP, LISTING, first.set, offsetof(struct ks_bins, list));
     const ks_shader_id tile =
         rec->renderer->packed ? SHADER_TRAIL_TILE_COMP_PACKED : SHADER_TRAIL_TILE_COMP;
     for (uint32_t i = 0; i < ks_targets_bands(rec, blend); i++) {

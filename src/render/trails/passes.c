@@ -75,7 +75,7 @@ static shared_state prepare_passes(const ks_recorder *rec) {
         first += pass.batch_count;
     }
     ks_recorder_reserve(rec, &scratch->jobs, "kiseki jobs", jobs, KS_TEXELS_NONE);
-    ks_recorder_reserve(rec, &scratch->sections, "kiseki sections", sections, KS_TEXELS_NONE);
+    ks_recorder_reserve(rec, &scratch->sections, "kiseki sections", sections, KS_TEXELS_2);
     ks_recorder_reserve(rec, &scratch->work, "kiseki work",
                         rec->mirror->trails.arenas.count * WORK_STRIDE, KS_TEXELS_NONE);
 
@@ -103,10 +103,9 @@ static void bind_pass(const ks_recorder *rec, const struct ks_trail_pass *pass,
         ks_sampled(texture, first->tiled ? KS_SAMPLER_TILED : KS_SAMPLER_LINEAR);
     bindings[KS_BIND_WORK] = ks_storage(ks_buffer_range(
         &scratch->work, (VkDeviceSize)arena * WORK_STRIDE, sizeof(struct ks_trail_work)));
-    bindings[KS_BIND_SECTIONS] =
-        ks_storage(ks_buffer_range(&scratch->sections, 0, section_bytes(pass)));
     bindings[KS_BIND_JOBS] = ks_storage(ks_buffer_range(&scratch->jobs, 0, job_bytes(pass)));
     bindings[KS_BIND_BINS] = ks_storage(ks_buffer_whole(&scratch->bins));
+    bindings[KS_BIND_BIN_TEXELS] = ks_texels_of(&scratch->bins);
     bindings[KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&scratch->segments));
     bindings[KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->segments);
 }
@@ -129,11 +128,15 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
     const ks_shader_id small = packed ? SHADER_TRAIL_SMALL_COMP_PACKED : SHADER_TRAIL_SMALL_COMP;
     const ks_shader_id expand = packed ? SHADER_TRAIL_EXPAND_COMP_PACKED : SHADER_TRAIL_EXPAND_COMP;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
+    const ks_buffer *sections = &rec->renderer->scratch.sections;
     const uint32_t groups = KS_DIV_UP(pass->section_count, KS_GROUP);
     bind_pass(rec, pass, bindings);
+    bindings[KS_BIND_SECTIONS] = ks_storage(ks_buffer_range(sections, 0, section_bytes(pass)));
+    const ks_set selecting = ks_targets_band(rec, blend, 0, bindings).set;
+    bindings[KS_BIND_SECTIONS] = ks_texels_of(sections);
     const ks_band first = ks_targets_band(rec, blend, 0, bindings);
 
-    ks_cmd_dispatch(cmd, SHADER_TRAIL_SELECT_COMP, variant & SELECT_BITS, &first.set,
+    ks_cmd_dispatch(cmd, SHADER_TRAIL_SELECT_COMP, variant & SELECT_BITS, &selecting,
                     KS_MIN(groups, KS_GROUP_ROW), KS_DIV_UP(groups, KS_GROUP_ROW));
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
     if (pass->sorted) {
