@@ -36,14 +36,17 @@ uint wrapped(uint slot, uint ring) {
     return slot >= ring ? slot - ring : slot;
 }
 
+// Every invocation makes as many turns of this loop, and of the one in main: see "Writing shaders
+// for lavapipe" in docs/architecture.md.
 vec4 bounds_of_ring(uint first_cell, uint ring, uint oldest, uint count) {
     vec3 low = vec3(1e30), high = vec3(-1e30);
     uint knot = 0u;
     do {
-        vec3 offset = uintBitsToFloat(arena[first_cell + wrapped(oldest + knot, ring)].xyz);
+        uint slot = wrapped(oldest + min(knot, count - 1u), ring);
+        vec3 offset = uintBitsToFloat(arena[first_cell + slot].xyz);
         low = min(low, offset);
         high = max(high, offset);
-    } while (++knot < count);
+    } while (++knot < ring);
     return vec4(0.5 * (low + high), 0.5 * distance(low, high));
 }
 
@@ -75,14 +78,16 @@ void main() {
         uint slot = wrapped(oldest + count - 1u - back, append.ring);
         uvec3 offset = take_three();
         uint time = upload[in_step ? append.source + back : cursor++];
-        arena[append.knots + first_slot + slot] = uvec4(offset, time);
-        if (append.colors != 0u)
-            arena[append.colors + first_slot + slot] = take_four();
-        if (append.shapes != 0u)
-            arena[append.shapes + first_slot + slot] = take_four();
-        bounds = grown(bounds, uintBitsToFloat(offset));
-        refit = refit || slot == refit_slot;
-    } while (++back < min(append.depth, count));
+        if (back < count) {
+            arena[append.knots + first_slot + slot] = uvec4(offset, time);
+            if (append.colors != 0u)
+                arena[append.colors + first_slot + slot] = take_four();
+            if (append.shapes != 0u)
+                arena[append.shapes + first_slot + slot] = take_four();
+            bounds = grown(bounds, uintBitsToFloat(offset));
+            refit = refit || slot == refit_slot;
+        }
+    } while (++back < append.depth);
     if (refit)
         bounds = bounds_of_ring(append.knots + first_slot, append.ring, oldest, count);
     arena[anchor + 1u] = floatBitsToUint(bounds);

@@ -140,7 +140,7 @@ TEST(a_dump_draws_the_same_bytes) {
 static int set_up(void **state) {
     shared.env.host = test_host;
     assert_ok(app_device_open(&shared, &device));
-    assert_ok(app_offscreen_init(&offscreen, &app, &device, 2, KS_PIXELS_SRGB8, true));
+    assert_ok(app_offscreen_init(&offscreen, &shared, &device, 2, KS_PIXELS_SRGB8, true));
     return enter_with_bar(state);
 }
 

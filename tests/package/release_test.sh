@@ -11,3 +11,14 @@ grep -q '^  baseline ' compared.txt || fail "the stored baseline was left out"
 lost=$(jq -n --slurpfile old "$stored/result.json" --slurpfile new new.json \
   -c '[$old[0] | paths] - [$new[0] | paths]')
 [[ $lost == '[]' ]] || fail "results have lost these keys: $lost"
+
+# The same host, built with each set of headers, runs on today's shared libraries.
+install_kiseki
+libraries=$(dirname "$(find "$scratch/prefix" -name libkiseki.so)")
+for headers in "$stored/include" "$scratch/prefix/include"; do
+  quietly "$CC" -I "$headers" "$stored/host.c" -o host -L "$libraries" -lkiseki-io -lkiseki -lm
+  LD_LIBRARY_PATH=$libraries ./host "$(basename "$(dirname "$headers")").png" ||
+    fail "a host built with $headers failed"
+done
+expect_picture release.png
+cmp release.png prefix.png || fail "the release's headers give another picture"

@@ -1,0 +1,199 @@
+/* Sets of ribbon trails. At time t a trail covers its path from t - lifetime to t.
+ * See core.h for the common rules, and docs/scenes.md for each field's default and range. */
+#ifndef KISEKI_TRAILS_H
+#define KISEKI_TRAILS_H
+
+#include <kiseki/scene.h>
+#include <kiseki/spline.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Ids are checked: a zero or destroyed one gives KS_ERROR_STALE_ID. */
+typedef struct ks_trails {
+    uint64_t id;
+} ks_trails;
+
+typedef struct ks_texture {
+    uint64_t id;
+} ks_texture;
+
+typedef enum ks_facing {
+    KS_FACING_CAMERA = 0,
+    KS_FACING_TWIST = 1,     /* tangent x axis, turned about the tangent by a cubic twist */
+    KS_FACING_FIXED = 2,     /* the side vectors given with the samples, or else `side` */
+    KS_FACING_TRANSPORT = 3, /* a rotation-minimising frame */
+} ks_facing;
+
+typedef enum ks_cap {
+    KS_CAP_BUTT = 0,
+    KS_CAP_ROUND = 1,
+} ks_cap;
+
+typedef enum ks_units {
+    KS_UNITS_WORLD = 0,
+    KS_UNITS_PIXELS = 1,
+} ks_units;
+
+/* Endless paths made from a seed. */
+typedef struct ks_wander {
+    size_t struct_size;
+    uint32_t count;
+    uint32_t seed;
+    double radius; /* each trail stays this near its home */
+    double speed;  /* mean, in units a second, before `scale` */
+    double center[3];
+    double spread[3];  /* homes are scattered up to this far from the centre along each axis */
+    double scale[3];   /* flattens the paths along each axis */
+    double sharpness;  /* 0 bounds the curvature; towards 1 the turns become corners */
+    double flow;       /* if not 0, the trails move as one current, this wide against the radius */
+    double turbulence; /* how far that current strays from a plain ring about the Y axis */
+} ks_wander;
+
+/* Paths through given keys. The rows of each trail follow those of the one before. */
+typedef struct ks_keys {
+    size_t struct_size;
+    const double *rows; /* time, x, y, z; within a trail, time never falls */
+    size_t row_count;
+    const size_t *trail_ends; /* for each trail, one past its last row; null for a single trail */
+    uint32_t trail_count;
+    /* Optional, one for each row. */
+    const float *colors;   /* red, green, blue, alpha: multiplies the style's */
+    const float *widths;   /* multiplies the style's */
+    const float *sides;    /* x, y, z, for KS_FACING_FIXED */
+    const uint8_t *breaks; /* nonzero: nothing joins this row to the one before */
+} ks_keys;
+
+/* A trail whose head runs along a spline at constant speed. On a closed spline it runs for ever,
+ * and is at most one lap long. To follow an edit of the spline, update the set with it again. */
+typedef struct ks_route {
+    size_t struct_size;
+    const ks_spline *spline;
+    double start;    /* when the head is at the spline's start */
+    double duration; /* of one pass */
+} ks_route;
+
+typedef struct ks_trails_desc {
+    size_t struct_size;
+
+    /* The paths: at most one of these three. With none, the host pushes the samples. */
+    const ks_wander *wander;
+    const ks_keys *keys;
+    const ks_route *route;
+
+    /* Pushed trails. */
+    uint32_t count;
+    uint32_t capacity;   /* samples kept for each trail */
+    double min_distance; /* samples nearer than this move the head and do not grow the history */
+
+    /* Pushed and keyed trails. The limits apply to samples as they arrive; 0 is no limit. */
+    ks_curve curve;
+    double max_gap;  /* break between samples further apart in time */
+    double max_jump; /* break between samples further apart in space */
+
+    /* Style. Ramps and gradients run over age, from 0 at the head to 1 at `lifetime`. */
+    double lifetime;
+    double fade; /* alpha is opacity * (1 - age / lifetime) ^ fade */
+    double width;
+    ks_units width_units;
+    ks_ramp width_curve;    /* multiplies the width */
+    double width_variation; /* each trail is narrower by up to this fraction */
+    double color[3];
+    double intensity; /* multiplies the colour */
+    double opacity;
+    ks_gradient gradient;        /* multiplies colour and opacity */
+    ks_palette palette;          /* multiplies the colour: trail i takes entry i, cycling */
+    bool palette_blend;          /* instead, run smoothly through the palette across the set */
+    double brightness_variation; /* each trail is dimmer by up to this fraction */
+    double softness;             /* 0 is flat across the ribbon; 1 falls smoothly from the middle */
+    double sheen; /* towards 1, like silk: bright at the edges and where it turns edge-on */
+    ks_cap cap;
+    double head_glow; /* brightness of a soft disc at the head; 0 is none */
+    double head_size; /* its diameter, in widths */
+    ks_texture texture;
+    double texture_length; /* of one tile along the path; 0 stretches it from head to tail */
+    double soft_depth;     /* fade out over this distance in front of opaque geometry */
+    ks_facing facing;
+    double axis[3];
+    double side[3];
+    double twist;        /* greatest twist angle */
+    double twist_period; /* seconds between the twist's control angles */
+    ks_blend blend;
+    double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
+} ks_trails_desc;
+
+/* One new sample for each of the trails first .. first + count - 1. Every array has `count` items,
+ * its stride apart in bytes; a stride of 0 means tightly packed. Only positions are required. */
+typedef struct ks_samples {
+    size_t struct_size;
+    uint32_t first;
+    uint32_t count;
+    double origin[3]; /* added to every position */
+    const float *positions;
+    size_t position_stride;
+    const float *colors; /* red, green, blue, alpha: multiplies the style's */
+    size_t color_stride;
+    const float *widths; /* multiplies the style's */
+    size_t width_stride;
+    const float *sides; /* x, y, z, for KS_FACING_FIXED */
+    size_t side_stride;
+    const uint8_t *flags; /* KS_SAMPLE_ bits */
+    size_t flag_stride;
+} ks_samples;
+
+enum {
+    KS_SAMPLE_SKIP = 1,  /* this trail gets no sample, and its other values are not read */
+    KS_SAMPLE_BREAK = 2, /* nothing joins the trail's next sample to the ones before */
+};
+
+KS_API void ks_wander_init(ks_wander *wander, size_t struct_size);
+KS_API void ks_keys_init(ks_keys *keys, size_t struct_size);
+KS_API void ks_route_init(ks_route *route, size_t struct_size);
+KS_API void ks_trails_desc_init(ks_trails_desc *desc, size_t struct_size);
+KS_API void ks_samples_init(ks_samples *samples, size_t struct_size);
+
+KS_API ks_result ks_trails_create(ks_scene *scene, const ks_trails_desc *desc, ks_trails *trails);
+KS_API ks_result ks_trails_destroy(ks_scene *scene, ks_trails trails);
+
+/* Visits every set: for (ks_trails set = {0}; ks_trails_next(scene, &set);). False past the last,
+ * or if a pointer is null. The set last visited may be destroyed on the way. */
+KS_API bool ks_trails_next(const ks_scene *scene, ks_trails *trails);
+
+/* The set's description, with null paths and with `count` as its number of trails, ready to change
+ * and pass to ks_trails_update. `desc` must have been through its _init function. */
+KS_API ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_desc *desc);
+
+/* Restyles a set. If `desc` has a path, it replaces the old one; if not, the set keeps its paths,
+ * and a pushed set must keep its count and capacity. */
+KS_API ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_desc *desc);
+
+/* Adds samples at `time`, which may not be earlier than any of those trails' last. Samples later
+ * than the scene's time are not drawn yet. If any sample is bad, none is added. */
+KS_API ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
+                                const ks_samples *samples);
+
+/* Ends the current piece of some pushed trails, which fades by itself. */
+KS_API ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count);
+
+/* Forgets the history of some pushed trails at once, their last time included. */
+KS_API ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count);
+
+/* Where the head of one trail is at any time. Beyond its samples, it rests at the nearest.
+ * KS_ERROR_NOT_FOUND if the trail has no samples. */
+KS_API ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t index,
+                                    double time, double position[3]);
+
+/* A texture from rows of sRGB red, green, blue and straight alpha bytes, at most 4096 a side.
+ * Its width runs along a trail, from the tail, and its height across. */
+KS_API ks_result ks_texture_create(ks_scene *scene, uint32_t width, uint32_t height,
+                                   const uint8_t *pixels, ks_texture *texture);
+
+/* Sets that still name the texture are drawn without one. */
+KS_API ks_result ks_texture_destroy(ks_scene *scene, ks_texture texture);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

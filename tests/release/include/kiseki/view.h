@@ -1,0 +1,95 @@
+/* What to draw a scene as: a viewpoint, a look and the options of the renderer.
+ * See core.h for the common rules, and docs/scenes.md for the look's defaults and ranges. */
+#ifndef KISEKI_VIEW_H
+#define KISEKI_VIEW_H
+
+#include <kiseki/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ks_look {
+    size_t struct_size;
+    double background[3];
+    bool transparent; /* no background: blend over whatever the target holds */
+    double exposure;  /* multiplies all light before bloom and the tone map */
+    double bloom;     /* how much light glows around its source; 0 costs nothing */
+    bool tone_map;    /* roll bright light off towards 1, keeping its hue */
+    bool dither;      /* hide banding in 8-bit targets */
+    double fog;       /* light falls to exp(-fog * view distance) */
+    double fog_color[3];
+    bool antialias; /* four samples for the edges of gears; trails and points always are */
+} ks_look;
+
+KS_API void ks_look_init(ks_look *look, size_t struct_size);
+
+typedef enum ks_raster {
+    KS_RASTER_AUTO = 0, /* compute; on a GPU, hardware for large pieces of ribbon */
+    KS_RASTER_COMPUTE = 1,
+    KS_RASTER_HARDWARE = 2, /* points are drawn in compute all the same */
+} ks_raster;
+
+enum {
+    KS_MAX_VIEWS = 8,
+    KS_MAX_VIEW_SIZE = 16384, /* a side, if the device allows */
+};
+
+/* Matrices are column-major and multiply column vectors. */
+typedef struct ks_view {
+    size_t struct_size;
+    uint32_t index; /* views drawn in one frame each need their own, below KS_MAX_VIEWS */
+    int32_t x, y;   /* the top left corner of the view in the target and in the host's depth */
+    uint32_t width, height;
+    double view[16];       /* world to eye: a rotation and a translation */
+    double projection[16]; /* eye to Vulkan clip space; perspective or orthographic, not oblique */
+    bool reversed_depth;   /* the projection puts the near plane at 1 */
+    bool flip_y;           /* the host draws with a negative viewport height */
+    /* Null, or six planes (a, b, c, d) that replace the view's own for culling. Inside is where
+     * a x + b y + c z + d >= 0, in world space; a zero (a, b, c) culls nothing. */
+    const double *cull_planes;
+    /* Null draws plain linear light over the target: no background, bloom, tone map or dither. */
+    const ks_look *look;
+    double pre_exposure; /* multiplies trails, points and gears as they are drawn */
+    ks_raster raster;
+    bool lod;         /* merge points and simplify gears that are small on the screen */
+    uint32_t shuffle; /* nonzero: do the work in another order, which changes no pixel */
+} ks_view;
+
+KS_API void ks_view_init(ks_view *view, size_t struct_size);
+
+/* The passes of a frame, in order. */
+typedef enum ks_pass {
+    KS_PASS_UPLOAD = 0,
+    KS_PASS_GEARS = 1,
+    KS_PASS_TRAILS = 2,
+    KS_PASS_SPIRALS = 3,
+    KS_PASS_BLOOM = 4,
+    KS_PASS_COMPOSITE = 5,
+} ks_pass;
+
+/* A static name such as "gears", or null past the last pass. */
+KS_API const char *ks_pass_name(ks_pass pass);
+
+typedef struct ks_stats {
+    size_t struct_size;
+    uint64_t host_bytes;
+    uint64_t device_bytes;
+    uint64_t allocations;  /* host and device, since the renderer was created */
+    uint64_t upload_bytes; /* in the frame recorded last */
+    /* The rest is of the latest frame known to have finished, summed over its views. */
+    uint64_t spans;     /* stretches of trail between two samples or knots that passed culling */
+    uint64_t segments;  /* the straight pieces that they were cut into */
+    uint64_t coarsened; /* spans cut more coarsely than they should be, for lack of room */
+    uint64_t points;    /* drawn one by one */
+    uint64_t gears;
+    double pass_ms[16]; /* GPU time by ks_pass; zero if the device has no timestamps */
+} ks_stats;
+
+KS_API void ks_stats_init(ks_stats *stats, size_t struct_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
