@@ -9,6 +9,11 @@
 
 const uint BLOCK_PIXELS = BLOCK_COLUMNS * KS_TILE;
 
+// Not a loop, because spirv-opt drops `precise` from the copies that it makes in unrolling one.
+#define EACH_OF_FOUR(DO, i) DO(i) DO(i + 1) DO(i + 2) DO(i + 3)
+#define EACH_IN_BLOCK(DO) \
+    EACH_OF_FOUR(DO, 0) EACH_OF_FOUR(DO, 4) EACH_OF_FOUR(DO, 8) EACH_OF_FOUR(DO, 12)
+
 // Sums are scalars because they leave a loop: see "Writing shaders for lavapipe" in the
 // architecture.
 struct Sum {
@@ -36,12 +41,16 @@ Block begin_block(vec2 tile) {
     return block;
 }
 
+void add_to_pixel(inout Sum first, inout Sum second, Amounts light) {
+    first = plus(first, light.first);
+    second = plus(second, light.second);
+}
+
 void add_to_block(inout Block block, Segment segment) {
-    [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
-        Amounts light = segment_light(segment, block.spots[i], 1.0);
-        block.first[i] = plus(block.first[i], light.first);
-        block.second[i] = plus(block.second[i], light.second);
-    }
+#define ADD(i) \
+    add_to_pixel(block.first[i], block.second[i], segment_light(segment, block.spots[i], 1.0));
+    EACH_IN_BLOCK(ADD)
+#undef ADD
 }
 
 Spill add_to_band(Spot spot, Sum first, Sum second) {
