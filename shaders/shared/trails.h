@@ -23,9 +23,6 @@ struct ks_shape {
 /* Spans are culled and merged in sections of this many slots: a bit for each in one word. */
 #define KS_SECTION 32u
 
-/* Stored paths have a tree above their sections, whose largest nodes hold this many spans. */
-#define KS_LARGEST_NODE 4096u
-
 /* A ring has one anchor. A stored track has one for each section. */
 struct ks_anchor {
     KS_FLOAT3(place);
@@ -57,6 +54,10 @@ struct ks_track_record {
 #define KS_NOISE_TOLERANCE 0.55
 #define KS_NOISE_REACH 6.0
 #define KS_LONGEST_MERGE 64.0
+
+/* A curl whose chord is longer than so many pixels is merged only if it keeps this much length. */
+#define KS_LEAST_CURL 1.0
+#define KS_KEPT_LENGTH 0.975
 
 /* A set's ribbons, or their heads. The palette follows it, and then the table of stops. */
 struct ks_style {
@@ -151,12 +152,10 @@ struct ks_trail_work {
 
 #define KS_TILE 8u    /* pixels along a side of a tile of the screen */
 #define KS_CHUNK 128u /* the most segments of a tile that an invocation draws */
-#define KS_SEGMENT_TILES                                                     \
-    32u /* room in the tiles' lists, for each segment that there is room for \
-         */
+/* Room in the tiles' lists, for each segment that there is room for. */
+#define KS_SEGMENT_TILES 32u
 
-/* The large segments of one class: what is to be run for them. The lists of trail/bins.glsl follow.
- */
+/* What is to be run for the large segments of one class. The lists of trail/bins.glsl follow. */
 struct ks_bins {
     uvec4 draw;  /* x: six vertices for each segment stored */
     uvec4 count; /* these five are indirect dispatches */

@@ -16,13 +16,15 @@ const float SMOOTH_SPAN = 3.0;          // pixels: a longer smooth span bulges t
 // whole. Each section of a node reads the same anchor, so they all agree.
 uint merged_node_size() {
     uint chosen = KS_SECTION;
-    [[unroll]] for (uint size = 2u * KS_SECTION; size <= KS_LARGEST_NODE; size *= 2u) {
+    uint size = 2u * KS_SECTION;
+    do {
         uint middle = (track.first_slot & ~(size - 1u)) + size / 2u;
         uint section = middle < track.count ? middle / KS_SECTION : 0u;
         ks_anchor anchor = load_anchor(track.first_anchor + section * KS_ANCHOR_CELLS);
         float pixel = pixel_size(clip_vector(from_world(anchor.place, vec3(0.0))).z);
         chosen = pixel >= anchor.merge_size ? size : chosen;
-    }
+        size *= 2u;
+    } while (size < track.count);
     return chosen;
 }
 
@@ -71,11 +73,13 @@ bool passes(inout Door door, vec4 change, vec4 tolerance, float per_second) {
 
 struct Run {
     Door place, tint, shape;
-    vec2 latest; // pixels
+    vec2 latest, step; // pixels: its newest knot, and the way there from the one before
+    float path;        // its length in pixels
+    vec2 turns;        // the most that it has turned to the left at a knot, and to the right
 };
 
 Run run_from(Point start) {
-    return Run(OPEN, OPEN, OPEN, start.place.xy);
+    return Run(OPEN, OPEN, OPEN, start.place.xy, vec2(0.0), 0.0, vec2(0.0));
 }
 
 // Whether the run may go on past the span that arrives at `end`. A span beside the edge of a track
@@ -105,8 +109,20 @@ bool extend(inout Run run, Point start, Point end, uint spans) {
         fits = passes(run.shape, end.shape - start.shape,
                       ATTRIBUTE_TOLERANCE * vec4(vec3(1.0), end.shape.w), per_second) &&
                fits;
+    vec2 step = end.place.xy - run.latest;
+    float turn = cross2(run.step, step);
+    run.turns = max(run.turns, dot(run.step, step) < 0.0 ? vec2(1.0) : vec2(turn, -turn));
+    run.path += length(step);
     run.latest = end.place.xy;
+    run.step = step;
     return fits;
+}
+
+// A run that turns only one way is a curl and not noise, and a chord would lose some of its light.
+bool is_curl(Run run, Point start) {
+    float chord = distance(start.place.xy, run.latest);
+    return min(run.turns.x, run.turns.y) == 0.0 && chord > KS_LEAST_CURL &&
+           chord < KS_KEPT_LENGTH * run.path;
 }
 
 // With KS_HEADS, whether the head is on this span or rests at its start.
@@ -142,7 +158,7 @@ Choice choose_knots(uint steps) {
         bool fits = extend(run, start, point, at - from) && mergeable;
         bool last = at == limit || point.number == track.last;
         bool ends_node = last || lowest_bit(at) > lowest_bit(to);
-        if (single || (ends_node && fits)) {
+        if (single || (ends_node && fits && !is_curl(run, start))) {
             to = at;
             best = point;
         }

@@ -84,7 +84,8 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
                chord = vec3_sub(ks_track_place(track, to), start);
     const double began = ks_track_time(track, from), lasted = ks_track_time(track, to) - began;
     double square_error = 0, square_span = 0, square_reach = 0;
-    vec3 last = {0};
+    double path = 0, least_bend = 0;
+    vec3 last = {0}, last_span = {0}, last_bend = {0};
     for (uint32_t i = from + 1; i <= to; i++) {
         const double share = lasted > 0 ? (ks_track_time(track, i) - began) / lasted
                                         : (double)(i - from) / (to - from);
@@ -93,7 +94,13 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
         square_error = KS_MAX(square_error, vec3_dot(error, error));
         square_span = KS_MAX(square_span, vec3_dot(span, span));
         square_reach = KS_MAX(square_reach, vec3_dot(offset, offset));
+        const vec3 bend = vec3_cross(last_span, span);
+        least_bend =
+            KS_MIN(least_bend, KS_MIN(vec3_dot(bend, last_bend), vec3_dot(span, last_span)));
+        path += vec3_length(span);
         last = offset;
+        last_span = span;
+        last_bend = bend;
         if (attributes_stray(track->set, track->base + i, track->base + from, track->base + to,
                              share))
             return FLT_MAX;
@@ -102,6 +109,8 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
     const double error = sqrt(square_error), reach = sqrt(square_reach);
     const double as_noise =
         fmax(error / (sqrt(2) * KS_NOISE_TOLERANCE), reach / (2 * KS_NOISE_REACH));
+    if (least_bend == 0 && vec3_length(chord) < KS_KEPT_LENGTH * path)
+        return fmax(reach / KS_LEAST_CURL, as_noise);
     return fmax(fmin(error / KS_MERGE_TOLERANCE, as_noise),
                 fmax(reach / KS_LONGEST_MERGE, sqrt(square_span) / 3));
 }
@@ -110,7 +119,7 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
 void ks_stored_measure_nodes(const ks_track *track) {
     const uint32_t first = ks_track_first(track), last = ks_track_last(track);
     const uint32_t least = first + (first > 0), most = last - (last + 1 < track->count);
-    for (uint32_t size = 2 * KS_SECTION; size <= KS_LARGEST_NODE; size *= 2)
+    for (uint32_t size = 2 * KS_SECTION; size < track->count; size *= 2)
         for (uint32_t from = KS_DIV_UP(least, size) * size; from + size <= most; from += size)
             track->anchors[(from + size / 2) / KS_SECTION].merge_size =
                 (float)merge_size(track, from, from + size);

@@ -104,7 +104,7 @@ static double peak_of(const char *text, double cap, ks_result expected, char *me
 
 TEST(the_need_is_said_first_and_is_near_the_truth) {
     static const char *const scenes[] = {
-        "{\"trails\": [{\"wander\": {\"count\": 80000}, \"facing\": \"twist\"}]}",
+        "{\"trails\": [{\"wander\": {\"count\": 400000}, \"facing\": \"twist\"}]}",
         "{\"gear_fields\": [{\"count\": 50000}]}",
     };
     for (size_t i = 0; i < KS_COUNT(scenes); i++) {

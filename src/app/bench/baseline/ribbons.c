@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 enum {
+    LEAST_RIBS = 7, /* with fewer, the chords of a small curved trail lose some of its light */
     MOST_RIBS = 1 << 14,
     SURVEYED_TRAILS = 16,
 };
@@ -73,7 +74,7 @@ static void share_segments(ribbons *all, uint64_t segments) {
         wanted += set->wanted * set->style.count;
     const double share = fmax((double)segments / wanted, 0.7);
     for (ribbon_set *set = sets; set < end; set++)
-        set->ribs = (uint32_t)ks_clamp(round(set->wanted * share) + 1, 3, MOST_RIBS);
+        set->ribs = (uint32_t)ks_clamp(round(set->wanted * share) + 1, LEAST_RIBS, MOST_RIBS);
     qsort(sets, all->sets.count, sizeof *sets, by_draw);
     for (ribbon_set *set = sets; set < end; set++) {
         set->first_trail = all->trail_count;
