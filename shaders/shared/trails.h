@@ -143,7 +143,7 @@ struct ks_trail_pass {
 
 /* The work of a pass: an indirect dispatch for each stage, with its number of jobs in w. */
 struct ks_trail_work {
-    uvec4 sort, small, expand, overflow;
+    uvec4 sort, small, expand, overflow, tangles, large_tangles;
     KS_UINT key_counts[KS_SORT_KEYS];
 };
 

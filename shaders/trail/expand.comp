@@ -79,7 +79,7 @@ void main() {
     uint number = overflows ? group_number() : invocation_number() >> pass.lane_bits;
     if (number >= (overflows ? work.overflow.w : work.expand.w))
         return;
-    Job job = unpack_job(jobs[large_job_index(number, overflows)]);
+    Job job = load_referred_job(overflows ? OVERFLOWING : STORED, number);
     open_section(job.batch, job.section);
     Variety variety = load_variety();
 

@@ -20,15 +20,29 @@ Job unpack_job(uvec2 bits) {
     return Job(bits.y >> 12, bits.x >> 13, bits.x >> 8 & 31u, bits.x & 0xffu, bits.y & 4095u);
 }
 
-// select.comp fills the first list, and sort.comp may sort that into the second. The list that
-// small.comp does not read then takes the large jobs: from its front those whose segments will be
-// stored, and from its back those that overflow.
-uint drawn_job_index(uint number) {
-    return pass.sorted * pass.job_room + number;
+// select.comp fills the first list, and sort.comp may sort that into the second.
+Job load_job(uint number) {
+    return unpack_job(jobs[pass.sorted * pass.job_room + number]);
 }
 
-uint large_job_index(uint number, bool overflows) {
-    return (1u - pass.sorted) * pass.job_room + (overflows ? pass.job_room - 1u - number : number);
+// small.comp refers some spans of a job to a later stage. A referral is one word, so the list that
+// small.comp does not read holds four queues: in each word of its entries, one from either end.
+const uint STORED = 0u, OVERFLOWING = 1u, TANGLED = 2u, LARGE_TANGLED = 3u;
+
+uint queue_entry(uint queue, uint place) {
+    return (1u - pass.sorted) * pass.job_room +
+           (queue % 2u == 0u ? place : pass.job_room - 1u - place);
+}
+
+void refer_job(uint queue, uint place, uint number, uint spans) {
+    jobs[queue_entry(queue, place)][queue / 2u] = number << pass.job_spans | spans;
+}
+
+Job load_referred_job(uint queue, uint place) {
+    uint referral = jobs[queue_entry(queue, place)][queue / 2u];
+    Job job = load_job(referral >> pass.job_spans);
+    job.spans = referral & (1u << pass.job_spans) - 1u;
+    return job;
 }
 
 #endif

@@ -111,6 +111,10 @@ Hit hit_quad(Segment segment, vec2 pixel) {
     return hit;
 }
 
+Hit hit_segment(Segment segment, vec2 pixel) {
+    return HAS(KS_ORIENTED) ? hit_quad(segment, pixel) : hit_stroke(segment, pixel);
+}
+
 // Silk: a thin middle, bright hems, and threads that fade out before they could shimmer. The hems
 // go as the eighth power, and are averaged over the pixel.
 float silk(float across, float radius) {
@@ -126,7 +130,7 @@ float silk(float across, float radius) {
 
 // `share` scales the light.
 Amounts segment_light(Segment segment, Spot spot, float share) {
-    Hit hit = HAS(KS_ORIENTED) ? hit_quad(segment, spot.pixel) : hit_stroke(segment, spot.pixel);
+    Hit hit = hit_segment(segment, spot.pixel);
     float t = hit.share;
     precise float view_distance = LERP(segment.distances.x, segment.distances.y, t);
     if (HAS(KS_ORIENTED)) {

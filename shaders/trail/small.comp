@@ -1,7 +1,7 @@
 #version 450
 // Cuts the spans of each job into segments, and rasterises the small ones on the spot, storing
-// nothing. Large spans are listed again, for expand.comp. A few lanes share the segments of a
-// curve.
+// nothing. Large spans are listed again for expand.comp, and tangled ones for untangle.comp. A few
+// lanes share the segments of a curve.
 #include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
@@ -20,9 +20,12 @@ WRITES_SUMS;
 WRITES_COUNTERS;
 
 #include "accumulate/fill.glsl"
+#include "trail/bins.glsl"
 #include "trail/jobs.glsl"
 #include "trail/shade.glsl"
-#include "trail/tessellate.glsl"
+#include "trail/tangle.glsl"
+
+const float TANGLE_COST = 8192.0; // the most for the lanes of one tile
 
 void draw_span(Plan plan, ivec2 own) {
     Rib rib = make_rib(plan, own.x);
@@ -36,17 +39,30 @@ void draw_span(Plan plan, ivec2 own) {
 }
 
 // Which jobs find room depends on the order of work, but the sums are the same either way.
-void list_large(Job job, uint segments) {
+void refer_large(uint number, uint spans, uint segments) {
     uint wanted = bins.wanted < 1u << 30 ? atomicAdd(bins.wanted, segments) + segments : 1u << 30;
     want_segment_room(wanted);
     if (wanted <= pass.segment_room) {
-        uint number = atomicAdd(work.expand.w, 1u);
-        jobs[large_job_index(number, false)] = pack_job(job);
-        COVER_INVOCATION(work.expand, number << pass.lane_bits, 1u)
+        uint place = atomicAdd(work.expand.w, 1u);
+        refer_job(STORED, place, number, spans);
+        COVER_INVOCATION(work.expand, place << pass.lane_bits, 1u)
     } else {
-        uint number = atomicAdd(work.overflow.w, 1u);
-        jobs[large_job_index(number, true)] = pack_job(job);
-        COVER_INVOCATION(work.overflow, number * KS_GROUP, pass.overflow_slices)
+        uint place = atomicAdd(work.overflow.w, 1u);
+        refer_job(OVERFLOWING, place, number, spans);
+        COVER_INVOCATION(work.overflow, place * KS_GROUP, pass.overflow_slices)
+    }
+}
+
+void refer_tangled(uint number, uint spans, float cost) {
+    if (cost <= TANGLE_COST) {
+        uint place = atomicAdd(work.tangles.w, 1u);
+        refer_job(TANGLED, place, number, spans);
+        COVER_INVOCATION(work.tangles, place * TILE_LANES, 1u)
+    } else {
+        uint place = atomicAdd(work.large_tangles.w, 1u);
+        refer_job(LARGE_TANGLED, place, number, spans);
+        COVER_INVOCATION(work.large_tangles, place * KS_GROUP,
+                         uint(min(cost / (TANGLE_COST * float(TILES_IN_GROUP)), 1023.0)) + 1u)
     }
 }
 
@@ -55,16 +71,22 @@ void main() {
     uint lane = invocation_number() - (number << pass.lane_bits);
     if (number >= job_count)
         return;
-    Job job = unpack_job(jobs[drawn_job_index(shuffled(number, job_count))]);
+    number = shuffled(number, job_count);
+    Job job = load_job(number);
     open_section(job.batch, job.section);
     Variety variety = load_variety();
 
     uint slot = track.first_slot + job.start, bit = 1u;
-    uint segments = 0u, large_segments = 0u, large_spans = 0u;
+    uint segments = 0u, large_segments = 0u, large_spans = 0u, tangled_spans = 0u;
+    float tangled_cost = 0.0;
     do {
         Plan plan = plan_span(slot, variety);
         plan.count = (job.spans & bit) != 0u ? plan.count : 0;
         segments += uint(plan.count);
+        float cost = untangling_cost(plan, slot);
+        tangled_cost += cost;
+        tangled_spans |= cost > 0.0 ? bit : 0u;
+        plan.count = cost > 0.0 ? 0 : plan.count;
         if (!plan.small && plan.count > 0) {
             large_segments += uint(plan.count) + 1u; // in case expand.comp rounds the count up
             large_spans |= bit;
@@ -79,9 +101,10 @@ void main() {
     if (lane == 0u && run.band_top == 0u) {
         count_up(KS_COUNT_SPANS, HAS(KS_HEADS) ? 0u : uint(bitCount(job.spans)));
         count_up(KS_COUNT_SEGMENTS, segments);
-        job.spans = large_spans;
         if (large_spans != 0u)
-            list_large(job, large_segments);
+            refer_large(number, large_spans, large_segments);
+        if (tangled_spans != 0u)
+            refer_tangled(number, tangled_spans, tangled_cost);
     }
     finish_sums();
 }

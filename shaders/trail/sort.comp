@@ -14,5 +14,5 @@ void main() {
     if (invocation_number() >= work.sort.w)
         return;
     uvec2 job = jobs[invocation_number()];
-    jobs[drawn_job_index(atomicAdd(work.key_counts[unpack_job(job).key], 1u))] = job;
+    jobs[pass.job_room + atomicAdd(work.key_counts[unpack_job(job).key], 1u)] = job;
 }

@@ -29,13 +29,15 @@ float clip_radius(float half_width, float view_distance) {
     return half_width * LERP(frame.focal, clip_w(view_distance), style.in_pixels);
 }
 
+const float FOLD_COSINE = -0.95; // a sharper turn folds back
+
 // Two strokes share the bisector of a joint as their cut only if each is long enough to fill what
 // the other gives up. Both sides work this out from the same values. Returns the tangent of half
 // the turn, and sets `loose` if the strokes must overlap instead.
 float joint_tilt(vec2 arriving, vec2 leaving, float shorter, float radius, out bool loose) {
     float sine = cross2(arriving, leaving), cosine = dot(arriving, leaving);
     float tilt = sine / max(1.0 + cosine, 1e-9);
-    loose = cosine < -0.95 || (radius + 0.5) * max(abs(sine), abs(tilt)) > shorter + 1e-3;
+    loose = cosine < FOLD_COSINE || (radius + 0.5) * max(abs(sine), abs(tilt)) > shorter + 1e-3;
     return loose ? 0.0 : tilt;
 }
 
@@ -64,9 +66,10 @@ Joint meet(Span span, Cubic curve, Neighbour other, float s) {
 ScreenSpan screen_span_of(Span span) {
     Cubic c = span.curve;
     c = Cubic(clip_point(c.start), clip_vector(c.leg0), clip_vector(c.leg1), clip_vector(c.leg2));
-    if (HAS(KS_HEADS) || HAS(KS_ORIENTED))
-        return ScreenSpan(c, Joint(0.0, 0.0, vec2(0.0)), Joint(0.0, 0.0, vec2(0.0)));
-    return ScreenSpan(c, meet(span, c, span.before, 0.0), meet(span, c, span.after, 1.0));
+    ScreenSpan screen = ScreenSpan(c, Joint(0.0, 0.0, vec2(0.0)), Joint(0.0, 0.0, vec2(0.0)));
+    if (!HAS(KS_HEADS | KS_ORIENTED))
+        screen = ScreenSpan(c, meet(span, c, span.before, 0.0), meet(span, c, span.after, 1.0));
+    return screen;
 }
 
 struct StrokeRib {

@@ -14,10 +14,12 @@ struct Plan {
     Span span;
     ScreenSpan screen;
     Sweep sweep;
-    float origin, step; // of the grid
-    int lead, body;     // segments of a round tail cap, and of the live range
-    int count;          // with any for a round head cap or a loose joint; 0 if out of view
-    bool small;         // enough for small.comp, which does not clip
+    float origin, step;        // of the grid
+    int lead, body;            // segments of a round tail cap, and of the live range
+    int count;                 // with any for a round head cap or a loose joint; 0 if out of view
+    float path, radius, girth; // as in its Extent
+    float size;                // pixels: the path, with its depth if it is oriented
+    bool small;                // enough for small.comp, which does not clip
 };
 
 // What a span covers on the screen, judged by the control points of its live part.
@@ -120,6 +122,12 @@ Plan plan_span(uint slot, Variety variety) {
             extent.visible && LERP(span.ages.x, span.ages.y, span.live.x) < style.lifetime ? 1 : 0;
     }
 
+    plan.path = extent.path;
+    plan.radius = extent.radius;
+    plan.girth = extent.girth;
+    plan.size = !HAS(KS_ORIENTED) ? extent.path
+                                  : max(extent.path, length(chord_of(span.curve)) * alive /
+                                                         pixel_size(plan.screen.curve.start.z));
     float width = 2.0 * extent.girth;
     float area = (extent.path + float(plan.count) * (width + 2.0)) * (width + 3.0);
     plan.small = extent.clear && width <= pass.small_width &&
@@ -139,19 +147,23 @@ struct Rib {
 };
 
 // Segment i runs from rib i to rib i + 1. The ribs of caps and wedges stay at the ends of the body.
-Rib make_rib(Plan plan, int index) {
+float rib_parameter(Plan plan, int index) {
     vec2 live = plan.span.live;
+    int step = index - plan.lead;
+    return step >= plan.body ? live.y
+                             : clamp(plan.origin + float(step) * plan.step, live.x, live.y);
+}
+
+Rib make_rib(Plan plan, int index) {
     int step = index - plan.lead, beyond = step - clamp(step, 0, plan.body);
-    float s =
-        step >= plan.body ? live.y : clamp(plan.origin + float(step) * plan.step, live.x, live.y);
+    float s = rib_parameter(plan, index);
     Rib rib;
-    if (HAS(KS_ORIENTED)) {
+    if (HAS(KS_ORIENTED))
         rib.oriented = oriented_rib(plan.span, plan.sweep, s,
                                     float(beyond) * (0.5 * PI / float(CAP_SEGMENTS)));
-        return rib;
-    }
-    rib.stroke = stroke_rib(plan.span, plan.screen, s);
-    if (!HAS(KS_GENERATED) && beyond > 0)
+    else
+        rib.stroke = stroke_rib(plan.span, plan.screen, s);
+    if (!HAS(KS_GENERATED | KS_ORIENTED) && beyond > 0)
         rib.stroke = wedge_rib(rib.stroke, plan.screen.last.leaving, beyond > 1);
     // A stroke conserves its width, not its area, so a disc smaller than a pixel is dimmed.
     if (HAS(KS_HEADS))

@@ -20,6 +20,8 @@ struct Sum {
     uint r, g, b;
 };
 
+const Sum NO_SUM = Sum(0u, 0u, 0u);
+
 Sum plus(Sum sum, uvec3 amount) {
     return Sum(sum.r + amount.r, sum.g + amount.g, sum.b + amount.b);
 }
@@ -29,14 +31,27 @@ struct Block {
     Sum first[BLOCK_PIXELS], second[BLOCK_PIXELS];
 };
 
+// The first pixel of this invocation's block.
+vec2 block_corner(vec2 tile) {
+    return tile * TILE + vec2(gl_LocalInvocationID.x % TILE_LANES * BLOCK_COLUMNS, 0.0);
+}
+
+vec2 block_pixel(vec2 corner, uint i) {
+    return corner + vec2(i / KS_TILE, i % KS_TILE);
+}
+
+// The pixel may be past the edge of the screen.
+Spot spot_in_block(vec2 pixel) {
+    Spot spot = spot_at(min(pixel, screen_size() - 1.0));
+    spot.pixel = pixel;
+    return spot;
+}
+
 Block begin_block(vec2 tile) {
-    vec2 corner = tile * TILE + vec2(gl_LocalInvocationID.x % TILE_LANES * BLOCK_COLUMNS, 0.0);
     Block block;
     [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
-        vec2 pixel = corner + vec2(i / KS_TILE, i % KS_TILE);
-        block.spots[i] = spot_at(min(pixel, screen_size() - 1.0));
-        block.spots[i].pixel = pixel;
-        block.first[i] = block.second[i] = Sum(0u, 0u, 0u);
+        block.spots[i] = spot_in_block(block_pixel(block_corner(tile), i));
+        block.first[i] = block.second[i] = NO_SUM;
     }
     return block;
 }

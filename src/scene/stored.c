@@ -41,9 +41,9 @@ static void fill_section(const ks_track *track, uint32_t section,
 
 ks_track ks_stored_add(ks_trail_set *set, uint32_t count, uint32_t trail,
                        ks_key (*read)(const void *, uint32_t), const void *user) {
-    const ks_stored_track *before = set->track_count ? &set->tracks[set->track_count - 1] : NULL;
-    set->tracks[set->track_count] = (ks_stored_track){
-        before ? before->first_knot + before->count : 0, set->section_count, count, trail};
+    ks_stored_track *added = &set->tracks[set->track_count];
+    *added = (ks_stored_track){set->track_count ? added[-1].first_knot + added[-1].count : 0,
+                               set->section_count, count, trail};
     set->section_count += KS_DIV_UP(count, KS_SECTION);
     set->ring = KS_MAX(set->ring, count);
     const ks_track track = ks_track_at(set, set->track_count++);

@@ -148,7 +148,7 @@ TEST(select_lists_each_live_span_once_and_merges_within_the_tolerance) {
     const ks_trail_set *set = only_batch()->set;
     const uint32_t count = job_count(), track_sections = KS_DIV_UP(set->ring, KS_SECTION);
     static uint32_t sections[TRAILS * KS_DIV_UP(RING + 4, KS_SECTION)][2];
-    memcpy(sections, read_back(&SCRATCH.sections), TRAILS * track_sections * sizeof *sections);
+    memcpy(sections, read_back(&SCRATCH.sections), sizeof *sections * TRAILS * track_sections);
 
     static uint8_t counts[TRAILS][RING + 4];
     memset(counts, 0, sizeof counts);

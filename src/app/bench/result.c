@@ -171,7 +171,7 @@ static void put_baselines(builder *b) {
     const trial *source = b->source;
     const uint32_t count = source->app->options.samples;
     double least = HUGE_VAL;
-    for (size_t kind = 0; kind < source->rival_count; kind++) {
+    for (size_t kind = 0; kind < KS_MIN(source->rival_count, KS_COUNT(baseline_names)); kind++) {
         const frame_sample *samples = source->rivals[kind].samples;
         const char *name = source->rival_count > 1 ? baseline_names[kind] : "points and meshes";
         summary frame = {0};

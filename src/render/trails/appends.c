@@ -32,7 +32,9 @@ static run find_run(const ks_trail_set *set, const ks_set_mirror *own, uint32_t 
                     uint32_t end) {
     while (first < end && depth_of(set, own, first) == 0)
         first++;
-    run found = {first, first, first < end ? depth_of(set, own, first) : 1};
+    run found = {first, first, first < end ? depth_of(set, own, first) : 0};
+    if (found.depth == 0)
+        return found;
     end = KS_MIN(end, first + MOST_RUN_KNOTS / found.depth);
     for (uint32_t trail = first; trail < end && trail <= found.end + LONGEST_GAP; trail++) {
         const uint32_t depth = depth_of(set, own, trail);

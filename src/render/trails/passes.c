@@ -1,6 +1,6 @@
 /* Ribbons. The batches of one class in one arena are a pass, and go through each stage together:
- * select, sort, draw the small spans, and expand the large. The class's large segments come last.
- */
+ * select, sort, draw the small spans and the tangled, and expand the large. The class's large
+ * segments come last. */
 #include "render/passes.h"
 #include "render/trails/large.h"
 
@@ -127,6 +127,8 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
     const bool packed = rec->renderer->packed;
     const ks_shader_id small = packed ? SHADER_TRAIL_SMALL_COMP_PACKED : SHADER_TRAIL_SMALL_COMP;
     const ks_shader_id expand = packed ? SHADER_TRAIL_EXPAND_COMP_PACKED : SHADER_TRAIL_EXPAND_COMP;
+    const ks_shader_id untangle =
+        packed ? SHADER_TRAIL_UNTANGLE_COMP_PACKED : SHADER_TRAIL_UNTANGLE_COMP;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
     const ks_buffer *sections = &rec->renderer->scratch.sections;
     const uint32_t groups = KS_DIV_UP(pass->section_count, KS_GROUP);
@@ -148,6 +150,10 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
         const ks_band band = i ? ks_targets_band(rec, blend, i, bindings) : first;
         run_stage(rec, small, variant, ks_band_part(band, 0), ARGUMENTS(small));
         run_stage(rec, expand, variant, ks_band_part(band, 1), ARGUMENTS(overflow));
+        if (!(variant & (KS_GENERATED | KS_HEADS))) {
+            run_stage(rec, untangle, variant, ks_band_part(band, 0), ARGUMENTS(tangles));
+            run_stage(rec, untangle, variant, ks_band_part(band, 1), ARGUMENTS(large_tangles));
+        }
     }
     run_stage(rec, expand, variant, ks_band_part(first, 0), ARGUMENTS(expand));
 #undef ARGUMENTS
