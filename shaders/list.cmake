@@ -5,9 +5,9 @@ set(shaders
   gear/traced.vert gear/traced.frag gear/traced.frag+BEHIND_HOST
   trail/append.comp trail/select.comp trail/scan.comp trail/sort.comp
   trail/small.comp trail/small.comp+PACKED trail/expand.comp trail/expand.comp+PACKED
-  trail/untangle.comp trail/untangle.comp+PACKED
+  trail/coarsen.comp trail/untangle.comp trail/untangle.comp+PACKED
   trail/bin.comp trail/allot.comp trail/tile.comp trail/tile.comp+PACKED
-  trail/segment.vert trail/segment.frag trail/segment.frag+TWO_PLANES
+  trail/segment.vert trail/segment.frag
   spiral/sort.comp spiral/draw.comp spiral/draw.comp+PACKED
   gear/export.comp trail/export.comp spiral/export.comp
   accumulate/wipe.comp accumulate/erase.frag accumulate/decide.comp

@@ -75,6 +75,12 @@ Amounts amounts_of(ks_material material, vec4 color, float area, float cover, fl
         first *= weight;
         second.x = weight * color.a * area;
         second.y = optical_depth(vec3(color.a * cover)).x * (area / cover);
+        if (HAS(KS_BRIGHT)) { // so many points at once that a sum is clamped must keep their colour
+            precise float room =
+                min(float(KS_FULL) * UNIT / max(max(largest(first), second.x), 1.0), 1.0);
+            first *= room;
+            second.x *= room;
+        }
     }
 
     // Rounding at a threshold that is evenly spread over pixels and sources keeps faint light.

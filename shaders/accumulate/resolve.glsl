@@ -13,30 +13,37 @@ struct Layer {
 };
 
 // A field's true sum: what it holds and has carried out, less what was carried into it.
-uint uncarry(uint field, int bits, uint carried_out, uint carried_in) {
+float uncarry(uint field, int bits, uint carried_out, uint carried_in) {
     uint borrow;
     uint low = usubBorrow(field | carried_out << bits, carried_in, borrow);
-    return (carried_out >> (32 - bits)) - borrow != 0u ? KS_FULL : min(low, KS_FULL);
+    return float((carried_out >> (32 - bits)) - borrow) * 4294967296.0 + float(low);
 }
 
-// The inverse of accumulate/sums.glsl.
-vec3 read_sums(usamplerBuffer low, usamplerBuffer high, sampler2D drawn, int index, ivec2 pixel) {
-    uvec3 sums = uvec3(0u);
+// The inverse of accumulate/sums.glsl, in units. A sum that is flagged as full has reached `full`.
+vec3 read_sums(usamplerBuffer low, usamplerBuffer high, int index, uint full) {
+    uvec3 fields = uvec3(0u);
     if (HAS(KS_READ_LOW)) {
         uvec2 word = texelFetch(low, index).xy;
-        sums = uvec3(word.x & 0x1fffffu, (word.x >> 21 | word.y << 11) & 0x1fffffu, word.y >> 10);
+        fields = uvec3(word.x & 0x1fffffu, (word.x >> 21 | word.y << 11) & 0x1fffffu, word.y >> 10);
     }
+    vec3 sums = vec3(ivec3(fields));
     if (HAS(KS_READ_HIGH)) {
         uvec4 words = texelFetch(high, index);
-        sums = HAS(KS_READ_LOW)
-                   ? uvec3(uncarry(sums.r, 21, words.r, 0u), uncarry(sums.g, 21, words.g, words.r),
-                           uncarry(sums.b, 22, words.b, words.g))
-                   : min(words.rgb | (words.aaa >> uvec3(0u, 1u, 2u) & 1u) * KS_FULL, KS_FULL);
+        sums =
+            HAS(KS_READ_LOW)
+                ? vec3(uncarry(fields.r, 21, words.r, 0u), uncarry(fields.g, 21, words.g, words.r),
+                       uncarry(fields.b, 22, words.b, words.g))
+                : vec3(min(words.rgb | (words.aaa >> uvec3(0u, 1u, 2u) & 1u) * full, full));
     }
-    vec3 total = vec3(ivec3(sums));
+    return sums;
+}
+
+// With what the hardware drew.
+vec3 read_light(usamplerBuffer low, usamplerBuffer high, sampler2D drawn, int index, ivec2 pixel) {
+    vec3 total = read_sums(low, high, index, KS_FULL);
     if (HAS(KS_READ_DRAWN))
-        total = min(total + texelFetch(drawn, pixel, 0).rgb, float(KS_FULL));
-    return total * (1.0 / KS_UNITS);
+        total += texelFetch(drawn, pixel, 0).rgb;
+    return min(total, float(KS_FULL)) * (1.0 / KS_UNITS);
 }
 
 vec4 read_gears(ivec2 pixel) {
@@ -57,15 +64,15 @@ Layer resolve(ivec2 pixel) {
     vec4 gears = HAS(KS_GEARS) ? read_gears(pixel) : vec4(0.0);
     Layer layer = Layer(gears.rgb, vec3(1.0 - gears.a));
     if (HAS(USES_WEIGHTED)) {
-        vec3 color = read_sums(weighted_low, weighted_high, weighted_drawn, 2 * index, pixel);
-        vec3 weights = read_sums(weighted_low, weighted_high, weights_drawn, 2 * index + 1, pixel);
-        layer = cover(layer, color / max(weights.x, 1.0 / KS_UNITS), vec3(exp(-weights.y)));
+        vec3 color = read_sums(weighted_low, weighted_high, 2 * index, KS_FULL_WEIGHTED);
+        vec3 weights = read_sums(weighted_low, weighted_high, 2 * index + 1, KS_FULL_WEIGHTED);
+        layer = cover(layer, color / max(weights.x, 1.0), vec3(exp(-weights.y * (1.0 / KS_UNITS))));
     }
     if (HAS(USES_SCREEN))
         layer = cover(layer, vec3(1.0),
-                      exp(-read_sums(screen_low, screen_high, screen_drawn, index, pixel)));
+                      exp(-read_light(screen_low, screen_high, screen_drawn, index, pixel)));
     if (HAS(USES_ADD))
-        layer.light += read_sums(add_low, add_high, add_drawn, index, pixel);
+        layer.light += read_light(add_low, add_high, add_drawn, index, pixel);
     return layer;
 }
 

@@ -44,7 +44,8 @@ uint add_to_plane(uint index, uvec3 amount, bool dim) {
     uvec3 before = uvec3(atomicAdd(high_plane[4u * index], amount.r),
                          atomicAdd(high_plane[4u * index + 1u], amount.g),
                          atomicAdd(high_plane[4u * index + 2u], amount.b));
-    uvec3 filled = ((before + amount) & ~before) / KS_FULL & 1u;
+    uvec3 filled =
+        ((before + amount) & ~before) / (BLEND == BLEND_WEIGHTED ? KS_FULL_WEIGHTED : KS_FULL) & 1u;
     return (filled.r | filled.g << 1 | filled.b << 2) << 12;
 }
 

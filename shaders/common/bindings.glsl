@@ -55,9 +55,7 @@ layout(constant_id = 0) const uint VARIANT = 0u;
     layout(binding = KS_BIND_SUMS + 4) uniform usamplerBuffer screen_high; \
     layout(binding = KS_BIND_SUMS + 5) uniform usamplerBuffer weighted_high; \
     layout(binding = KS_BIND_SUMS + 6) uniform sampler2D add_drawn; \
-    layout(binding = KS_BIND_SUMS + 7) uniform sampler2D screen_drawn; \
-    layout(binding = KS_BIND_SUMS + 8) uniform sampler2D weighted_drawn; \
-    layout(binding = KS_BIND_SUMS + 9) uniform sampler2D weights_drawn
+    layout(binding = KS_BIND_SUMS + 7) uniform sampler2D screen_drawn
 
 // For each pixel: the view distance of its nearest solid, with the number of quarters that this
 // covers, less one, in the low two bits; and the distance of whatever is in the other quarters.
@@ -81,8 +79,7 @@ layout(constant_id = 0) const uint VARIANT = 0u;
 
 // For each section: a bit for each knot that merging kept, and the size of the node that it is in.
 #define READS_SECTIONS layout(binding = KS_BIND_SECTIONS) uniform usamplerBuffer sections
-#define WRITES_SECTIONS \
-    layout(binding = KS_BIND_SECTIONS) writeonly buffer Sections { uvec2 sections[]; }
+#define WRITES_SECTIONS layout(binding = KS_BIND_SECTIONS) buffer Sections { uvec2 sections[]; }
 
 // Spirals: an indirect dispatch for each list, with its length in w, and then the lists.
 #define USES_SPIRAL_LISTS \

@@ -18,7 +18,9 @@ layout(binding = KS_BIND_OUTPUT) writeonly buffer Drawn {
 #include "gear/work.glsl"
 
 const float TOLERANCE = 0.2;      // pixels between a curve and its edges
-const float SMALLEST_TOOTH = 0.9; // pixels from root to tip, below which a gear is a plain disc
+const float SMALLEST_TOOTH = 0.9; // pixels from root to tip, below which markers are left out
+
+const uint MOST_COMPARED = 1024u; // gears in a pass, for each to be compared with all the others
 
 ks_gear_record load_record(uint gear) {
     uint cell = (pass.first + gear) * KS_GEAR_CELLS;
@@ -72,6 +74,27 @@ bool suits_tracing(uint teeth, bool involute, bool marked, vec3 radii) {
     return radii.z - radii.y < (marked ? SMALLEST_TOOTH : pass.traced_tooth) && sag < 0.6;
 }
 
+// Whether a face of this gear overlaps one of another in the same plane. Such gears stay meshes,
+// which are drawn in order, so that the earlier is seen at any size.
+bool ties_with_another(uint gear, ks_gear_record own) {
+    vec3 axis = rotate(own.orientation, vec3(0.0, 0.0, 1.0));
+    bool ties = false;
+    for (uint i = 0u; i < pass.count; i++) {
+        ks_gear_record other = load_record(i);
+        vec3 apart = (other.place_high - own.place_high) + (other.place_low - own.place_low);
+        float along = dot(apart, axis),
+              cosine = dot(axis, rotate(other.orientation, vec3(0.0, 0.0, 1.0)));
+        vec4 gaps = abs(along + vec4(0.0, 0.0, vec2(cosine * other.thickness)) -
+                        vec2(0.0, own.thickness).xyxy);
+        float touching =
+            max(own.root_radius + other.outer_radius, own.outer_radius + other.root_radius);
+        ties = ties || (i != gear && other.teeth != 0u && abs(cosine) > 0.99999 &&
+                        any(lessThan(gaps, vec4(1e-4 * own.reach))) &&
+                        length(apart - axis * along) < 0.999 * touching);
+    }
+    return ties;
+}
+
 vec2 level_of(vec4 profile, Section s, bool involute, uint level) {
     return involute ? involute_level(profile, float(s.copies), level, s.rungs)
                     : trapezoid_level(profile, float(s.copies), level);
@@ -118,16 +141,16 @@ void main() {
     bool traced = frame.lod != 0u && suits_tracing(s.copies, involute, marked, pixels) &&
                   view_distance - 3.0 * record.reach > frame.near_distance &&
                   view_distance + record.reach < frame.far_distance;
-    if (traced && pixels.z - pixels.y < SMALLEST_TOOTH)
-        radii.yz = vec2(0.5 * (radii.y + radii.z));
+    traced = traced && !(pass.count <= MOST_COMPARED && ties_with_another(gear, record));
     s.back = dot(axis, mix(frame.to_clip[2].xyz, center.xyz, frame.perspective)) > 0.0;
 
     put(gear, DRAWN_TURN, spun(record));
     put(gear, DRAWN_PLACE, vec4(place, record.thickness));
     put(gear, DRAWN_FINISH, vec4(record.color, record.roughness));
-    drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] = uvec4(
-        traced ? 0u : pack_section(s),
-        s.bore_edges != 0u ? floatBitsToUint(record.bore_radius) : 0u, floatBitsToUint(radii.yz));
+    drawn[gear * KS_DRAWN_GEAR_CELLS + DRAWN_SHAPE] =
+        uvec4(traced ? 0u : pack_section(s),
+              traced || s.bore_edges != 0u ? floatBitsToUint(record.bore_radius) : 0u,
+              floatBitsToUint(radii.yz));
     vec4 profile = record.profile;
     if (traced)
         put(gear, DRAWN_RUNGS, vec4(traced_flank(profile, s, involute), float(s.copies)));

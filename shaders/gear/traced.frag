@@ -93,7 +93,8 @@ vec4 lit_at(vec3 position, vec3 normal) {
 void main() {
     // A ray that is exactly along the axis, or square to it, would divide by zero.
     vec3 direction = ray.direction;
-    direction.x = largest(abs(direction.xy)) < 1e-3 ? 1e-3 : direction.x;
+    float least = 1e-3 / max(solid.size.y, 1.0);
+    direction.x = largest(abs(direction.xy)) < least ? least : direction.x;
     direction.z = abs(direction.z) < 1e-6 ? 1e-6 : direction.z;
     vec3 right = dFdx(ray.origin), down = dFdy(ray.origin);
 

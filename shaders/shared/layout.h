@@ -45,24 +45,25 @@
 #define KS_OCCLUDED (1u << 2)
 #define KS_FOGGED (1u << 3)
 #define KS_SOFT (1u << 4)
-#define KS_ORIENTED                                                               \
-    (1u << 5) /* a ribbon that lies in the world, not a stroke that faces the eye \
-               */
+#define KS_ORIENTED (1u << 5) /* a ribbon that lies in the world, and is no stroke */
 #define KS_TEXTURED (1u << 6)
 #define KS_SHEEN (1u << 7)
-#define KS_BRIGHT (1u << 20)              /* a fragment may hold KS_DIM_LIGHT or more */
-#define KS_PIXEL_BITS (0xffu | KS_BRIGHT) /* all that matters once a segment has been made */
-#define KS_RAMPED (1u << 8)               /* colour, width or height comes from a table of stops */
-#define KS_TINTED (1u << 9)               /* knots have colours */
-#define KS_SHAPED (1u << 10)              /* knots have a ks_shape */
-#define KS_HEADS (1u << 11)               /* draw the glowing heads, and not the ribbons */
-#define KS_FIXED (1u << 12)               /* KS_FACING_FIXED */
-#define KS_TWISTED (1u << 13)             /* KS_FACING_TWIST, with some twist */
-#define KS_STORED (1u << 14)              /* keys or a route */
-#define KS_GENERATED \
-    (1u << 15)                /* wandering trails. With neither of these two, trails are pushed. */
-#define KS_MERGING (1u << 16) /* runs of short spans may be drawn as one */
-#define KS_KIND_SHIFT 17u /* three bits: a trail's ks_curve, or the list of a spiral's patches */
+#define KS_RAMPED (1u << 8)     /* colour, width or height comes from a table of stops */
+#define KS_TINTED (1u << 9)     /* knots have colours */
+#define KS_SHAPED (1u << 10)    /* knots have a ks_shape */
+#define KS_HEADS (1u << 11)     /* draw the glowing heads, and not the ribbons */
+#define KS_FIXED (1u << 12)     /* KS_FACING_FIXED */
+#define KS_TWISTED (1u << 13)   /* KS_FACING_TWIST, with some twist */
+#define KS_STORED (1u << 14)    /* keys or a route */
+#define KS_GENERATED (1u << 15) /* wandering; with neither of these two, trails are pushed */
+#define KS_MERGING (1u << 16)   /* runs of short spans may be drawn as one */
+#define KS_KIND_SHIFT 17u    /* three bits: a trail's ks_curve, or the list of a spiral's patches */
+#define KS_BRIGHT (1u << 20) /* a fragment may hold KS_DIM_LIGHT or more */
+#define KS_SHARP (1u << 21)  /* a style may have sharp stops */
+#define KS_FINE_TIMES (1u << 22) /* a knot's time is the sum of two floats, from the epoch */
+
+/* All that matters once a segment has been made. */
+#define KS_PIXEL_BITS (0xffu | KS_HEADS | KS_BRIGHT)
 
 /* Variants of the shaders that draw or read solids. */
 #define KS_HOST_DEPTH (1u << 0)
@@ -86,7 +87,8 @@
 /* Light is summed in these units, and clamps at KS_FULL of them. */
 #define KS_UNITS 16384.0
 #define KS_FULL 0x1000000u
-#define KS_DIM_LIGHT 60.0 /* under half of what a field of a packed sum holds */
+#define KS_FULL_WEIGHTED 0x80000000u /* a mean of colours needs its sums whole */
+#define KS_DIM_LIGHT 60.0            /* under half of what a field of a packed sum holds */
 
 /* Planes are stored in strips of this many rows, column by column, so that a line in any direction
  * stays in few cache lines. */

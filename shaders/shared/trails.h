@@ -17,11 +17,18 @@ struct ks_knot {
 struct ks_shape {
     KS_UINT given_side, frame_side;
     float width; /* multiplies the style's */
-    float tile;  /* the fraction of a texture's tile at which the knot lies */
+    float tile;  /* the fraction of a texture's tile at which the knot lies; see below */
 };
+
+/* The sign of a shape's tile says that the path is rough there: its noise hides its direction, and
+ * frame_side is to be used as it is. */
 
 /* Spans are culled and merged in sections of this many slots: a bit for each in one word. */
 #define KS_SECTION 32u
+
+/* A ring of more slots than this is also merged across its sections, in nodes of up to so many. */
+#define KS_LONG_RING 256u
+#define KS_LARGEST_RING_NODE 4096u
 
 /* A ring has one anchor. A stored track has one for each section. */
 struct ks_anchor {
@@ -45,6 +52,9 @@ struct ks_track_record {
 #define KS_TRACK_FOLLOW_SHIFT 26u /* two bits: last knots, likewise */
 #define KS_TRACK_HAS_HEAD 0x10000000u /* its last knot is the trail's last */
 
+/* A span finds its neighbour past fewer pauses than this. */
+#define KS_MOST_PAUSES 64u
+
 /* A linear path that turns by more than the angle with this cosine is folded, not mitred. */
 #define KS_MITRE_COSINE (-0.35)
 
@@ -58,6 +68,9 @@ struct ks_track_record {
 /* A curl whose chord is longer than so many pixels is merged only if it keeps this much length. */
 #define KS_LEAST_CURL 1.0
 #define KS_KEPT_LENGTH 0.975
+
+/* Within so many pixels, colours and widths may change as they like and still be merged. */
+#define KS_FINEST_DETAIL 1.5
 
 /* A set's ribbons, or their heads. The palette follows it, and then the table of stops. */
 struct ks_style {
@@ -84,7 +97,8 @@ struct ks_style {
     float twist_rate; /* random control angles a second; the twist runs smoothly through them */
     float round_caps; /* 1 or 0 */
 
-    vec4 side; /* for knots that were given none */
+    KS_FLOAT3(side); /* for knots that were given none */
+    float sharp;     /* 1 if its stops are so sudden that each needs ribs of its own */
 };
 #define KS_STYLE_CELLS 7u
 KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
@@ -105,7 +119,7 @@ struct ks_batch {
     float twist_phase; /* 0 to 1: how far the time is from that angle to the next */
     /* The time from the set's epoch, as their sum. Generated: from the knot in slot `oldest`. */
     float now_high, now_low;
-    float unused;
+    KS_UINT time_rests; /* with KS_FINE_TIMES: the second float of each time, four to a cell */
 };
 #define KS_BATCH_CELLS 4u
 KS_ASSERT_CELLS(ks_batch, KS_BATCH_CELLS)
@@ -135,6 +149,7 @@ struct ks_trail_pass {
     KS_UINT segment_room, entry_room; /* for large segments, and for the lists of all tiles */
     float small_width, small_area;    /* pixels: the most that one invocation draws by itself */
     KS_UINT hardware;                 /* 1 if stored segments go to the hardware */
+    KS_UINT long_rings;               /* 1 if coarsen.comp follows select.comp */
     KS_UINT overflow_slices;          /* workgroups that share a job that found no room */
 };
 #define KS_MOST_JOB_SPANS 8u

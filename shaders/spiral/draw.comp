@@ -24,6 +24,11 @@ float point_light(float radius) {
     return PI * radius * radius * (1.0 - s + 0.3 * s * s);
 }
 
+// The logarithms of blending depend on how much of a pixel one point covers. A small point that is
+// drawn alone is spread over four pixels, which on average get this share of it, weighted by their
+// light. Dust has the same light if it counts for more, since its pixels are less even.
+const float SPREAD = 4.0 / 9.0, DUST_SPREAD = 0.62;
+
 // A merged patch: its points' light, spread evenly over a quad a few pixels across.
 struct Glow {
     vec2 a, b, c, d;
@@ -37,7 +42,7 @@ Amounts glow_light(Glow glow, Spot spot, float share, uint id) {
     float area = quad_area(glow.a - pixel, glow.b - pixel, glow.c - pixel, glow.d - pixel);
     float place = dot(pixel + 0.5 - 0.5 * (glow.a + glow.c), glow.outward);
     vec4 color = max(glow.color + glow.color_change * clamp(place, -0.5, 0.5), 0.0);
-    return amounts_of(cloud.material, color, area * glow.density * share, glow.cover,
+    return amounts_of(cloud.material, color, area * glow.density * share, SPREAD * glow.cover,
                       glow.view_distance, spot, id);
 }
 
@@ -167,8 +172,8 @@ void draw_dust(Arc arc) {
         float view_distance = point.z + pace.z * (0.5 * (points - 1.0)), w = clip_w(view_distance);
         float one = unit_light / (w * w);
         Spot spot = spot_at(shows ? pixel : vec2(0.0));
-        Amounts light = amounts_of(cloud.material, arc.color, shows ? points * one : 0.0, one,
-                                   view_distance, spot, arc.first);
+        Amounts light = amounts_of(cloud.material, arc.color, shows ? points * one : 0.0,
+                                   DUST_SPREAD * one, view_distance, spot, arc.first);
         carry_over(deposit(spot.pixel, light, false), NO_SPILL, NO_SPILL);
         done += points;
     } while (done < count);

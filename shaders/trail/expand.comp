@@ -25,6 +25,7 @@ layout(binding = KS_BIND_OUTPUT) writeonly buffer Segments {
 #include "trail/jobs.glsl"
 #include "trail/tessellate.glsl"
 #include "trail/tile.glsl"
+#include "trail/vast.glsl"
 
 bool touches_screen(Box box) {
     vec2 reach = box_reach(box);
@@ -85,7 +86,7 @@ void main() {
 
     uint slot = track.first_slot + job.start, bit = 1u;
     do {
-        Plan plan = plan_span(slot, variety);
+        Plan plan = plan_span(load_narrowed_span(slot, variety));
         ivec2 own = overflows ? ivec2(0, plan.count)
                               : lane_share(plan, invocation_number() - (number << pass.lane_bits));
         if ((job.spans & bit) != 0u && own.x < own.y)

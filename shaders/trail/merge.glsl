@@ -39,19 +39,25 @@ struct Point {
     bool clear;  // of the near plane
 };
 
-// The knot at the section's far end may have another anchor, and so is loaded once, beforehand.
-Point load_point(uint step, Knot far_end) {
-    uint slot = wrapped(track.first_slot + step), number = number_of(slot);
-    Knot knot = load_near_knot(slot);
-    if (HAS(KS_STORED) && step == KS_SECTION)
-        knot = far_end;
+// Frames follow the path, and need no check of their own.
+Point point_of(uint slot, Knot knot) {
+    uint number = number_of(slot);
     ks_shape shape = load_shape(slot);
     vec3 clip = clip_point(track.place + knot.offset);
-    uint side = !HAS(KS_ORIENTED) ? 0u : HAS(KS_FIXED) ? shape.given_side : shape.frame_side;
+    uint side = HAS(KS_FIXED) ? shape.given_side : 0u;
     return Point(vec3(on_screen(clip), clip.z), load_tint(slot),
                  vec4(unpack_side(side, vec3(0.0)), shape.width), knot.time, knot.age, number,
                  !knot.broken && number > track.first && number <= track.last,
                  clip.z > frame.near_distance);
+}
+
+// The knot at the section's far end may have another anchor, and so is loaded once, beforehand.
+Point load_point(uint step, Knot far_end) {
+    uint slot = wrapped(track.first_slot + step);
+    Knot knot = load_near_knot(slot);
+    if (HAS(KS_STORED) && step == KS_SECTION)
+        knot = far_end;
+    return point_of(slot, knot);
 }
 
 // The rates of change with which a chord from the start of a run passes near every knot so far.
@@ -76,10 +82,11 @@ struct Run {
     vec2 latest, step; // pixels: its newest knot, and the way there from the one before
     float path;        // its length in pixels
     vec2 turns;        // the most that it has turned to the left at a knot, and to the right
+    bool fine;         // too small for its colours and widths to matter
 };
 
 Run run_from(Point start) {
-    return Run(OPEN, OPEN, OPEN, start.place.xy, vec2(0.0), 0.0, vec2(0.0));
+    return Run(OPEN, OPEN, OPEN, start.place.xy, vec2(0.0), 0.0, vec2(0.0), true);
 }
 
 // Whether the run may go on past the span that arrives at `end`. A span beside the edge of a track
@@ -100,15 +107,19 @@ bool extend(inout Run run, Point start, Point end, uint spans) {
     float near = largest(abs(change.xy)) < KS_NOISE_REACH ? KS_NOISE_TOLERANCE : KS_MERGE_TOLERANCE;
     float deep = DEPTH_TOLERANCE * pixel_size(start.place.z);
     bool fits = passes(run.place, change.xyzz, vec4(near, near, deep, deep), per_second);
+    bool styled = true;
     if (HAS(KS_TINTED))
-        fits = passes(run.tint, end.tint - start.tint,
-                      ATTRIBUTE_TOLERANCE * vec4(vec3(largest(end.tint.rgb)), end.tint.a),
-                      per_second) &&
-               fits;
+        styled =
+            passes(run.tint, end.tint - start.tint,
+                   ATTRIBUTE_TOLERANCE * vec4(vec3(largest(end.tint.rgb)), end.tint.a), per_second);
     if (HAS(KS_SHAPED))
-        fits = passes(run.shape, end.shape - start.shape,
-                      ATTRIBUTE_TOLERANCE * vec4(vec3(1.0), end.shape.w), per_second) &&
-               fits;
+        styled = passes(run.shape, end.shape - start.shape,
+                        ATTRIBUTE_TOLERANCE * vec4(vec3(1.0), end.shape.w), per_second) &&
+                 styled;
+    // A side vector that turns sweeps out area even at rest.
+    run.fine = run.fine && length(change.xy) < KS_FINEST_DETAIL &&
+               distance(end.shape.xyz, start.shape.xyz) < ATTRIBUTE_TOLERANCE;
+    fits = fits && (styled || run.fine);
     vec2 step = end.place.xy - run.latest;
     float turn = cross2(run.step, step);
     run.turns = max(run.turns, dot(run.step, step) < 0.0 ? vec2(1.0) : vec2(turn, -turn));

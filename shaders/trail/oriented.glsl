@@ -9,8 +9,9 @@
 // How the side vector sweeps along a span.
 struct Sweep {
     vec3 middle_tangent;
-    vec3 side0, side1;   // fixed sides; or else the frame at the middle, and a quarter turn from it
-    float turn;          // about the tangent, from one knot's frame to the other's
+    vec3 side0,
+        side1;  // if fixed or rough; else the frame at the middle, and a quarter turn from it
+    float turn; // about the tangent, from one knot's frame to the other's
     vec3 mitre0, mitre1; // from the span's own tangent to the joint's, at each end
     float bend;          // roughly, radians through which the side vector moves
 };
@@ -45,8 +46,8 @@ Sweep sweep_of(Span span) {
     sweep.mitre0 = t0 - own0;
     sweep.mitre1 = t1 - own1;
     if (HAS(KS_FIXED)) {
-        sweep.side0 = unpack_side(span.given_sides.x, style.side.xyz);
-        sweep.side1 = unpack_side(span.given_sides.y, style.side.xyz);
+        sweep.side0 = unpack_side(span.given_sides.x, style.side);
+        sweep.side1 = unpack_side(span.given_sides.y, style.side);
         // A ribbon looks the same either way up, and must not narrow on its way to the opposite.
         sweep.side1 *= dot(sweep.side0, sweep.side1) < -0.99 ? -1.0 : 1.0;
         sweep.turn = 0.0;
@@ -60,6 +61,13 @@ Sweep sweep_of(Span span) {
     sweep.side1 = cross(middle, from);
     sweep.turn = atan(dot(to, sweep.side1), dot(to, from));
     sweep.bend = abs(sweep.turn) + 1.5 * (distance(t0, middle) + distance(middle, t1));
+    if (span.rough) {
+        sweep.side0 = unpack_side(span.frame_sides.x, from);
+        sweep.side1 = unpack_side(span.frame_sides.y, to);
+        sweep.side1 *= dot(sweep.side0, sweep.side1) < 0.0 ? -1.0 : 1.0;
+        sweep.turn = 0.0;
+        sweep.bend = 2.0 * distance(sweep.side0, sweep.side1);
+    }
     if (HAS(KS_TWISTED)) // at up to twice this rate, but seldom and not for long
         sweep.bend += max(style.twist_amplitude, sqrt(style.twist_amplitude)) * style.twist_rate *
                       (span.ages.x - span.ages.y);
@@ -96,7 +104,9 @@ vec3 side_at(Span span, Sweep sweep, float s) {
     vec3 tangent = normalize(own + LERP(sweep.mitre0, sweep.mitre1, s));
     vec3 side = transport(sweep.side0 * cos(angle) + sweep.side1 * sin(angle), sweep.middle_tangent,
                           tangent);
-    return mitred(side, own);
+    vec3 given = unit_or(LERP(sweep.side0, sweep.side1, s), sweep.side0);
+    return span.rough ? given * cos(angle) + nearest_side(cross(own, given), given) * sin(angle)
+                      : mitred(side, own);
 }
 
 struct OrientedRib {
@@ -167,6 +177,8 @@ Segment oriented_segment(OrientedRib a, OrientedRib b, uint bits, bool clip) {
     vec2 rib1 = 0.5 * (on_screen(b.right) - on_screen(b.left));
     vec2 start = on_screen(a.left) + rib0, chord = on_screen(b.left) + rib1 - start;
     vec2 any_rib = unit_or(rib0 + rib1, vec2(1.0, 0.0));
+    // A fan does not move, but needs a direction to measure across.
+    chord = dot(chord, chord) < 1e-6 ? 1e-3 * perpendicular(any_rib) : chord;
     vec2 rises = 0.5 * vec2(a.right.z - a.left.z, b.right.z - b.left.z);
 
     Segment segment;

@@ -132,7 +132,7 @@ void gather_claims(vec2 corner, Own own, Variety variety) {
         slot = starts ? own.slot : after ? kept_after(slot) : kept_before(slot);
         if (starts)
             way = Way(0.0, heading_of(own.chord, own.noise), 0.0, 0.0, own.noise);
-        Plan plan = plan_span(slot, variety);
+        Plan plan = plan_span(load_span(slot, variety));
         add_rivals_in(way, corner, own, plan, starts ? own.index : after ? -1 : plan.count, after);
     } while (++turn < own.behind + own.ahead + 2u);
 }

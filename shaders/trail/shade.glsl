@@ -13,6 +13,7 @@ struct Hit {
     float share;  // the same in the world, and so in perspective
     float across; // -1 to 1
     float radius; // pixels from the middle to the edge
+    float rise;   // in view distance, from the middle
 };
 
 // The integral, from the middle to `x`, of a profile that is 1 inside and falls as a smoothstep
@@ -33,6 +34,15 @@ float soft_mean(float x, float radius, float softness) {
 
 float flat_mean(float x, float radius) {
     precise float edge = 0.5 - x, mean = saturate(edge + radius) - max(edge - radius, 0.0);
+    return mean;
+}
+
+// Too few pixels sample a small head for its sum to be steady. It becomes the product of two
+// profiles, which has the same light wherever it lies.
+float small_head(vec2 offset, float radius) {
+    radius *= sqrt(0.3 * PI);
+    precise float mean =
+        soft_mean(abs(offset.x), radius, 1.0) * soft_mean(abs(offset.y), radius, 1.0);
     return mean;
 }
 
@@ -63,11 +73,14 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
     precise float gap = sqrt(beyond * beyond + y * y);
     float across =
         HAS(KS_SOFT) ? soft_mean(gap, radius, segment.material.softness) : flat_mean(gap, radius);
+    if (HAS(KS_HEADS))
+        across = LERP(small_head(offset, radius), across, saturate(0.5 * radius - 1.0));
     hit.area = across * max(after.x - after.y, 0.0);
     hit.cover = across * (((segment.bits & END0) != 0u ? after.x : 1.0) -
                           ((segment.bits & END1) != 0u ? after.y : 0.0));
     hit.across = y / max(radius, 1e-9);
     hit.radius = radius / length(stroke.axis);
+    hit.rise = 0.0;
     return hit;
 }
 
@@ -98,13 +111,22 @@ Hit hit_quad(Segment segment, vec2 pixel) {
         clamp((spread * cross2(chord, offset) + edge_on * on_rib) / (spread * spread + edge_on),
               -1.0, 1.0);
     hit.radius = max(abs(cross2(chord, rib)) / max(segment.line_length, 1e-9), 1e-3);
-    float x = abs(hit.across) * hit.radius;
+    // In perspective, the nearer half of a rib takes more of the screen.
+    float view_distance = LERP(segment.distances.x, segment.distances.y, hit.share);
+    float rise = LERP(quad.rises.x, quad.rises.y, hit.share);
+    float lean = clamp(rise * frame.perspective / clip_w(view_distance), -0.9999, 0.9999);
+    float shrink = 1.0 - hit.across * lean;
+    float radius = hit.radius * shrink * shrink / (1.0 - lean * lean); // at the scale of this pixel
+    hit.across = clamp((hit.across - lean) / shrink, -1.0, 1.0);
+    hit.rise = hit.across * rise;
+
+    float x = abs(hit.across) * radius;
     float outside = abs(cross2(chord, offset)) / max(segment.line_length, 1e-9);
     float cover = flat_mean(outside, hit.radius);
     cover *= (segment.bits & END0) != 0u ? saturate(0.5 + past0 * sign(gap)) : 1.0;
     cover *= (segment.bits & END1) != 0u ? saturate(0.5 - past1 * sign(gap)) : 1.0;
-    float soften = HAS(KS_SOFT) ? soft_mean(x, hit.radius, segment.material.softness) /
-                                      flat_mean(x, hit.radius)
+    float soften = HAS(KS_SOFT) ? soft_mean(x, radius, segment.material.softness) /
+                                      max(flat_mean(x, radius), 1e-9)
                                 : 1.0;
     hit.area = area * soften;
     hit.cover = max(cover, area) * soften;
@@ -132,13 +154,7 @@ float silk(float across, float radius) {
 Amounts segment_light(Segment segment, Spot spot, float share) {
     Hit hit = hit_segment(segment, spot.pixel);
     float t = hit.share;
-    precise float view_distance = LERP(segment.distances.x, segment.distances.y, t);
-    if (HAS(KS_ORIENTED)) {
-        float rise = LERP(segment.quad.rises.x, segment.quad.rises.y, t);
-        float lean = rise * frame.perspective / clip_w(view_distance);
-        hit.across = (hit.across - lean) / max(1.0 - hit.across * lean, 1e-9);
-        view_distance += hit.across * rise;
-    }
+    precise float view_distance = LERP(segment.distances.x, segment.distances.y, t) + hit.rise;
     // A little of the first colour always remains, so that rounding cannot make the blend negative.
     precise vec4 color = segment.color0 + (segment.color1 - segment.color0) * 0.999999 * t;
     if (HAS(KS_SHEEN))

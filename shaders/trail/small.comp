@@ -80,7 +80,7 @@ void main() {
     uint segments = 0u, large_segments = 0u, large_spans = 0u, tangled_spans = 0u;
     float tangled_cost = 0.0;
     do {
-        Plan plan = plan_span(slot, variety);
+        Plan plan = plan_span(load_span(slot, variety));
         plan.count = (job.spans & bit) != 0u ? plan.count : 0;
         segments += uint(plan.count);
         float cost = untangling_cost(plan, slot);

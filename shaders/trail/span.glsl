@@ -83,7 +83,7 @@ Neighbour load_neighbour(uint slot, Knot own, bool after) {
                               pauses > 0u);
             break;
         }
-        if (++pauses == 3u) {
+        if (++pauses == KS_MOST_PAUSES) {
             found = Neighbour(vec3(0.0), vec3(0.0), 0.0, 1.0, true);
             break;
         }
@@ -133,13 +133,14 @@ struct Span {
     uint end_slot;
     Cubic curve; // in eye space
     Neighbour before, after;
-    bool merged;
+    bool merged, still;
     vec2 ages;
     vec2 live; // empty if there is nothing to draw
     vec4 color0, color1;
     vec2 half_widths;
     vec2 tiles;
     uvec2 given_sides, frame_sides;
+    bool rough; // at either knot
 };
 
 // A merged span is straight, and shapes the spans beside it as its mean span would.
@@ -165,7 +166,9 @@ void load_attributes(inout Span span, uint slot, Variety variety) {
     Cubic c = span.curve;
     float span_length =
         0.5 * (length(chord_of(c)) + length(c.leg0) + length(c.leg1) + length(c.leg2));
-    span.tiles = vec2(a.tile, b.tile + round(a.tile + span_length * style.tiles - b.tile));
+    vec2 tiles = abs(vec2(a.tile, b.tile));
+    span.tiles = vec2(tiles.x, tiles.y + round(tiles.x + span_length * style.tiles - tiles.y));
+    span.rough = min(floatBitsToInt(a.tile), floatBitsToInt(b.tile)) < 0;
 }
 
 Span load_span(uint slot, Variety variety) {
@@ -185,12 +188,14 @@ Span load_span(uint slot, Variety variety) {
     }
     span.ages = vec2(from.age, to.age);
     span.live = live_range(from.age, to.age);
+    load_attributes(span, slot, variety);
+    bool still = is_pause(from, to) || (chord == vec3(0.0) && span.curve.leg1 == vec3(0.0));
+    bool fans = HAS(KS_FIXED) && span.given_sides.x != span.given_sides.y;
     if (HAS(KS_HEADS)) // at the knot itself, if nothing leads on from it
         span.live = vec2(to.broken ? 0.0 : span.live.y);
-    else if (to.broken || is_pause(from, to) ||
-             (chord == vec3(0.0) && span.curve.leg1 == vec3(0.0)))
+    else if (to.broken || (still && !fans))
         span.live = vec2(0.0);
-    load_attributes(span, slot, variety);
+    span.still = still;
     return span;
 }
 
@@ -200,6 +205,14 @@ bool has_tail(Span span) {
 
 bool has_head(Span span) {
     return span.live.y < 1.0 || span.after.alive <= 0.0;
+}
+
+uint stops_cell() {
+    return batch.style + KS_STYLE_CELLS + whole_number(style.palette_count);
+}
+
+bool is_sharp() {
+    return HAS(KS_SHARP) && style.sharp != 0.0;
 }
 
 // The style at one place on a span.
@@ -214,8 +227,7 @@ Look look_at(Span span, float s) {
     vec4 tint = vec4(1.0);
     float width = 1.0;
     if (HAS(KS_RAMPED))
-        read_stops(batch.style + KS_STYLE_CELLS + whole_number(style.palette_count), age, tint,
-                   width);
+        read_stops(stops_cell(), age, tint, width);
     vec4 color = LERP(span.color0, span.color1, s) * tint;
     color.a *= style.fade == 0.0   ? 1.0
                : style.fade == 1.0 ? left

@@ -84,7 +84,7 @@ struct StrokeRib {
 
 // Inside a ribbon, a sharp cut gives most pixels to one segment alone, which saves adding to them
 // twice. Near an end it fades over a whole pixel, as the end itself does, so that the end moves
-// evenly.
+// evenly, and so it does where a stop may be sharp.
 const float SHARPEST_CUT = 0.125;
 
 StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
@@ -100,7 +100,7 @@ StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
          room = pixels + vec2(screen.first.room, screen.last.room);
     float least_room = to_ends.x == 0.0 ? room.x : to_ends.y == 0.0 ? room.y : min(room.x, room.y);
     return StrokeRib(point, radius, velocity + perpendicular(velocity) * tilt,
-                     clamp(2.0 - least_room, SHARPEST_CUT, 1.0),
+                     is_sharp() ? 1.0 : clamp(2.0 - least_room, SHARPEST_CUT, 1.0),
                      min(pixels, (radius / clip_w(point.z) + 1.0) * abs(tilt)) + 0.5, look.color,
                      look.u);
 }
@@ -183,9 +183,11 @@ Segment stroke_segment(StrokeRib a, StrokeRib b, uint bits, bool clip) {
         line_length > 1e-2 ? chord / line_length : unit_or(a.normal + b.normal, vec2(1.0, 0.0));
     vec4 normals = vec4(cut_normal(a.normal, direction), cut_normal(b.normal, direction));
     vec2 facing = vec2(dot(normals.xy, direction), dot(normals.zw, direction));
-    vec2 square = vec2((bits & ROUND0) != 0u ? 0.0 : -a.slack.x,
-                       line_length + ((bits & ROUND1) != 0u ? 0.0 : b.slack.y));
     vec2 ws = vec2(clip_w(a.point.z), clip_w(b.point.z)), radii = vec2(a.radius, b.radius) / ws;
+    // The filter makes a hairline's cap a pixel wide, so it starts early to have its true area.
+    vec2 early = min(PI / 8.0 * max(1.0 - 2.0 * radii, 0.0), 0.5 * line_length);
+    vec2 square = vec2((bits & ROUND0) != 0u ? early.x : -a.slack.x,
+                       line_length + ((bits & ROUND1) != 0u ? -early.y : b.slack.y));
     vec2 blurs = vec2(a.blur, b.blur);
     float middle = 0.5 * (square.x + square.y), scale = 1.0 / filter_width(direction);
 

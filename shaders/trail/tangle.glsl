@@ -10,6 +10,7 @@ const uint MOST_RIVALS = 32u;   // spans on each side that one may share its pix
 const float CORNER_REACH = 6.5; // half widths from a corner that its arms overlap, short of a fold
 const float NOISE_REACH = 1.5;  // pixels
 const float FAR = 1e9;
+const float VAST = 1e6; // pixels: a longer span is left to trail/vast.glsl
 
 // These go from 0 to 1, so that nothing pops. A span of less than a pixel may be noise.
 float noisiness(float pixels) {
@@ -100,7 +101,8 @@ float untangling_cost(Plan plan, uint slot) {
     if (HAS(KS_GENERATED) || HAS(KS_HEADS))
         return 0.0;
     Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
-    if (plan.count == 0 || !(behind.tangled || ahead.tangled || bends_tightly(plan)))
+    if (plan.count == 0 || (plan.path > VAST && plan.path < FAR) ||
+        !(behind.tangled || ahead.tangled || bends_tightly(plan)))
         return 0.0;
     float count = float(plan.count), across = 2.0 * plan.girth / float(KS_TILE) + 2.0;
     float tiles = min((plan.path / float(KS_TILE) + count * across) * across,

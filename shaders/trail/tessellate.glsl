@@ -3,11 +3,13 @@
 #define TESSELLATE_GLSL
 
 #include "trail/oriented.glsl"
+#include "trail/sharp.glsl"
 #include "trail/stroke.glsl"
 
 const float TOLERANCE = 0.3; // pixels between a segment and the curve, at worst
 const int CAP_SEGMENTS = 7;
 const float MAX_BODY = float(KS_MOST_SPAN_SEGMENTS) - 2.0 * float(CAP_SEGMENTS) - 2.0;
+const float MOST_STOP_RIBS = 72.0;
 
 // Ribs lie on a grid over the whole span, so that they stay still as the head and tail move.
 struct Plan {
@@ -16,6 +18,7 @@ struct Plan {
     Sweep sweep;
     float origin, step;        // of the grid
     int lead, body;            // segments of a round tail cap, and of the live range
+    ivec2 stop_ribs;           // the number of the first that the live range has, and how many
     int count;                 // with any for a round head cap or a loose joint; 0 if out of view
     float path, radius, girth; // as in its Extent
     float size;                // pixels: the path, with its depth if it is oriented
@@ -89,14 +92,18 @@ Extent extent_of(Span span, Cubic curve) {
 void lay_grid(inout Plan plan, float steps) {
     vec2 live = plan.span.live;
     float alive = live.y - live.x;
-    plan.step = 1.0 / ceil(clamp(steps, 1e-3 * alive, MAX_BODY - 2.0) / alive);
+    plan.step = 1.0 / ceil(clamp(steps, 1e-3 * alive,
+                                 MAX_BODY - 2.0 - (is_sharp() ? MOST_STOP_RIBS : 0.0)) /
+                           alive);
     plan.origin = floor(live.x / plan.step) * plan.step;
     plan.body = int(clamp(ceil((live.y - plan.origin) / plan.step - 1e-3), 1.0, MAX_BODY));
+    plan.stop_ribs = is_sharp() ? count_stop_ribs(plan.span) : ivec2(0);
+    plan.body += plan.stop_ribs.y;
 }
 
-Plan plan_span(uint slot, Variety variety) {
+Plan plan_span(Span span) {
     Plan plan;
-    Span span = plan.span = load_span(slot, variety);
+    plan.span = span;
     plan.screen = screen_span_of(span);
     Extent extent = extent_of(span, plan.screen.curve);
 
@@ -109,8 +116,9 @@ Plan plan_span(uint slot, Variety variety) {
     if (HAS(KS_ORIENTED)) {
         plan.sweep = sweep_of(span);
         steps += plan.sweep.bend * alive * sqrt(extent.radius / (2.0 * TOLERANCE));
-        plan.lead = style.round_caps != 0.0 && has_tail(span) ? CAP_SEGMENTS : 0;
-        extra = style.round_caps != 0.0 && has_head(span) ? CAP_SEGMENTS : 0;
+        bool rounded = style.round_caps != 0.0 && !span.still;
+        plan.lead = rounded && has_tail(span) ? CAP_SEGMENTS : 0;
+        extra = rounded && has_head(span) ? CAP_SEGMENTS : 0;
     }
     lay_grid(plan, steps);
     plan.count = extent.visible && alive > 0.0 ? plan.lead + plan.body + extra : 0;
@@ -118,6 +126,7 @@ Plan plan_span(uint slot, Variety variety) {
         plan.origin = span.live.x;
         plan.step = 0.0;
         plan.body = 1;
+        plan.stop_ribs = ivec2(0);
         plan.count =
             extent.visible && LERP(span.ages.x, span.ages.y, span.live.x) < style.lifetime ? 1 : 0;
     }
@@ -150,8 +159,19 @@ struct Rib {
 float rib_parameter(Plan plan, int index) {
     vec2 live = plan.span.live;
     int step = index - plan.lead;
-    return step >= plan.body ? live.y
-                             : clamp(plan.origin + float(step) * plan.step, live.x, live.y);
+    // The ribs of stops are merged into the grid. Each that comes earlier moves the grid on by one.
+    int place = step;
+    float at_stop = -1.0;
+    if (HAS(KS_SHARP))
+        for (int i = 0; i < plan.stop_ribs.y; i++) {
+            float s = stop_rib(plan.span, plan.stop_ribs.x + plan.stop_ribs.y - 1 - i);
+            float grid_ribs = floor((s - plan.origin) / plan.step) + 1.0;
+            int rank = i + int(clamp(grid_ribs, 1.0, float(plan.body - plan.stop_ribs.y)));
+            at_stop = rank == step ? s : at_stop;
+            place -= int(rank < step);
+        }
+    float s = at_stop >= 0.0 ? at_stop : plan.origin + float(place) * plan.step;
+    return step >= plan.body ? live.y : clamp(s, live.x, live.y);
 }
 
 Rib make_rib(Plan plan, int index) {
@@ -165,9 +185,8 @@ Rib make_rib(Plan plan, int index) {
         rib.stroke = stroke_rib(plan.span, plan.screen, s);
     if (!HAS(KS_GENERATED | KS_ORIENTED) && beyond > 0)
         rib.stroke = wedge_rib(rib.stroke, plan.screen.last.leaving, beyond > 1);
-    // A stroke conserves its width, not its area, so a disc smaller than a pixel is dimmed.
     if (HAS(KS_HEADS))
-        rib.stroke.color *= min(2.0 * rib.stroke.radius / clip_w(rib.stroke.point.z), 1.0);
+        rib.stroke.normal = vec2(1.0, 0.0);
     return rib;
 }
 

@@ -79,16 +79,31 @@ Spill add_to_band(Spot spot, Sum first, Sum second) {
                    false);
 }
 
+// Takes off what add_to_band has added, and gives the bits of the rest.
+uint take_full(inout Sum sum) {
+    uvec3 rest = uvec3(sum.r, sum.g, sum.b);
+    rest -= min(rest, KS_FULL);
+    sum = Sum(rest.r, rest.g, rest.b);
+    return rest.r | rest.g | rest.b;
+}
+
+// One add holds no more than KS_FULL, which for weighted sums is not the end.
 void finish_block(Block block) {
+    uint rest;
+    do {
 #define ADD(i) add_to_band(block.spots[i], block.first[i], block.second[i])
 #define ADD_COLUMN(i)                               \
     carry_over(ADD(i), ADD(i + 1), ADD(i + 2));     \
     carry_over(ADD(i + 3), ADD(i + 4), ADD(i + 5)); \
     carry_over(ADD(i + 6), ADD(i + 7), NO_SPILL)
-    ADD_COLUMN(0);
-    ADD_COLUMN(8);
+        ADD_COLUMN(0);
+        ADD_COLUMN(8);
 #undef ADD_COLUMN
 #undef ADD
+        rest = 0u;
+        [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) rest |=
+            take_full(block.first[i]) | take_full(block.second[i]);
+    } while (BLEND == BLEND_WEIGHTED && rest != 0u);
 }
 
 // The tiles of a box that fall to this invocation, when all workgroups along z share them.

@@ -32,16 +32,17 @@ ks_batch load_batch(uint index) {
     int cell = int(index * KS_BATCH_CELLS);
     uvec4 a = texelFetch(batch_cells, cell), b = texelFetch(batch_cells, cell + 1);
     uvec4 c = texelFetch(batch_cells, cell + 2);
-    vec4 d = uintBitsToFloat(texelFetch(batch_cells, cell + 3));
-    return ks_batch(WORDS(a), WORDS(b), WORDS(c), WORDS(d));
+    uvec4 d = texelFetch(batch_cells, cell + 3);
+    vec3 times = uintBitsToFloat(d.xyz);
+    return ks_batch(WORDS(a), WORDS(b), WORDS(c), times.x, times.y, times.z, d.w);
 }
 
 ks_style load_style(uint cell) {
     vec4 widths = scene_floats(cell + 1u), times = scene_floats(cell + 2u);
     vec4 variety = scene_floats(cell + 3u), material = scene_floats(cell + 4u);
-    vec4 details = scene_floats(cell + 5u);
+    vec4 details = scene_floats(cell + 5u), last = scene_floats(cell + 6u);
     return ks_style(scene_floats(cell), WORDS(widths), WORDS(times), WORDS(variety),
-                    ks_material(WORDS(material)), WORDS(details), scene_floats(cell + 6u));
+                    ks_material(WORDS(material)), WORDS(details), last.xyz, last.w);
 }
 
 ks_anchor load_anchor(uint cell) {
@@ -119,6 +120,12 @@ Knot load_near_knot(uint slot) {
     float time = HAS(KS_GENERATED) ? float(number) * style.interval
                                    : uintBitsToFloat(cell.w & ~KS_KNOT_BREAK);
     precise float age = track.age - time;
+    if (HAS(KS_FINE_TIMES)) {
+        uint index = index_of(slot);
+        age = (batch.now_high - time) +
+              (batch.now_low - scene_floats(batch.time_rests + index / 4u)[index % 4u]);
+        time = -age;
+    }
     return Knot(uintBitsToFloat(cell.xyz), time, age, 0.0,
                 (cell.w & KS_KNOT_BREAK) != 0u || number == 0u || number >= track.count);
 }
@@ -132,7 +139,7 @@ Knot load_knot(uint slot) {
     precise vec3 shift = own.place - track.anchor.place;
     precise float delay =
         (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
-    precise float age = age_of(own) - knot.time;
+    precise float age = HAS(KS_FINE_TIMES) ? knot.age : age_of(own) - knot.time;
     return Knot(knot.offset + shift, knot.time + delay, age,
                 2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
 }

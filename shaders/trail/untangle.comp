@@ -40,7 +40,7 @@ void draw_block(vec2 corner, Own own, Segment segment, Variety variety) {
 }
 
 void draw_span(uint slot, Variety variety, bool large) {
-    Plan plan = plan_span(slot, variety);
+    Plan plan = plan_span(load_span(slot, variety));
     Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
     tail_cap = find_cap(behind.last, false, plan.radius, variety);
     head_cap = find_cap(ahead.last, true, plan.radius, variety);

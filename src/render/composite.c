@@ -1,5 +1,6 @@
 /* Resolves the sums, grades them and lays them into the host's target. */
 #include "render/passes.h"
+#include "render/targets.h"
 
 static struct ks_grade grade_of(const ks_viewpoint *viewpoint, float dither) {
     const ks_look *look = &viewpoint->look;
@@ -28,10 +29,9 @@ static void bind_sums(const ks_recorder *rec, ks_binding *sums) {
         const bool used = targets->modes >> blend & 1;
         sums[blend] = ks_texels_of(used && rec->renderer->packed ? &planes->low : &blanks->cells);
         sums[KS_BLEND_MODES + blend] = ks_texels_of(used ? &planes->high : &blanks->cells);
-        for (uint32_t i = 0; i <= (blend == KS_BLEND_WEIGHTED); i++)
-            sums[2 * KS_BLEND_MODES + blend + i] =
-                ks_sampled(used && targets->hardware ? &planes->drawn[i] : &blanks->floats,
-                           KS_SAMPLER_NEAREST);
+        const bool drawn = used && ks_targets_use_hardware(targets, (ks_blend)blend);
+        sums[2 * KS_BLEND_MODES + blend] =
+            ks_sampled(drawn ? &planes->drawn : &blanks->floats, KS_SAMPLER_NEAREST);
     }
 }
 

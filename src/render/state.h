@@ -15,7 +15,7 @@ enum {
 /* The sums of one blend mode: see accumulate/sums.glsl. */
 typedef struct ks_planes {
     ks_buffer low, high;
-    ks_gpu_image drawn[2]; /* by the hardware */
+    ks_gpu_image drawn; /* by the hardware */
 } ks_planes;
 
 /* The images and planes of one view index, and what its latest prepare leaves for its composite. */

@@ -107,11 +107,11 @@ static void reserve_planes(const ks_recorder *rec, ks_blend blend) {
     ks_targets *targets = rec->targets;
     ks_planes *planes = &targets->planes[blend];
     const VkDeviceSize sums = row_sums(targets, blend) * stored_rows(targets);
-    for (uint32_t i = 0; targets->hardware && i < plane_count(blend); i++) {
-        VkImage old = planes->drawn[i].handle;
-        ks_recorder_reserve_image(rec, &planes->drawn[i], "kiseki drawn sums",
+    if (ks_targets_use_hardware(targets, blend)) {
+        VkImage old = planes->drawn.handle;
+        ks_recorder_reserve_image(rec, &planes->drawn, "kiseki drawn sums",
                                   VK_FORMAT_R32G32B32A32_SFLOAT, 1);
-        targets->tracked &= planes->drawn[i].handle == old;
+        targets->tracked &= planes->drawn.handle == old;
     }
     reserve_plane(rec, &planes->high, sums, true);
     if (rec->renderer->packed)
@@ -161,8 +161,8 @@ static void clear_planes(const ks_recorder *rec, ks_blend blend) {
     const ks_targets *targets = rec->targets;
     const ks_planes *planes = &targets->planes[blend];
     const bool packed = rec->renderer->packed;
-    for (uint32_t i = 0; targets->hardware && i < plane_count(blend); i++)
-        clear_drawn(rec, &planes->drawn[i]);
+    if (ks_targets_use_hardware(targets, blend))
+        clear_drawn(rec, &planes->drawn);
     if (packed)
         ks_cmd_zero(cmd, ks_buffer_whole(&planes->low));
     if (!packed || (!targets->tracked && cmd->handle)) {
@@ -234,8 +234,7 @@ void ks_targets_destroy(ks_targets *targets, ks_gpu *gpu) {
     for (ks_planes *planes = targets->planes; planes < targets->planes + KS_BLEND_MODES; planes++) {
         ks_buffer_destroy(gpu, &planes->low);
         ks_buffer_destroy(gpu, &planes->high);
-        ks_image_destroy(gpu, &planes->drawn[0]);
-        ks_image_destroy(gpu, &planes->drawn[1]);
+        ks_image_destroy(gpu, &planes->drawn);
     }
     for (size_t i = 0; i < KS_BLOOM_LEVELS; i++) {
         ks_image_destroy(gpu, &targets->falling[i]);

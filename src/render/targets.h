@@ -15,6 +15,11 @@ void ks_targets_reserve_counters(const ks_recorder *rec);
 /* Decides how the planes are to be read, and sends the counters on their way to the host. */
 void ks_targets_close(const ks_recorder *rec);
 
+/* Whether stored segments go to the hardware. Its floats cannot hold weighted sums whole. */
+static inline bool ks_targets_use_hardware(const ks_targets *targets, ks_blend blend) {
+    return targets->hardware && blend != KS_BLEND_WEIGHTED;
+}
+
 /* A plane may be larger than one binding, and is then drawn in bands of rows. */
 uint32_t ks_targets_bands(const ks_recorder *rec, ks_blend blend);
 

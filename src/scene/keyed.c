@@ -6,6 +6,7 @@
 enum {
     CONTEXT = 2,               /* knots that a span needs beyond each end, past a pause */
     OVERLAP = 2 * CONTEXT + 1, /* knots that two tracks share */
+    MOST_UNEVEN = 1 << 13,
 };
 
 /* Walks the keys, one track at a time. */
@@ -54,10 +55,23 @@ static bool is_joined(const cutter *cut, size_t row) {
              vec3_distance(position_of(keys, row), position_of(keys, row - 1)) > max_jump);
 }
 
+static bool is_like_next(const float *values, size_t width, size_t row) {
+    for (size_t i = width * row; values && i < width * (row + 1); i++)
+        if (values[i] != values[i + width])
+            return false;
+    return true;
+}
+
+static bool is_repeated(const ks_keys *keys, size_t row) {
+    return vec3_equal(position_of(keys, row), position_of(keys, row + 1)) &&
+           is_like_next(keys->colors, 4, row) && is_like_next(keys->widths, 1, row) &&
+           is_like_next(keys->sides, 3, row);
+}
+
+/* Such a row says nothing that those beside it do not. */
 static bool is_mid_pause(const cutter *cut, size_t row) {
-    const vec3 position = position_of(cut->keys, row);
-    return vec3_equal(position, position_of(cut->keys, row - 1)) && is_joined(cut, row + 1) &&
-           vec3_equal(position, position_of(cut->keys, row + 1));
+    return is_repeated(cut->keys, row - 1) && is_joined(cut, row + 1) &&
+           is_repeated(cut->keys, row);
 }
 
 static bool cut_track(cutter *cut) {
@@ -96,12 +110,34 @@ static void add_track(ks_trail_set *set, const cutter *cut) {
     ks_stored_measure_nodes(&track);
 }
 
+/* Whether some section of the track lasts so long that floats would blur its shortest interval. */
+static bool is_uneven(const cutter *cut) {
+    double shortest = HUGE_VAL;
+    for (uint32_t i = 1; i < cut->count; i++) {
+        const uint32_t first = (i - 1) / KS_SECTION * KS_SECTION;
+        const double time = time_of(cut->keys, cut->rows[i]);
+        const double interval = time - time_of(cut->keys, cut->rows[i - 1]);
+        shortest = fmin(i - 1 == first ? HUGE_VAL : shortest, interval > 0 ? interval : HUGE_VAL);
+        if (time - time_of(cut->keys, cut->rows[first]) > MOST_UNEVEN * shortest)
+            return true;
+    }
+    return false;
+}
+
 /* Walks the keys twice: to count the tracks, and to fill them. */
 static ks_result add_tracks(ks_trail_set *set, ks_env *env, cutter start) {
     ks_stored_size size = {0};
-    for (cutter cut = start; cut_track(&cut);)
+    bool uneven = false;
+    for (cutter cut = start; cut_track(&cut);) {
         ks_stored_count(&size, cut.count);
+        uneven = uneven || is_uneven(&cut);
+    }
     KS_TRY(ks_stored_allocate(set, env, size));
+    if (uneven) {
+        set->time_rests = ks_alloc(env, size.knots + 3, sizeof *set->time_rests);
+        if (!set->time_rests)
+            return KS_ERROR_OUT_OF_MEMORY;
+    }
     KS_TRY(ks_trail_set_add_attributes(set, env, start.keys->colors,
                                        start.keys->widths || start.keys->sides));
     for (cutter cut = start; cut_track(&cut);)

@@ -90,8 +90,17 @@ static inline bool is_far_from_anchor(const push_rules *rules, uint32_t trail, v
             age > rules->far_age * (1 + trail / KS_UPLOAD_ITEMS % 256 / 256.0));
 }
 
+/* Whether a new side vector moves the ribbon's edge by more than the least distance from a knot's.
+ */
+static bool swings(const ks_trail_set *set, size_t index, const float side[3]) {
+    const uint32_t old = set->shapes[index].given_side, own = ks_side_pack(vec3_load_floats(side));
+    return set->desc.facing == KS_FACING_FIXED &&
+           (!old || vec3_distance(ks_side_unpack(old), ks_side_unpack(own)) * set->desc.width / 2 >
+                        set->desc.min_distance);
+}
+
 static inline void push_one(ks_trail_set *set, const push_rules *rules, uint32_t trail,
-                            vec3 position) {
+                            vec3 position, const float *side) {
     ks_emitter *emitter = &set->emitters[trail];
     struct ks_knot *slots = &set->knots[trail];
     const size_t stride = set->trail_count;
@@ -104,12 +113,14 @@ static inline void push_one(ks_trail_set *set, const push_rules *rules, uint32_t
     const double step = count ? square_distance(&slots[newest * stride], &knot) : 0;
     const bool broken = count == 0 || emitter->broken || step > rules->most_square ||
                         rules->time - emitter->last_time > rules->most_gap;
-    const bool near = !broken && step <= rules->least_square,
-               replaces = near && emitter->provisional;
-    emitter->provisional = replaces
-                               ? square_distance(&slots[((newest ? newest : ring) - 1) * stride],
-                                                 &knot) <= rules->least_square
-                               : near;
+    const size_t before = ((newest ? newest : ring) - 1) * stride + trail;
+    const bool near = !broken && step <= rules->least_square &&
+                      !(side && swings(set, newest * stride + trail, side));
+    const bool replaces = near && emitter->provisional;
+    emitter->provisional =
+        replaces ? square_distance(&set->knots[before], &knot) <= rules->least_square &&
+                       !(side && swings(set, before, side))
+                 : near;
     emitter->broken = false;
     emitter->last_time = rules->time;
     if (count == 0 || is_far_from_anchor(rules, trail, offset, rules->clock - emitter->anchor_time,
@@ -251,7 +262,7 @@ ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
             set->emitters[s.first + i].broken = true;
         if (flags & KS_SAMPLE_SKIP)
             continue;
-        push_one(set, &rules, s.first + i, position_of(&s, i));
+        push_one(set, &rules, s.first + i, position_of(&s, i), attributes_of(&s, i).side);
         if (has_attributes)
             push_attributes(set, s.first + i, attributes_of(&s, i));
     }

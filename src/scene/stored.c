@@ -21,7 +21,8 @@ static void fill_section(const ks_track *track, uint32_t section,
     const ks_key middle = read(user, (first + end) / 2);
     struct ks_anchor *anchor = &track->anchors[section];
     vec3_store_floats(middle.place, anchor->place);
-    ks_split(middle.time, &anchor->time_high, &anchor->time_low);
+    float *time_rests = track->set->time_rests;
+    ks_split(time_rests ? 0 : middle.time, &anchor->time_high, &anchor->time_low);
     anchor->section = section;
     anchor->merge_size = FLT_MAX;
 
@@ -30,9 +31,12 @@ static void fill_section(const ks_track *track, uint32_t section,
         const ks_key key = read(user, i);
         const vec3 offset = vec3_sub(key.place, vec3_load_floats(anchor->place));
         bounds = box3_with(bounds, offset);
-        if (i < end)
-            track->set->knots[track->base + i] =
-                ks_knot_pack(offset, key.time - anchor->time_high - anchor->time_low, false);
+        if (i == end)
+            break;
+        struct ks_knot *knot = &track->set->knots[track->base + i];
+        *knot = ks_knot_pack(offset, key.time - anchor->time_high - anchor->time_low, false);
+        if (time_rests)
+            time_rests[track->base + i] = (float)(key.time - knot->time);
     }
     const vec3 center = box3_center(bounds);
     anchor->bounds =
@@ -56,10 +60,8 @@ static bool strays(double value, double from, double to, double share, double sc
     return fabs(from + (to - from) * share - value) > ATTRIBUTE_TOLERANCE * scale;
 }
 
-/* Whether the attributes at index `i` are far from a share of the way between those at two others.
- */
-static bool attributes_stray(const ks_trail_set *set, size_t i, size_t from, size_t to,
-                             double share) {
+/* Whether the colour or width at index `i` is far from a share of the way between two others. */
+static bool style_strays(const ks_trail_set *set, size_t i, size_t from, size_t to, double share) {
     if (set->colors) {
         const vec4 c = set->colors[i], a = set->colors[from], b = set->colors[to];
         const double peak = KS_MAX(KS_MAX(c.x, c.y), c.z);
@@ -67,14 +69,18 @@ static bool attributes_stray(const ks_trail_set *set, size_t i, size_t from, siz
             strays(c.z, a.z, b.z, share, peak) || strays(c.w, a.w, b.w, share, c.w))
             return true;
     }
-    if (!set->shapes)
-        return false;
-    const struct ks_shape c = set->shapes[i], a = set->shapes[from], b = set->shapes[to];
-    return strays(c.width, a.width, b.width, share, c.width) ||
-           (c.given_side &&
-            vec3_distance(ks_side_unpack(c.given_side),
-                          vec3_mix(ks_side_unpack(a.given_side), ks_side_unpack(b.given_side),
-                                   share)) > ATTRIBUTE_TOLERANCE);
+    const struct ks_shape *shapes = set->shapes;
+    return shapes &&
+           strays(shapes[i].width, shapes[from].width, shapes[to].width, share, shapes[i].width);
+}
+
+static bool side_strays(const struct ks_shape *shapes, size_t i, size_t from, size_t to,
+                        double share) {
+    return shapes && shapes[i].given_side &&
+           vec3_distance(ks_side_unpack(shapes[i].given_side),
+                         vec3_mix(ks_side_unpack(shapes[from].given_side),
+                                  ks_side_unpack(shapes[to].given_side), share)) >
+               ATTRIBUTE_TOLERANCE;
 }
 
 /* The rule of trail/merge.glsl, for any view: the least pixel size at which the knots from one to
@@ -85,6 +91,7 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
     const double began = ks_track_time(track, from), lasted = ks_track_time(track, to) - began;
     double square_error = 0, square_span = 0, square_reach = 0;
     double path = 0, least_bend = 0;
+    bool styled = true;
     vec3 last = {0}, last_span = {0}, last_bend = {0};
     for (uint32_t i = from + 1; i <= to; i++) {
         const double share = lasted > 0 ? (ks_track_time(track, i) - began) / lasted
@@ -101,18 +108,19 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
         last = offset;
         last_span = span;
         last_bend = bend;
-        if (attributes_stray(track->set, track->base + i, track->base + from, track->base + to,
-                             share))
+        const size_t base = track->base;
+        styled = styled && !style_strays(track->set, base + i, base + from, base + to, share);
+        if (side_strays(track->set->shapes, base + i, base + from, base + to, share))
             return FLT_MAX;
     }
     /* The shader's tolerances are along each axis of the screen, and a smooth span may bulge. */
     const double error = sqrt(square_error), reach = sqrt(square_reach);
     const double as_noise =
         fmax(error / (sqrt(2) * KS_NOISE_TOLERANCE), reach / (2 * KS_NOISE_REACH));
-    if (least_bend == 0 && vec3_length(chord) < KS_KEPT_LENGTH * path)
-        return fmax(reach / KS_LEAST_CURL, as_noise);
+    const bool curls = least_bend == 0 && vec3_length(chord) < KS_KEPT_LENGTH * path;
+    const double longest = curls ? KS_LEAST_CURL : styled ? KS_LONGEST_MERGE : KS_FINEST_DETAIL;
     return fmax(fmin(error / KS_MERGE_TOLERANCE, as_noise),
-                fmax(reach / KS_LONGEST_MERGE, sqrt(square_span) / 3));
+                fmax(reach / longest, sqrt(square_span) / 3));
 }
 
 /* Spans beside another track are never merged, so that both tracks see the same joint. */

@@ -14,7 +14,7 @@ static bool is_pause(const ks_track *track, uint32_t a, uint32_t b) {
 
 /* The step from a knot to the nearest joined one at another place, or zero. */
 static vec3 step_to_neighbour(const ks_track *track, uint32_t knot, bool forward) {
-    for (int step = 0; step < 3; step++) {
+    for (uint32_t pauses = 0; pauses < KS_MOST_PAUSES; pauses++) {
         const uint32_t next = forward ? knot + 1 : knot - 1;
         if (next >= track->count || ks_track_is_broken(track, KS_MAX(knot, next)))
             break;

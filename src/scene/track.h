@@ -89,6 +89,8 @@ static inline double ks_track_time(const ks_track *track, uint32_t knot) {
     const float time = ks_with_break(track->set->knots[ks_track_index(track, knot)].time, false);
     if (track->emitter)
         return track->emitter->anchor_time + time;
+    if (track->set->time_rests)
+        return (double)time + track->set->time_rests[ks_track_index(track, knot)];
     const struct ks_anchor *anchor = &track->anchors[knot / KS_SECTION];
     return ((double)anchor->time_high + anchor->time_low) + time;
 }

@@ -42,8 +42,9 @@ ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, bool color
 void ks_trail_set_free(ks_trail_set *set, ks_env *env) {
     if (!set)
         return;
-    void *const blocks[] = {set->knots,     set->colors, set->shapes,  set->handles, set->emitters,
-                            set->pushed_at, set->tracks, set->anchors, set->by_phase};
+    void *const blocks[] = {set->knots,      set->colors,   set->shapes,    set->handles,
+                            set->time_rests, set->emitters, set->pushed_at, set->tracks,
+                            set->anchors,    set->by_phase};
     for (size_t i = 0; i < KS_COUNT(blocks); i++)
         ks_free(env, blocks[i]);
 }

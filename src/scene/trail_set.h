@@ -67,6 +67,9 @@ typedef struct ks_trail_set {
     vec4 *colors;
     struct ks_shape *shapes;
     ks_handles *handles;
+    /* Only for keys whose intervals are so uneven that a float from an anchor would blur the short
+     * ones. Anchors then have no time, and these add to the knots' own. Padded to whole cells. */
+    float *time_rests;
 
     ks_emitter *emitters;
     uint64_t

@@ -59,7 +59,7 @@ static uint32_t take_cells(ks_page *page, uint32_t count) {
 /* As many tracks from `first` as fit. */
 static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t style_room) {
     const uint32_t colors = set->colors != NULL, shapes = ks_trail_set_has_shapes(set);
-    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes,
+    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes + (set->time_rests != NULL),
                    room = PAGE_CELLS - style_room;
     const size_t left = ks_trail_set_tracks(set) - first;
     ks_page page = {.first_track = first, .arena = KS_NO_ARENA, .cell_count = style_room};
@@ -86,6 +86,7 @@ static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t styl
     page.handles = take_cells(&page, page.knot_count * handle_cells(set));
     page.colors = take_cells(&page, page.knot_count * colors);
     page.shapes = take_cells(&page, page.knot_count * shapes);
+    page.time_rests = take_cells(&page, set->time_rests ? KS_DIV_UP(page.knot_count, 4) : 0);
     return page;
 }
 
@@ -122,6 +123,7 @@ static ks_result match_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *
     }
     own->heads_style = style.heads;
     own->peak = style.peak;
+    own->sharp = style.sharp;
     own->measured_style = set->style_version;
     return KS_OK;
 }

@@ -14,7 +14,7 @@ typedef struct ks_page {
     uint32_t track_count, section_count, knot_count;
     uint32_t arena, first_cell, cell_count;
     /* Where its arrays start, from its first cell, which holds the style. 0 for one it lacks. */
-    uint32_t anchors, tracks, knots, handles, colors, shapes;
+    uint32_t anchors, tracks, knots, handles, colors, shapes, time_rests;
 } ks_page;
 
 /* What a renderer keeps for one set. */
@@ -23,8 +23,9 @@ typedef struct ks_set_mirror {
     KS_ARRAY(ks_page) pages;
     uint32_t style_room;     /* cells */
     uint32_t heads_style;    /* where that starts among them, or 0 */
-    uint64_t measured_style; /* the style_version that those and the peak are of */
+    uint64_t measured_style; /* the style_version that those and these are of */
     float peak;
+    bool sharp;
 
     /* How far the device has caught up. Unless it is `filled`, it has nothing. */
     bool filled;

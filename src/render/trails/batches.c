@@ -20,6 +20,7 @@ struct ks_batch ks_batch_of(const ks_trail_set *set, const ks_set_mirror *own, c
         .colors = array_at(page, page->colors),
         .shapes = array_at(page, page->shapes),
         .handles = array_at(page, page->handles),
+        .time_rests = array_at(page, page->time_rests),
         .twist_angle = (uint32_t)(uint64_t)(int64_t)floor(angles),
         .twist_phase = (float)ks_fract(angles),
     };
@@ -76,7 +77,7 @@ static uint32_t shared_bits(const ks_recorder *rec, const ks_trail_set *set,
                             const ks_set_mirror *own) {
     const double peak = own->peak * rec->targets->viewpoint.view.pre_exposure;
     return (ks_stops_vary(&set->desc.gradient, &set->desc.width_curve) ? KS_RAMPED : 0) |
-           (peak < KS_DIM_LIGHT ? 0 : KS_BRIGHT);
+           (own->sharp ? KS_SHARP : 0) | (peak < KS_DIM_LIGHT ? 0 : KS_BRIGHT);
 }
 
 void ks_list_batches(const ks_recorder *rec) {

@@ -66,6 +66,9 @@ static void send_stored(ks_uploader *up, const ks_trail_set *set, const ks_page 
         ks_upload_cells(up, base + page->colors, 1, &set->colors[first], count);
     if (page->shapes)
         ks_upload_cells(up, base + page->shapes, 1, &set->shapes[first], count);
+    if (page->time_rests)
+        ks_upload_cells(up, base + page->time_rests, 1, &set->time_rests[first],
+                        KS_DIV_UP(count, 4));
 }
 
 /* Up to KS_UPLOAD_ITEMS consecutive tracks of a page of wandering trails. */

@@ -57,12 +57,12 @@ static uint32_t segment_room(const ks_recorder *rec, double small_width) {
 /* As trail/bins.glsl lays them out. */
 static VkDeviceSize bin_words(const ks_recorder *rec, const struct ks_trail_pass *pass) {
     const VkDeviceSize tiles = tile_count(rec), chunks = tiles + pass->entry_room / KS_CHUNK;
-    return pass->hardware ? 1 : tiles + pass->segment_room + 2 * chunks + pass->entry_room;
+    const bool binned = !rec->targets->hardware || rec->targets->modes >> KS_BLEND_WEIGHTED & 1;
+    return !binned ? 1 : tiles + pass->segment_room + 2 * chunks + pass->entry_room;
 }
 
 void ks_large_reserve(const ks_recorder *rec, struct ks_trail_pass *pass) {
     ks_scratch *scratch = &rec->renderer->scratch;
-    pass->hardware = rec->targets->hardware;
     pass->segment_room = segment_room(rec, pass->small_width);
     pass->entry_room = KS_MIN(pass->segment_room * KS_SEGMENT_TILES, MOST_ENTRIES);
     pass->overflow_slices = KS_DIV_UP(tile_count(rec), SLICE_TILES);
@@ -76,8 +76,9 @@ void ks_large_reserve(const ks_recorder *rec, struct ks_trail_pass *pass) {
     (void)KS_STEP(rec->cmd, ks_buffer_reserve(rec->cmd->gpu, &bins, &scratch->bins));
 }
 
-void ks_large_clear(const ks_recorder *rec) {
-    const VkDeviceSize counts = rec->targets->hardware ? 0 : tile_count(rec) * sizeof(uint32_t);
+void ks_large_clear(const ks_recorder *rec, ks_blend blend) {
+    const VkDeviceSize counts =
+        ks_targets_use_hardware(rec->targets, blend) ? 0 : tile_count(rec) * sizeof(uint32_t);
     ks_cmd_zero(rec->cmd,
                 ks_buffer_range(&rec->renderer->scratch.bins, 0, sizeof(struct ks_bins) + counts));
 }
@@ -85,15 +86,13 @@ void ks_large_clear(const ks_recorder *rec) {
 static void draw_in_hardware(const ks_recorder *rec, uint32_t variant, ks_band band) {
     ks_cmd *cmd = rec->cmd;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
-    const ks_gpu_image *planes = rec->targets->planes[blend].drawn;
-    const bool two = blend == KS_BLEND_WEIGHTED;
     const ks_program program = {
         .vertex = SHADER_TRAIL_SEGMENT_VERT,
-        .fragment = two ? SHADER_TRAIL_SEGMENT_FRAG_TWO_PLANES : SHADER_TRAIL_SEGMENT_FRAG,
+        .fragment = SHADER_TRAIL_SEGMENT_FRAG,
         .variant = variant,
         .mix = KS_MIX_ADD,
     };
-    ks_rendering pass = {.colors = {&planes[0], two ? &planes[1] : NULL}};
+    ks_rendering pass = {.colors = {&rec->targets->planes[blend].drawn}};
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_DRAW);
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd, &program, &band.set);
@@ -112,7 +111,7 @@ void ks_large_draw(const ks_recorder *rec, uint32_t variant, ks_binding bindings
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
     const ks_band first = ks_targets_band(rec, blend, 0, bindings);
     variant &= KS_PIXEL_BITS;
-    if (rec->targets->hardware) {
+    if (ks_targets_use_hardware(rec->targets, blend)) {
         draw_in_hardware(rec, variant, first);
         return;
     }

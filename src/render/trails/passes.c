@@ -8,7 +8,7 @@ enum {
     WORK_STRIDE = KS_DIV_UP(sizeof(struct ks_trail_work), 256) * 256, /* aligned for any binding */
     /* The bits of a variant that matter to select.comp. */
     SELECT_BITS = KS_ORIENTED | KS_TINTED | KS_SHAPED | KS_HEADS | KS_FIXED | KS_STORED |
-                  KS_GENERATED | KS_MERGING | 7u << KS_KIND_SHIFT,
+                  KS_GENERATED | KS_MERGING | KS_FINE_TIMES | 7u << KS_KIND_SHIFT,
 };
 
 /* What is the same for all passes of a view. */
@@ -34,6 +34,7 @@ static struct ks_trail_pass pass_from(const ks_recorder *rec, struct ks_trail_pa
     ks_listed_batch *start = &scratch->batches.items[first],
                     *end = scratch->batches.items + scratch->batches.count;
     pass.first_batch = (uint32_t)first;
+    pass.hardware = ks_targets_use_hardware(rec->targets, start->set->desc.blend);
     pass.job_spans = job_spans(rec, start);
     pass.lane_bits = lane_bits(rec, start);
     for (ks_listed_batch *batch = start;
@@ -42,6 +43,8 @@ static struct ks_trail_pass pass_from(const ks_recorder *rec, struct ks_trail_pa
         const ks_page *page = batch->page;
         batch->record.first_section = pass.section_count;
         pass.batch_count++;
+        pass.long_rings |= batch->set->source == KS_PATH_PUSHED && batch->variant & KS_MERGING &&
+                           batch->set->ring > KS_LONG_RING;
         pass.section_count += page->section_count;
         pass.job_room +=
             KS_MIN(page->knot_count / pass.job_spans + page->section_count, page->knot_count);
@@ -110,6 +113,14 @@ static void bind_pass(const ks_recorder *rec, const struct ks_trail_pass *pass,
     bindings[KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->segments);
 }
 
+static void run_on_sections(const ks_recorder *rec, const struct ks_trail_pass *pass,
+                            ks_shader_id shader, uint32_t variant, ks_set set) {
+    const uint32_t groups = KS_DIV_UP(pass->section_count, KS_GROUP);
+    ks_cmd_dispatch(rec->cmd, shader, variant & SELECT_BITS, &set, KS_MIN(groups, KS_GROUP_ROW),
+                    KS_DIV_UP(groups, KS_GROUP_ROW));
+    ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
+}
+
 /* Runs a stage over the jobs that an earlier one listed. Atomics need no barrier between
  * dispatches, but synchronisation validation cannot tell. */
 static void run_stage(const ks_recorder *rec, ks_shader_id shader, uint32_t variant, ks_set set,
@@ -131,16 +142,15 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
         packed ? SHADER_TRAIL_UNTANGLE_COMP_PACKED : SHADER_TRAIL_UNTANGLE_COMP;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
     const ks_buffer *sections = &rec->renderer->scratch.sections;
-    const uint32_t groups = KS_DIV_UP(pass->section_count, KS_GROUP);
     bind_pass(rec, pass, bindings);
     bindings[KS_BIND_SECTIONS] = ks_storage(ks_buffer_range(sections, 0, section_bytes(pass)));
     const ks_set selecting = ks_targets_band(rec, blend, 0, bindings).set;
     bindings[KS_BIND_SECTIONS] = ks_texels_of(sections);
     const ks_band first = ks_targets_band(rec, blend, 0, bindings);
 
-    ks_cmd_dispatch(cmd, SHADER_TRAIL_SELECT_COMP, variant & SELECT_BITS, &selecting,
-                    KS_MIN(groups, KS_GROUP_ROW), KS_DIV_UP(groups, KS_GROUP_ROW));
-    ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
+    run_on_sections(rec, pass, SHADER_TRAIL_SELECT_COMP, variant, selecting);
+    if (pass->long_rings)
+        run_on_sections(rec, pass, SHADER_TRAIL_COARSEN_COMP, variant, selecting);
     if (pass->sorted) {
         ks_cmd_dispatch(cmd, SHADER_TRAIL_SCAN_COMP, 0, &first.set, 1, 1);
         ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
@@ -169,7 +179,7 @@ static size_t draw_class(const ks_recorder *rec, const shared_state *shared, siz
         ks_cmd_barrier(rec->cmd, KS_DEVICE, KS_TRANSFER | KS_COMPUTE);
     ks_cmd_zero(rec->cmd,
                 ks_buffer_range(&scratch->work, 0, rec->mirror->trails.arenas.count * WORK_STRIDE));
-    ks_large_clear(rec);
+    ks_large_clear(rec, start->set->desc.blend);
     ks_cmd_barrier(rec->cmd, KS_TRANSFER, KS_COMPUTE | KS_DRAW);
     while (first < scratch->batches.count && ks_same_class(&scratch->batches.items[first], start)) {
         const struct ks_trail_pass pass = pass_from(rec, shared->block, first);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define TOLERANCE 0.004
-#define MOST_STEPS 256.0 /* which a sudden change of colour takes */
+#define MOST_STEPS 256.0   /* which a sudden change of colour takes */
+#define SHARP_STEPS 1024.0 /* a style that would need more gets ribs at its stops too */
 
 /* One column of a ramp or a gradient, whose rows start with their position. */
 typedef struct column {
@@ -49,7 +50,7 @@ static double fade_steps(double p) {
 
 /* How many even steps in a lifetime keep the fade, the colour and the width within the tolerance.
  */
-static double style_steps(const ks_trails_desc *desc) {
+static double wanted_steps(const ks_trails_desc *desc) {
     const column width = {(const float *)desc->width_curve.stops, desc->width_curve.count, 2, 1};
     column channels[4];
     for (size_t i = 0; i < 4; i++)
@@ -61,7 +62,11 @@ static double style_steps(const ks_trails_desc *desc) {
     for (size_t i = 0; i < 4; i++)
         steps = fmax(steps,
                      column_steps(channels[i], i < 3 ? light : peak_of(channels[i]), desc->fade));
-    return fmin(steps, MOST_STEPS);
+    return steps;
+}
+
+static bool is_sharp(const ks_trails_desc *desc) {
+    return ks_stops_vary(&desc->gradient, &desc->width_curve) && wanted_steps(desc) > SHARP_STEPS;
 }
 
 static struct ks_style style_of(const ks_trail_set *set, bool heads) {
@@ -70,6 +75,7 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
     const double half_width = desc->width / 2 * (heads ? desc->head_size : 1);
     const double widening = heads ? 1 : ks_trail_set_widening(set);
     const uint32_t entries = KS_MAX(desc->palette.count, 1);
+    const vec3 side = vec3_unit(vec3_load(desc->side));
     const bool blends = desc->palette_blend && set->trail_count > 1;
     return (struct ks_style){
         .color = ks_vec4(vec3_scale(vec3_load(desc->color), brightness), desc->opacity),
@@ -80,7 +86,7 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .lifetime = (float)(set->period > 0 ? fmin(desc->lifetime, set->period) : desc->lifetime),
         .interval = (float)set->interval,
         .fade = (float)desc->fade,
-        .style_steps = (float)style_steps(desc),
+        .style_steps = (float)fmin(wanted_steps(desc), MOST_STEPS),
         .width_variation = (float)desc->width_variation,
         .brightness_variation = (float)desc->brightness_variation,
         .palette_step = blends ? (float)(entries - 1) / (float)(set->trail_count - 1) : 0,
@@ -91,7 +97,8 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .twist_amplitude = (float)ks_radians(desc->twist),
         .twist_rate = (float)(1 / desc->twist_period),
         .round_caps = heads || desc->cap == KS_CAP_ROUND,
-        .side = ks_vec4(vec3_unit(vec3_load(desc->side)), 0),
+        .side = {(float)side.x, (float)side.y, (float)side.z},
+        .sharp = !heads && is_sharp(desc),
     };
 }
 
@@ -137,6 +144,7 @@ static float peak_light(const ks_trail_set *set) {
 void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed) {
     packed->count = packed->heads = 0;
     packed->peak = peak_light(set);
+    packed->sharp = is_sharp(&set->desc);
     append_style(set, false, packed);
     if (set->desc.head_glow > 0) {
         packed->heads = packed->count;
@@ -151,7 +159,7 @@ uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
                             (ks_trail_set_is_stored(set) ? KS_STORED : 0) |
                             (set->source == KS_PATH_GENERATED ? KS_GENERATED : 0) |
                             (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |
-                            (set->colors ? KS_TINTED : 0) |
+                            (set->colors ? KS_TINTED : 0) | (set->time_rests ? KS_FINE_TIMES : 0) |
                             (ks_trail_set_has_shapes(set) ? KS_SHAPED : 0);
     if (heads)
         return common | KS_HEADS | KS_SOFT;

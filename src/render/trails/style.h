@@ -14,6 +14,7 @@ typedef struct ks_style_cells {
     uint32_t count;
     uint32_t heads; /* where theirs starts, or 0 */
     float peak;     /* no fragment of the set has more light in a channel, before pre_exposure */
+    bool sharp;     /* as in its ks_style */
     vec4 cells[2 * KS_MOST_STYLE_CELLS];
 } ks_style_cells;
 
