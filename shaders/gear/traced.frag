@@ -36,6 +36,12 @@ float half_tooth(float radius) {
     return solid.flank.x + height * (solid.flank.y + height * solid.flank.z);
 }
 
+// How far a flank's normal leans outward, as a tangent.
+float flank_lean(float radius) {
+    float tooth = max(solid.size.x - 1.0, 1e-9), height = saturate((radius - 1.0) / tooth);
+    return -(solid.flank.y + 2.0 * height * solid.flank.z) * radius * PI / (solid.size.z * tooth);
+}
+
 Hit trace(vec3 origin, vec3 direction) {
     vec2 slab = (vec2(0.0, solid.size.y) - origin.z) / direction.z;
     float face = min(slab.x, slab.y), behind = max(slab.x, slab.y);
@@ -67,9 +73,13 @@ Hit trace(vec3 origin, vec3 direction) {
                          : enter;
     vec3 position = origin + direction * t;
     vec2 outward = unit_or(position.xy, vec2(1.0, 0.0));
-    vec2 wall = in_bore    ? -outward
-                : on_flank ? 0.34 * outward + perpendicular(outward) * (second ? -0.94 : 0.94)
-                           : outward;
+    // As in a mesh, a tip is one flat facet and the root of a gap is two.
+    float off_middle = in_gap
+                           ? end_angle - 1.0 - sign(end_angle - 1.0) * 0.5 * (1.0 - solid.flank.x)
+                           : angle - 2.0 * step(1.0, angle);
+    vec2 turn = on_flank ? vec2(flank_lean(length(position.xy)), second ? -1.0 : 1.0)
+                         : vec2(1.0, -off_middle * PI / teeth);
+    vec2 wall = in_bore ? -outward : mat2(outward, perpendicular(outward)) * normalize(turn);
     vec3 normal = t == face ? vec3(0.0, 0.0, -sign(direction.z)) : vec3(wall, 0.0);
     return t < leave ? Hit(position, normal, 1.0) : Hit(vec3(0.0), vec3(0.0), 0.0);
 }
@@ -80,14 +90,18 @@ Tooth tooth_at(vec2 position, float facing) {
                  half_tooth(radius) * max(radius, 1.0) * PI / teeth, solid.size.x);
 }
 
-vec4 lit_at(vec3 position, vec3 normal) {
-    float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0])), pixel = 1.3 * solid.size.w;
+// `steps` are how far a point on the face moves for a pixel to the right, and for one down.
+vec4 lit_at(vec3 position, vec3 normal, mat2 steps) {
+    float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0]));
+    vec2 outward = unit_or(position.xy, vec2(1.0, 0.0)), radial = abs(outward * steps);
+    float pixel = radial.x + radial.y + 1e-9,
+          blur = max(pixel, length(perpendicular(outward) * steps));
     Surface surface =
         Surface(solid.place + solid.to_view * position,
                 solid.to_view * (unit_or(normal, vec3(1.0, 0.0, 0.0)) * scale),
                 solid.to_view * vec3(position.xy * (normal.z != 0.0 ? scale : 0.0), 0.0));
     Tooth tooth = tooth_at(position.xy, sign(normal.z));
-    return lit(surface, finish, chamfered(surface, finish, tooth, pixel), pixel);
+    return lit(surface, finish, chamfered(surface, finish, tooth, blur), pixel);
 }
 
 void main() {
@@ -125,8 +139,16 @@ void main() {
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
     // A mean of the face's normal and the wall's would glint, so the two are lit apart.
+    // A mesh's face is lit at the middle of the pixel, even where that is past its edge.
+    vec3 on_face =
+        ray.origin +
+        direction * (((direction.z < 0.0 ? solid.size.y : 0.0) - ray.origin.z) / direction.z);
     float face = abs(sum.normal.z) / sum.count;
-    result = HAS(KS_GEAR_SAMPLES) ? mix(lit_at(position, vec3(sum.normal.xy, 0.0)),
-                                        lit_at(position, vec3(0.0, 0.0, -direction.z)), face)
-                                  : lit_at(position, sum.normal);
+    mat2 steps = mat2(right.xy - direction.xy * (right.z / direction.z),
+                      down.xy - direction.xy * (down.z / direction.z));
+    result = HAS(KS_GEAR_SAMPLES)
+                 ? mix(lit_at(position, vec3(sum.normal.xy, 0.0), steps),
+                       lit_at(face > 0.0 ? on_face : position, vec3(0.0, 0.0, -direction.z), steps),
+                       face)
+                 : lit_at(position, sum.normal, steps);
 }

@@ -7,6 +7,6 @@ struct Ray {
 struct Solid {
     mat3 to_view;
     vec3 place; // in the view's frame
-    vec4 size;  // the radius of the tips, the thickness, the number of teeth, a pixel
+    vec3 size;  // the radius of the tips, the thickness, the number of teeth
     vec3 flank; // half a tooth's angle in half pitches, as a polynomial in the share of its height
 };

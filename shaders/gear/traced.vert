@@ -39,8 +39,7 @@ void main() {
     ray = Ray((position - place.xyz) * axes / radii.y,
               (frame.perspective != 0.0 ? position / length(center) : sight) * axes);
     solid = Solid(mat3(to_view(axes[0]), to_view(axes[1]), to_view(axes[2])) * radii.y,
-                  to_view(place.xyz), vec4(vec3(radii.z, place.w, pixel) / radii.y, flank.w).xywz,
-                  flank.xyz);
+                  to_view(place.xyz), vec3(vec2(radii.z, place.w) / radii.y, flank.w), flank.xyz);
     finish = Finish(paint.rgb, paint.a, radii.x / radii.y);
 
     vec3 clip = clip_point(position);

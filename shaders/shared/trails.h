@@ -150,6 +150,7 @@ struct ks_trail_pass {
     float small_width, small_area;    /* pixels: the most that one invocation draws by itself */
     KS_UINT hardware;                 /* 1 if stored segments go to the hardware */
     KS_UINT long_rings;               /* 1 if coarsen.comp follows select.comp */
+    KS_UINT tangles;                  /* 1 if untangle.comp follows small.comp */
     KS_UINT overflow_slices;          /* workgroups that share a job that found no room */
 };
 #define KS_MOST_JOB_SPANS 8u

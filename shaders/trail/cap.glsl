@@ -54,7 +54,7 @@ Approach find_approach(uint slot, bool head, float radius, Variety variety) {
         more = range.x == (head ? 0.0 : 1.0) && (head ? span.before.alive : span.after.alive) > 0.0;
         more = more || range.x == range.y; // a pause
         slot = head ? kept_before(slot) : span.end_slot;
-    } while (more && path < radius && ++count < MOST_RIVALS);
+    } while (more && path < radius + 1.5 && ++count < MOST_RIVALS);
     return found;
 }
 

@@ -13,8 +13,9 @@ struct Own {
     int index;
     float radius, noise; // of its span
     vec2 start, chord;   // pixels
-    vec2 to_ends;        // pixels from its start to the tail, and from its end to the head
-    uint behind, ahead;  // spans with rivals
+    vec2 gauge;   // its dot product with an offset from the start gives pixels along the chord
+    vec2 to_ends; // pixels from its start to the tail, and from its end to the head
+    uint behind, ahead; // spans with rivals
 };
 
 // What the segments add up to in one pixel, and what they cover of it.
@@ -66,6 +67,13 @@ Segment segment_at(Plan plan, int index) {
     return make_segment(plan, index, make_rib(plan, index), make_rib(plan, index + 1), true);
 }
 
+// An oriented ribbon's ribs may be aslant.
+vec2 gauge_of(Segment segment, vec2 chord) {
+    vec2 axis = unit_or(chord, vec2(0.0)), normal = segment.quad.normal0 + segment.quad.normal1;
+    float facing = dot(axis, normal);
+    return HAS(KS_ORIENTED) ? normal * (facing / (facing * facing + 1e-6)) : axis;
+}
+
 // The most of a pixel that the caps leave to a segment. They trim only what is near their ends.
 float left_by_caps(vec2 pixel, vec2 to_ends, float radius) {
     bool square = !HAS(KS_ORIENTED) && style.round_caps == 0.0;
@@ -76,14 +84,13 @@ float left_by_caps(vec2 pixel, vec2 to_ends, float radius) {
 // `path` is the range of the way that the rival takes up. Its claim fades out beyond `one_pass`.
 void add_rival(vec2 corner, Own own, Segment rival, bool after, vec2 path, float one_pass) {
     float own_length = length(own.chord);
-    vec2 axis = unit_or(own.chord, vec2(0.0));
     vec2 to_ends = own.to_ends + (after ? vec2(own_length + path.x, -path.y)
                                         : vec2(-path.y, own_length + path.x));
     [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
         vec2 pixel = block_pixel(corner, i);
         Hit hit = hit_segment(rival, pixel);
         float gained = hit.along * rival.line_length -
-                       clamp(dot(pixel + 0.5 - own.start, axis), 0.0, own_length);
+                       clamp(dot(pixel + 0.5 - own.start, own.gauge), 0.0, own_length);
         float apart = path.x + (after ? own_length + gained : rival.line_length - gained);
         float weight = saturate(3.0 - 2.0 * apart / one_pass) * saturate(one_pass);
         float left = left_by_caps(pixel, to_ends, own.radius);

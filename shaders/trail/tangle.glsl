@@ -96,12 +96,11 @@ bool bends_tightly(Plan plan) {
 }
 
 // Roughly how many turns of its loops untangle.comp needs for a span, or 0 if it is in no tangle.
-// A generated path has no corners and no noise, and where it is tight it is meant to fold.
 float untangling_cost(Plan plan, uint slot) {
     if (HAS(KS_GENERATED) || HAS(KS_HEADS))
         return 0.0;
     Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
-    if (plan.count == 0 || (plan.path > VAST && plan.path < FAR) ||
+    if (plan.count == 0 || pass.tangles == 0u || (plan.path > VAST && plan.path < FAR) ||
         !(behind.tangled || ahead.tangled || bends_tightly(plan)))
         return 0.0;
     float count = float(plan.count), across = 2.0 * plan.girth / float(KS_TILE) + 2.0;

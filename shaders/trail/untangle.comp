@@ -47,11 +47,12 @@ void draw_span(uint slot, Variety variety, bool large) {
     vec2 first = rib_place(plan, 0), last = rib_place(plan, plan.count);
     for (int index = 0; index < plan.count; index++) {
         vec2 start = rib_place(plan, index), end = rib_place(plan, index + 1);
+        Segment segment = segment_at(plan, index);
         Own own =
             Own(slot, index, plan.radius, noisiness(plan.size), start, end - start,
+                gauge_of(segment, end - start),
                 vec2(behind.to_end + distance(first, start), ahead.to_end + distance(end, last)),
                 behind.rivals, ahead.rivals);
-        Segment segment = segment_at(plan, index);
         Walk walk = large ? walk_tiles_together(segment.box) : walk_tiles(segment.box, 0u, 1u);
         if (walk_goes_on(walk))
             do {

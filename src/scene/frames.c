@@ -1,9 +1,8 @@
 /* A ribbon's frame and its texture's phase depend on the whole path so far. They are anchored here
  * at each knot, once, so that the GPU can evaluate any span alone. */
 #include "geometry/frame.h"
-#include "scene/track.h"
+#include "scene/roughness.h"
 
-#define NOISY 0.1       /* the least second difference that may be noise, in steps */
 #define NOISE_CHORD 8.0 /* how far a rough path's chord reaches each way, in second differences */
 
 /* The tangent at a joint: the bisector, unless the path folds back there. */
@@ -44,71 +43,42 @@ static vec3 steer(vec3 side, const vec3 tangents[3], vec3 axis, double length_in
                         ks_clamp(ks_side_angle(side, goal, tangents[2]), -limit, limit));
 }
 
-/* Noise makes the second differences of a path point against each other. Gives the greatest of them
- * near a span, if they do that and are small against the width; or else 0. */
-static double noise_near(const ks_track *track, uint32_t knot) {
-    uint32_t first = knot, last = knot + 1;
-    while (first > 0 && knot - first < 6 && !ks_track_is_broken(track, first))
-        first--;
-    while (last + 1 < track->count && last - knot < 3 && !ks_track_is_broken(track, last + 1))
-        last++;
-    double greatest = 0;
-    bool opposed = false;
-    vec3 place = ks_track_place(track, first), step = {0}, bend = {0};
-    for (uint32_t i = first + 1; i <= last; i++) {
-        const vec3 next = ks_track_place(track, i), next_step = vec3_sub(next, place);
-        const vec3 next_bend = i > first + 1 ? vec3_sub(next_step, step) : bend;
-        opposed |= vec3_dot(bend, next_bend) < -NOISY * NOISY * vec3_dot(step, step) &&
-                   vec3_length(step) > 0 && i > first + 2;
-        greatest = fmax(greatest, vec3_length(next_bend));
-        place = next, step = next_step, bend = next_bend;
-    }
-    return opposed && greatest < track->set->desc.width ? greatest : 0;
-}
-
-/* The first place that is at least so far from a knot, trying ever longer strides; or else the last
- * tried, which is not past a break that they land on. */
-static vec3 place_beyond(const ks_track *track, uint32_t knot, double distance, bool forward) {
-    const vec3 own = ks_track_place(track, knot);
-    const uint32_t room = forward ? track->count - 1 - knot : knot;
-    vec3 found = own;
-    for (uint32_t stride = 1; stride / 2 < room && vec3_distance(found, own) < distance;
-         stride *= 2) {
-        const uint32_t at = forward ? knot + KS_MIN(stride, room) : knot - KS_MIN(stride, room);
-        const vec3 place = ks_track_place(track, at);
-        if (vec3_distance(place, own) > 4 * distance && stride > 1) /* it has jumped */
-            break;
-        found = place;
-    }
-    return found;
-}
-
-/* On a rough path the direction is that of a chord much longer than the noise. Where there is none,
- * the frame stays as it is. */
-static void carry_roughly(const ks_track *track, uint32_t knot, const ks_span *span, double noise,
-                          struct ks_shape *start, struct ks_shape *end) {
-    const ks_trails_desc *desc = &track->set->desc;
-    const double reach = fmax(desc->width / 4, NOISE_CHORD * noise);
-    const vec3 chord = vec3_sub(place_beyond(track, knot + 1, reach, true),
-                                place_beyond(track, knot + 1, reach, false));
-    const vec3 tangent = vec3_unit_or(chord, ks_cubic_tangent(&span->curve, 0.5));
-    const vec3 axis = vec3_unit(vec3_load(desc->axis));
-    if (!start->frame_side) {
-        start->frame_side = ks_side_pack(first_side(span, tangent, axis));
-        start->tile = -start->tile;
-    }
-    end->frame_side = start->frame_side;
-    end->tile = -end->tile;
-    if (vec3_length(chord) < reach)
-        return;
-    vec3 side = ks_side_nearest(ks_side_unpack(start->frame_side), tangent);
-    if (desc->facing == KS_FACING_TWIST)
+/* On a rough path the direction is that of a chord much longer than the noise, and the frame comes
+ * from that chord's start, so that errors do not pile up. At rest the frame stays as it is.
+ * Gives the first knot that it has changed. */
+static uint32_t make_rough(const ks_track *track, uint32_t knot, const ks_span *span,
+                           double noise) {
+    const ks_trail_set *set = track->set;
+    const double reach = fmax(set->desc.width / 4, NOISE_CHORD * noise);
+    const uint32_t behind = ks_track_knot_beyond(track, knot, reach, false);
+    const uint32_t ahead = ks_track_knot_beyond(track, knot, reach, true);
+    const vec3 from = ks_track_place(track, behind), axis = vec3_unit(vec3_load(set->desc.axis));
+    const vec3 tangent = vec3_unit_or(vec3_sub(ks_track_place(track, ahead), from),
+                                      ks_cubic_tangent(&span->curve, 0.5));
+    const double gone = vec3_distance(from, ks_track_place(track, knot));
+    const bool starts = behind == 0 ? !track->emitter || track->count < track->ring
+                                    : ks_track_is_broken(track, behind);
+    const uint32_t source = gone < reach ? knot - (knot > 0) : behind;
+    const uint32_t earlier = set->shapes[ks_track_index(track, source)].frame_side;
+    vec3 side = starts || !earlier ? first_side(span, tangent, axis) : ks_side_unpack(earlier);
+    if (gone >= reach)
+        side = ks_side_nearest(side, tangent);
+    if (gone >= reach && set->desc.facing == KS_FACING_TWIST)
         side = steer(side, (vec3[]){tangent, tangent, tangent}, axis,
-                     ks_tiling_length(&span->curve) / desc->width);
-    end->frame_side = ks_side_pack(side);
+                     gone / fmax(set->desc.width, 1e-30));
+
+    /* A pushed trail's first knots had no direction until now. */
+    const uint32_t first = track->emitter && starts && gone >= reach ? behind : knot;
+    for (uint32_t i = first; i <= knot; i++) {
+        struct ks_shape *shape = &set->shapes[ks_track_index(track, i)];
+        shape->frame_side = ks_side_pack(side);
+        shape->tile = -fabsf(shape->tile);
+    }
+    return first;
 }
 
-static void carry_across(const ks_track *track, uint32_t knot) {
+/* Gives the first knot that it has changed, or may have. */
+static uint32_t carry_across(const ks_track *track, uint32_t knot) {
     const ks_trails_desc *desc = &track->set->desc;
     struct ks_shape *start = &track->set->shapes[ks_track_index(track, knot)];
     struct ks_shape *end = &track->set->shapes[ks_track_index(track, knot + 1)];
@@ -119,15 +89,17 @@ static void carry_across(const ks_track *track, uint32_t knot) {
     end->frame_side = broken ? 0 : start->frame_side;
     end->tile = broken ? 0 : start->tile;
     if (broken || length == 0)
-        return;
+        return knot;
     end->tile = fabsf(start->tile);
     if (desc->texture_length > 0)
         end->tile = (float)ks_fract(end->tile + length / desc->texture_length);
     const bool framed = desc->facing == KS_FACING_TWIST || desc->facing == KS_FACING_TRANSPORT;
-    const double noise = framed && length < 2 * desc->width ? noise_near(track, knot) : 0;
+    const double noise = framed ? ks_track_noise(track, knot) : 0;
     if (noise > 0) {
-        carry_roughly(track, knot, &span, noise, start, end);
-        return;
+        if (!start->frame_side)
+            make_rough(track, knot, &span, noise);
+        const uint32_t first = make_rough(track, knot + 1, &span, noise);
+        return KS_MIN(first, knot);
     }
 
     vec3 tangents[3];
@@ -141,11 +113,16 @@ static void carry_across(const ks_track *track, uint32_t knot) {
     if (desc->facing == KS_FACING_TWIST)
         side = steer(side, tangents, axis, length / fmax(desc->width, 1e-30));
     end->frame_side = ks_side_pack(side);
+    return knot;
 }
 
-void ks_track_carry_frames(const ks_track *track, uint32_t knot) {
-    for (; knot < ks_track_last(track); knot++)
-        carry_across(track, knot);
+uint32_t ks_track_carry_frames(const ks_track *track, uint32_t knot) {
+    uint32_t first = knot;
+    for (; knot < ks_track_last(track); knot++) {
+        const uint32_t changed = carry_across(track, knot);
+        first = KS_MIN(first, changed);
+    }
+    return first;
 }
 
 void ks_trail_set_make_frames(const ks_trail_set *set) {

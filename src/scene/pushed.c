@@ -150,8 +150,9 @@ static void push_attributes(ks_trail_set *set, uint32_t trail, ks_attributes att
         shape->frame_side = 0;
         shape->tile = 0;
     }
-    ks_track_carry_frames(&track, KS_MAX(track.count, FRAME_KNOTS) - FRAME_KNOTS);
-    set->emitters[trail].edits += FRAME_KNOTS - 1;
+    const uint32_t changed =
+        ks_track_carry_frames(&track, KS_MAX(track.count, FRAME_KNOTS) - FRAME_KNOTS);
+    set->emitters[trail].edits += KS_MAX(track.count - changed, FRAME_KNOTS) - 1;
 }
 
 static const void *strided(const void *array, size_t stride, size_t packed, size_t index) {

@@ -90,7 +90,7 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
                chord = vec3_sub(ks_track_place(track, to), start);
     const double began = ks_track_time(track, from), lasted = ks_track_time(track, to) - began;
     double square_error = 0, square_span = 0, square_reach = 0;
-    double path = 0, least_bend = 0;
+    double path = 0, least_bend = 0, square_noise = 0;
     bool styled = true;
     vec3 last = {0}, last_span = {0}, last_bend = {0};
     for (uint32_t i = from + 1; i <= to; i++) {
@@ -104,6 +104,8 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
         const vec3 bend = vec3_cross(last_span, span);
         least_bend =
             KS_MIN(least_bend, KS_MIN(vec3_dot(bend, last_bend), vec3_dot(span, last_span)));
+        const vec3 change = i > from + 1 ? vec3_sub(span, last_span) : (vec3){0};
+        square_noise = KS_MAX(square_noise, vec3_dot(change, change));
         path += vec3_length(span);
         last = offset;
         last_span = span;
@@ -117,7 +119,10 @@ static double merge_size(const ks_track *track, uint32_t from, uint32_t to) {
     const double error = sqrt(square_error), reach = sqrt(square_reach);
     const double as_noise =
         fmax(error / (sqrt(2) * KS_NOISE_TOLERANCE), reach / (2 * KS_NOISE_REACH));
-    const bool curls = least_bend == 0 && vec3_length(chord) < KS_KEPT_LENGTH * path;
+    /* A path that turns both ways still curls if it strays by much more than its noise. */
+    const bool curls = least_bend == 0
+                           ? vec3_length(chord) < KS_KEPT_LENGTH * path
+                           : square_error > 9 * square_noise && error > 0.1 * vec3_length(chord);
     const double longest = curls ? KS_LEAST_CURL : styled ? KS_LONGEST_MERGE : KS_FINEST_DETAIL;
     return fmax(fmin(error / KS_MERGE_TOLERANCE, as_noise),
                 fmax(reach / longest, sqrt(square_span) / 3));

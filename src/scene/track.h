@@ -122,8 +122,9 @@ void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes
 uint32_t ks_side_pack(vec3 side);
 vec3 ks_side_unpack(uint32_t packed);
 
-/* frames.c: works out the frames and texture phases of the knots after `knot`, from that one's. */
-void ks_track_carry_frames(const ks_track *track, uint32_t knot);
+/* frames.c: works out the frames and texture phases of the knots after `knot`, from that one's.
+ * Gives the first knot that may have changed, which noise can make an earlier one. */
+uint32_t ks_track_carry_frames(const ks_track *track, uint32_t knot);
 
 /* The same for every track of a set that is not generated, from scratch. */
 void ks_trail_set_make_frames(const ks_trail_set *set);

@@ -80,18 +80,36 @@ TEST(neither_culling_nor_order_changes_a_pixel) {
     assert_int_equal(last_stats().gears, field.count);
 }
 
-TEST(the_first_of_two_gears_in_one_place_is_seen) {
-    for (int small = 0; small < 2; small++) {
-        ks_gear_desc desc = involute(15, small ? 1.5 : 6);
+/* Their front faces share a plane. Alone, the large would be a mesh, and the small be traced. */
+TEST(the_first_of_gears_that_overlap_in_one_plane_is_seen) {
+    const double modules[][2] = {{12, 1.5}, {1.5, 12}, {1.5, 1.5}, {12, 12}, {1.5, 2}};
+    for (size_t i = 0; i < KS_COUNT(modules); i++) {
         empty_the_scene();
-        add_gear(&desc);
-        const picture *alone = shoot(0);
-        vec3_store((vec3){0, 0, 1}, desc.color);
-        for (int i = 0; i < 70; i++)
+        for (int k = 0; k < 70; k++) {
+            ks_gear_desc desc = involute(15, modules[i][k > 0]);
+            desc.thickness = 4;
+            desc.bore_radius = 0;
+            vec3_store((vec3){k == 0, 0, k > 0}, desc.color);
             add_gear(&desc);
-        for (studio.view.shuffle = 0; studio.view.shuffle < 60; studio.view.shuffle += 19)
-            assert_same_bytes(alone, shoot(0));
+        }
+        for (studio.view.shuffle = 0; studio.view.shuffle < 60; studio.view.shuffle += 19) {
+            const picture *p = glance(0);
+            EACH_PIXEL(x, y)
+            assert_true(hypot(x - 64, y - 64) > 7 || p->at[y][x][0] > 2 * p->at[y][x][2]);
+        }
     }
+}
+
+TEST(a_long_gear_seen_end_on_is_its_outline) {
+    studio.look.transparent = true;
+    ks_gear_desc desc = involute(17, 4);
+    add_gear(&desc);
+    const double thin = covered(shoot(0));
+    desc.position[2] = -9000;
+    desc.thickness = 3000;
+    empty_the_scene();
+    add_gear(&desc);
+    assert_near(covered(shoot(0)) / thin, 1, 0.005);
 }
 
 TEST(a_gear_turns_as_truly_after_years_and_changes_shape_at_once) {
@@ -135,7 +153,8 @@ int main(void) {
         STUDIO_TEST(a_gear_seen_from_the_front_covers_its_area_at_each_level_of_detail),
         STUDIO_TEST(a_traced_gear_is_like_its_mesh_from_any_side),
         STUDIO_TEST(neither_culling_nor_order_changes_a_pixel),
-        STUDIO_TEST(the_first_of_two_gears_in_one_place_is_seen),
+        STUDIO_TEST(the_first_of_gears_that_overlap_in_one_plane_is_seen),
+        STUDIO_TEST(a_long_gear_seen_end_on_is_its_outline),
         STUDIO_TEST(a_gear_turns_as_truly_after_years_and_changes_shape_at_once),
         STUDIO_TEST(markers_are_dark_spheres_on_the_first_section),
     };

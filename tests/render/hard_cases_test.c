@@ -136,7 +136,8 @@ TEST(a_hairpin_has_no_spike) {
         if (hypot(u - ks_clamp(u, 0, 1), v) > 0.3)
             assert_near(p->at[y][x][0], 0, 0);
     }
-    assert_near(light_at(p, (vec3){0.5, 0, 0}), 2, 0.01);
+    assert_near(light_at(p, (vec3){0.3, 0, 0}), 2, 0.01);
+    assert_near(light_at(p, (vec3){0.9, 0, 0}), 1, 0.01);
 }
 
 TEST(a_trail_through_the_near_plane_is_drawn_straight) {

@@ -57,22 +57,12 @@ static vec3 ground_at(int x, double y) {
     return vec3_add_scaled(EYE, ray, -EYE.y / ray.y);
 }
 
-/* Where the ground reaches `z` in a column. */
-static double row_at(int x, double z) {
-    double top = 0, bottom = HEIGHT;
-    for (int i = 0; i < 20; i++)
-        *(ground_at(x, (top + bottom) / 2).z < z ? &top : &bottom) = (top + bottom) / 2;
-    return top;
-}
-
-/* Softness is even on the screen, from one edge to the other. */
 TEST(a_soft_road_falls_from_its_middle) {
     static float pixels[HEIGHT][WIDTH][4];
     draw_road(1, 0, pixels);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++) {
-            const double top = row_at(x, -ROAD_WIDTH / 2), bottom = row_at(x, ROAD_WIDTH / 2);
-            const double t = fmax(1 - fabs(2 * y - top - bottom) / (bottom - top), 0);
+            const double t = fmax(1 - fabs(ground_at(x, y).z) / (ROAD_WIDTH / 2), 0);
             assert_near(pixels[y][x][0], t * t * (3 - 2 * t), 0.04);
         }
 }

@@ -91,13 +91,21 @@ picture *blank_picture(void) {
     return pictures[picture_count++] = calloc(1, sizeof(picture));
 }
 
-const picture *shoot(double time) {
-    picture *p = blank_picture();
+static const picture *draw_into(picture *p, double time) {
     assert_ok(ks_scene_set_time(studio.scene, time));
     assert_ok(ks_context_render(studio.context, studio.scene, &studio.view, KS_PIXELS_FLOAT, p));
     EACH_PIXEL(x, y)
     assert_between(p->at[y][x][0] + p->at[y][x][1] + p->at[y][x][2], 0, 1e6);
     return p;
+}
+
+const picture *shoot(double time) {
+    return draw_into(blank_picture(), time);
+}
+
+const picture *glance(double time) {
+    static picture latest;
+    return draw_into(&latest, time);
 }
 
 ks_stats last_stats(void) {

@@ -56,6 +56,9 @@ vec3 project(vec3 point);
 /* The picture lasts until the test ends. */
 const picture *shoot(double time);
 picture *blank_picture(void);
+
+/* This one lasts until the next glance. */
+const picture *glance(double time);
 ks_stats last_stats(void);
 
 /* White, 1 wide, unfaded and long-lived. */

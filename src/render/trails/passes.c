@@ -27,6 +27,13 @@ static uint32_t job_spans(const ks_recorder *rec, const ks_listed_batch *batch) 
     return linear ? (uint32_t)rec->renderer->tuning.job_spans : 1;
 }
 
+/* A generated path has no corners and no noise, and where it is tight it is meant to fold. Two
+ * knots make a straight line, unless they have handles. */
+static bool may_tangle(const ks_listed_batch *batch) {
+    return !(batch->variant & (KS_GENERATED | KS_HEADS)) &&
+           (batch->set->ring > 2 || batch->set->handles);
+}
+
 /* The pass that starts at a batch. Its batches get their first sections. */
 static struct ks_trail_pass pass_from(const ks_recorder *rec, struct ks_trail_pass pass,
                                       size_t first) {
@@ -43,6 +50,7 @@ static struct ks_trail_pass pass_from(const ks_recorder *rec, struct ks_trail_pa
         const ks_page *page = batch->page;
         batch->record.first_section = pass.section_count;
         pass.batch_count++;
+        pass.tangles |= may_tangle(batch);
         pass.long_rings |= batch->set->source == KS_PATH_PUSHED && batch->variant & KS_MERGING &&
                            batch->set->ring > KS_LONG_RING;
         pass.section_count += page->section_count;
@@ -160,7 +168,7 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
         const ks_band band = i ? ks_targets_band(rec, blend, i, bindings) : first;
         run_stage(rec, small, variant, ks_band_part(band, 0), ARGUMENTS(small));
         run_stage(rec, expand, variant, ks_band_part(band, 1), ARGUMENTS(overflow));
-        if (!(variant & (KS_GENERATED | KS_HEADS))) {
+        if (pass->tangles) {
             run_stage(rec, untangle, variant, ks_band_part(band, 0), ARGUMENTS(tangles));
             run_stage(rec, untangle, variant, ks_band_part(band, 1), ARGUMENTS(large_tangles));
         }
