@@ -17,8 +17,10 @@ layout(location = 0) out vec4 result;
 // All zero for a miss, so that hits can be summed.
 struct Hit {
     vec3 position, normal;
-    float count;
+    float count, flanks; // the normal of a flank does not lean yet
 };
+
+const Hit MISS = Hit(vec3(0.0), vec3(0.0), 0.0, 0.0);
 
 // Anticlockwise from +Y, in turns, to 2e-6 (Abramowitz and Stegun, 4.4.47).
 float bearing(vec2 p) {
@@ -73,15 +75,11 @@ Hit trace(vec3 origin, vec3 direction) {
                          : enter;
     vec3 position = origin + direction * t;
     vec2 outward = unit_or(position.xy, vec2(1.0, 0.0));
-    // As in a mesh, a tip is one flat facet and the root of a gap is two.
-    float off_middle = in_gap
-                           ? end_angle - 1.0 - sign(end_angle - 1.0) * 0.5 * (1.0 - solid.flank.x)
-                           : angle - 2.0 * step(1.0, angle);
-    vec2 turn = on_flank ? vec2(flank_lean(length(position.xy)), second ? -1.0 : 1.0)
-                         : vec2(1.0, -off_middle * PI / teeth);
-    vec2 wall = in_bore ? -outward : mat2(outward, perpendicular(outward)) * normalize(turn);
+    vec2 wall = in_bore    ? -outward
+                : on_flank ? perpendicular(outward) * (second ? -1.0 : 1.0)
+                           : outward;
     vec3 normal = t == face ? vec3(0.0, 0.0, -sign(direction.z)) : vec3(wall, 0.0);
-    return t < leave ? Hit(position, normal, 1.0) : Hit(vec3(0.0), vec3(0.0), 0.0);
+    return t < leave ? Hit(position, normal, 1.0, float(on_flank)) : MISS;
 }
 
 Tooth tooth_at(vec2 position, float facing) {
@@ -112,13 +110,14 @@ void main() {
     direction.z = abs(direction.z) < 1e-6 ? 1e-6 : direction.z;
     vec3 right = dFdx(ray.origin), down = dFdy(ray.origin);
 
-    Hit sum = Hit(vec3(0.0), vec3(0.0), 0.0);
+    Hit sum = MISS;
     int mask = 0;
-#define TRACE(bit, x, y)                                                                        \
-    {                                                                                           \
-        Hit hit = trace(ray.origin + right * x + down * y, direction);                          \
-        sum = Hit(sum.position + hit.position, sum.normal + hit.normal, sum.count + hit.count); \
-        mask |= hit.count > 0.0 ? bit : 0;                                                      \
+#define TRACE(bit, x, y)                                                                       \
+    {                                                                                          \
+        Hit hit = trace(ray.origin + right * x + down * y, direction);                         \
+        sum = Hit(sum.position + hit.position, sum.normal + hit.normal, sum.count + hit.count, \
+                  sum.flanks + hit.flanks);                                                    \
+        mask |= hit.count > 0.0 ? bit : 0;                                                     \
     }
     if (HAS(KS_GEAR_SAMPLES)) { // Vulkan's standard places
         TRACE(1, -0.125, -0.375)
@@ -138,6 +137,8 @@ void main() {
         discard;
     gl_SampleMask[0] = mask;
     gl_FragDepth = (view_distance * frame.depth_scale + frame.depth_offset) / clip_w(view_distance);
+    float radius = length(position.xy) + 1e-9;
+    sum.normal.xy += position.xy * (sum.flanks * flank_lean(radius) / radius);
     // A mean of the face's normal and the wall's would glint, so the two are lit apart.
     // A mesh's face is lit at the middle of the pixel, even where that is past its edge.
     vec3 on_face =

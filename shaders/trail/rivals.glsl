@@ -100,8 +100,8 @@ void add_rival(vec2 corner, Own own, Segment rival, bool after, vec2 path, float
 }
 
 bool may_touch(Plan plan, vec2 start, vec2 chord, vec2 corner) {
-    vec2 offset = corner + 0.5 * vec2(BLOCK_COLUMNS, KS_TILE) - start;
-    float gap = length(offset - chord * saturate(dot(offset, chord) / (dot(chord, chord) + 1e-20)));
+    vec2 middle = corner + 0.5 * vec2(BLOCK_COLUMNS, KS_TILE);
+    float gap = distance_to_line(vec3(middle, 0.0), vec3(start, 0.0), vec3(chord, 0.0));
     float tilt =
         HAS(KS_ORIENTED) ? 1.0 : max(abs(plan.screen.first.tilt), abs(plan.screen.last.tilt));
     return plan.path >= FAR || gap < plan.girth * (1.0 + tilt) + 5.0;

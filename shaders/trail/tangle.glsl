@@ -35,6 +35,18 @@ float overlap_of(vec3 arriving, vec3 leaving, vec3 side, float radius) {
     return cosine < FOLD_COSINE ? FAR : (radius + 0.5) * sine / min(1.0 + cosine, 1.0);
 }
 
+float distance_to_line(vec3 point, vec3 start, vec3 chord) {
+    vec3 offset = point - start;
+    return length(offset - chord * saturate(dot(offset, chord) / (dot(chord, chord) + 1e-20)));
+}
+
+// Between a line from the origin and another, unless they cross.
+float gap_between(vec3 own, vec3 start, vec3 chord) {
+    return min(min(distance_to_line(start, vec3(0.0), own),
+                   distance_to_line(start + chord, vec3(0.0), own)),
+               min(distance_to_line(vec3(0.0), start, chord), distance_to_line(own, start, chord)));
+}
+
 // What lies beyond one end of a span.
 struct Vicinity {
     bool tangled;
@@ -56,6 +68,9 @@ Vicinity survey(Plan plan, uint slot, bool after) {
     Vicinity found = Vicinity(false, 0u, FAR, slot);
     uint at = after ? span.end_slot : slot, count = 0u;
     Knot knot = load_knot(at);
+    // Places count from this end, and are mirrored if it is the start.
+    vec3 place = vec3(0.0),
+         own = step_in_pixels(point, chord_of(span.curve)) * (span.live.x - span.live.y);
     float path = 0.0, shape = 0.0, noise = noisiness(plan.size); // `shape` is the path, less noise
     do {
         uint next_slot = after ? kept_after(at) : kept_before(at);
@@ -69,7 +84,12 @@ Vicinity survey(Plan plan, uint slot, bool after) {
         float room = path > 0.0 ? path : min(size, plan.size) * (CURVE == CURVE_LINEAR ? 1.0 : 0.3);
         noise = size > 0.0 ? max(noise, noisiness(size)) : noise;
         found.tangled = found.tangled || (overlap > room + 1e-3 && (wide || noise > 0.0));
-        found.rivals = alive > 0.0 && shape < max(near, 2.0 * overlap) ? count + 1u : found.rivals;
+        // A curve may be far from its chord.
+        float bulge = CURVE == CURVE_LINEAR ? 0.0 : 0.25 * (size + plan.size);
+        bool rival =
+            shape < max(near, 2.0 * overlap) && gap_between(own, place, step) < near + bulge;
+        found.rivals = alive > 0.0 && rival ? count + 1u : found.rivals;
+        place += step;
         found.last = size > 0.0 ? (after ? at : next_slot) : found.last;
         path += size;
         shape += size * (1.0 - noisiness(size));
@@ -103,10 +123,11 @@ float untangling_cost(Plan plan, uint slot) {
     if (plan.count == 0 || pass.tangles == 0u || (plan.path > VAST && plan.path < FAR) ||
         !(behind.tangled || ahead.tangled || bends_tightly(plan)))
         return 0.0;
-    float count = float(plan.count), across = 2.0 * plan.girth / float(KS_TILE) + 2.0;
+    float count = float(HAS(KS_ORIENTED) ? plan.count : plan.body),
+          across = 2.0 * plan.girth / float(KS_TILE) + 2.0;
     float tiles = min((plan.path / float(KS_TILE) + count * across) * across,
                       count * (frame.width + 8.0) * (frame.height + 8.0) / 64.0);
-    return tiles * (12.0 * float(behind.rivals + ahead.rivals + 2u) + 3.0 * count + 32.0);
+    return tiles * (12.0 * float(behind.rivals + ahead.rivals + 2u) + 3.0 * count + 96.0);
 }
 
 #endif

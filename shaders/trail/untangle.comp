@@ -2,7 +2,8 @@
 // Draws the spans of tangles. In each pixel, a segment takes only its share of what it and its
 // rivals cover together.
 //
-// The first run gives a job the lanes of one tile. The second gives a large job whole workgroups.
+// The first run gives a span the lanes of one tile; z is its place in its job. The second gives a
+// large job whole workgroups.
 #include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;
@@ -22,21 +23,41 @@ WRITES_COUNTERS;
 #include "trail/jobs.glsl"
 #include "trail/rivals.glsl"
 
-void draw_block(vec2 corner, Own own, Segment segment, Variety variety) {
-    gather_claims(corner, own, variety);
+// The segment itself adds its own claim, which the wedges after it then find there.
+void draw_share(vec2 corner, Own own, Segment segment, bool wedge) {
     // Unrolled, this would take far longer to compile and be little faster.
     uint i = 0u;
     do {
         vec2 pixel = block_pixel(corner, i);
         Spot spot = spot_in_block(pixel);
         Hit hit = hit_segment(segment, pixel);
-        float left = left_by_caps(pixel, own.to_ends, own.radius), area = min(hit.area, left);
-        float cover = max(claims[i].cover, min(hit.cover, left));
-        float share = area / (hit.area + 1e-12) * saturate(cover / (claims[i].area + area + 1e-12));
+        vec2 to_ends = own.to_ends + vec2(wedge ? length(own.chord) : 0.0, 0.0);
+        float left = left_by_caps(pixel, to_ends, own.radius), area = min(hit.area, left);
+        Claim claim = claims[i];
+        if (!wedge)
+            claims[i] = claim = Claim(claim.area + area, max(claim.cover, min(hit.cover, left)));
+        float share =
+            area / (hit.area + 1e-12) * (claim.area > claim.cover ? claim.cover / claim.area : 1.0);
         Amounts light = segment_light(segment, spot, share);
         carry_over(add_to_band(spot, plus(NO_SUM, light.first), plus(NO_SUM, light.second)),
                    NO_SPILL, NO_SPILL);
     } while (++i < BLOCK_PIXELS);
+}
+
+void draw_block(vec2 corner, Own own, Plan plan, int last, Variety variety) {
+    gather_claims(corner, own, variety);
+    int index = own.index;
+    do
+        draw_share(corner, own, segment_at(plan, index), index > own.index);
+    while (++index <= last);
+}
+
+// Grows a segment's box to hold the disc around its end, where its wedges are.
+Box with_wedges(Box box, vec2 end, float radius) {
+    float at = dot(end - box.center, box.axis), aside = abs(cross2(box.axis, end - box.center));
+    float low = min(-box.reach.x, at - radius), high = max(box.reach.x, at + radius);
+    return Box(box.center + box.axis * (0.5 * (low + high)), box.axis,
+               vec2(0.5 * (high - low), max(box.reach.y, aside + radius)));
 }
 
 void draw_span(uint slot, Variety variety, bool large) {
@@ -45,7 +66,9 @@ void draw_span(uint slot, Variety variety, bool large) {
     tail_cap = find_cap(behind.last, false, plan.radius, variety);
     head_cap = find_cap(ahead.last, true, plan.radius, variety);
     vec2 first = rib_place(plan, 0), last = rib_place(plan, plan.count);
-    for (int index = 0; index < plan.count; index++) {
+    // Wedges are drawn with the segment before them, since they have the same rivals.
+    int count = HAS(KS_ORIENTED) ? plan.count : min(plan.count, plan.body);
+    for (int index = 0; index < count; index++) {
         vec2 start = rib_place(plan, index), end = rib_place(plan, index + 1);
         Segment segment = segment_at(plan, index);
         Own own =
@@ -53,11 +76,13 @@ void draw_span(uint slot, Variety variety, bool large) {
                 gauge_of(segment, end - start),
                 vec2(behind.to_end + distance(first, start), ahead.to_end + distance(end, last)),
                 behind.rivals, ahead.rivals);
-        Walk walk = large ? walk_tiles_together(segment.box) : walk_tiles(segment.box, 0u, 1u);
+        int with = index + 1 == count ? plan.count - 1 : index;
+        Box box = with > index ? with_wedges(segment.box, end, plan.radius + 0.5) : segment.box;
+        Walk walk = large ? walk_tiles_together(box) : walk_tiles(box, 0u, 1u);
         if (walk_goes_on(walk))
             do {
                 if (walk_is_inside(walk, 0.0))
-                    draw_block(block_corner(walk_place(walk, 0.0)), own, segment, variety);
+                    draw_block(block_corner(walk_place(walk, 0.0)), own, plan, with, variety);
                 walk_step(walk, 1.0);
             } while (walk_goes_on(walk));
     }
@@ -68,17 +93,21 @@ void draw_job(Job job, bool large) {
     Variety variety = load_variety();
     uint slot = track.first_slot + job.start, bit = 1u;
     do {
-        if ((job.spans & bit) != 0u)
-            draw_span(slot, variety, large);
-        slot = kept_after(slot);
-        bit *= 2u;
-    } while (bit <= job.spans);
+        uint wanted = job.spans & -job.spans;
+        for (; bit < wanted; bit *= 2u)
+            slot = kept_after(slot);
+        draw_span(slot, variety, large);
+        job.spans -= wanted;
+    } while (job.spans != 0u);
     finish_sums();
 }
 
 void main() {
     bool large = run.part != 0u;
+    uint count = large ? work.large_tangles.w : work.tangles.w;
     uint number = large ? group_number() : invocation_number() / TILE_LANES;
-    if (number < (large ? work.large_tangles.w : work.tangles.w))
-        draw_job(load_referred_job(large ? LARGE_TANGLED : TANGLED, number), large);
+    Job job = load_referred_job(large ? LARGE_TANGLED : TANGLED, number < count ? number : 0u);
+    job.spans &= large ? ~0u : 1u << gl_WorkGroupID.z;
+    if (number < count && job.spans != 0u)
+        draw_job(job, large);
 }
