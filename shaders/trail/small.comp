@@ -20,12 +20,9 @@ WRITES_SUMS;
 WRITES_COUNTERS;
 
 #include "accumulate/fill.glsl"
-#include "trail/bins.glsl"
 #include "trail/jobs.glsl"
 #include "trail/shade.glsl"
 #include "trail/tangle.glsl"
-
-const float TANGLE_COST = 16384.0; // the most for the lanes of one tile
 
 void draw_span(Plan plan, ivec2 own) {
     Rib rib = make_rib(plan, own.x);
@@ -53,17 +50,16 @@ void refer_large(uint number, uint spans, uint segments) {
     }
 }
 
-// `costs` are that of the dearest span, and that of all.
-void refer_tangled(uint number, uint spans, vec2 costs) {
-    if (costs.x <= TANGLE_COST) {
+// `cost` is that of the dearest span.
+void refer_tangled(uint number, uint spans, float cost) {
+    if (cost <= TANGLE_COST) {
         uint place = atomicAdd(work.tangles.w, 1u);
         refer_job(TANGLED, place, number, spans);
         COVER_INVOCATION(work.tangles, place * TILE_LANES, pass.job_spans)
     } else {
         uint place = atomicAdd(work.large_tangles.w, 1u);
         refer_job(LARGE_TANGLED, place, number, spans);
-        COVER_INVOCATION(work.large_tangles, place * KS_GROUP,
-                         uint(min(costs.y / (TANGLE_COST * float(TILES_IN_GROUP)), 1023.0)) + 1u)
+        COVER_INVOCATION(work.large_tangles, place * KS_GROUP, untangling_slices(cost))
     }
 }
 
@@ -79,14 +75,13 @@ void main() {
 
     uint slot = track.first_slot + job.start, bit = 1u;
     uint segments = 0u, large_segments = 0u, large_spans = 0u, tangled_spans = 0u;
-    float dearest = 0.0, total_cost = 0.0;
+    float dearest = 0.0;
     do {
         Plan plan = plan_span(load_span(slot, variety));
         plan.count = (job.spans & bit) != 0u ? plan.count : 0;
         segments += uint(plan.count);
-        float cost = untangling_cost(plan, slot);
+        float cost = find_tangle(plan, slot);
         dearest = max(dearest, cost);
-        total_cost += cost;
         tangled_spans |= cost > 0.0 ? bit : 0u;
         plan.count = cost > 0.0 ? 0 : plan.count;
         if (!plan.small && plan.count > 0) {
@@ -106,7 +101,7 @@ void main() {
         if (large_spans != 0u)
             refer_large(number, large_spans, large_segments);
         if (tangled_spans != 0u)
-            refer_tangled(number, tangled_spans, vec2(dearest, total_cost));
+            refer_tangled(number, tangled_spans, dearest);
     }
     finish_sums();
 }

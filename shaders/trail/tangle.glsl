@@ -4,6 +4,7 @@
 #ifndef TANGLE_GLSL
 #define TANGLE_GLSL
 
+#include "trail/bins.glsl"
 #include "trail/tessellate.glsl"
 
 const uint MOST_RIVALS = 32u;   // spans on each side that one may share its pixels with
@@ -115,19 +116,33 @@ bool bends_tightly(Plan plan) {
             1.5 * overlap_of(b, c, vec3(0.0), plan.radius) > min(length(b), length(c)) + 1e-3);
 }
 
-// Roughly how many turns of its loops untangle.comp needs for a span, or 0 if it is in no tangle.
-float untangling_cost(Plan plan, uint slot) {
-    if (HAS(KS_GENERATED) || HAS(KS_HEADS))
-        return 0.0;
-    Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
-    if (plan.count == 0 || pass.tangles == 0u || (plan.path > VAST && plan.path < FAR) ||
-        !(behind.tangled || ahead.tangled || bends_tightly(plan)))
-        return 0.0;
+// Roughly how many turns of its loops untangle.comp needs for a span, and the most that the lanes
+// of one tile may be given.
+float untangling_cost(Plan plan, Vicinity behind, Vicinity ahead) {
     float count = float(HAS(KS_ORIENTED) ? plan.count : plan.body),
           across = 2.0 * plan.girth / float(KS_TILE) + 2.0;
     float tiles = min((plan.path / float(KS_TILE) + count * across) * across,
                       count * (frame.width + 8.0) * (frame.height + 8.0) / 64.0);
     return tiles * (12.0 * float(behind.rivals + ahead.rivals + 2u) + 3.0 * count + 96.0);
+}
+
+const float TANGLE_COST = 16384.0;
+
+// How many workgroups share the rows of a large span.
+uint untangling_slices(float cost) {
+    return uint(min(cost * float(pass.job_spans) / (TANGLE_COST * float(TILES_IN_GROUP)), 1023.0)) +
+           1u;
+}
+
+// The cost, or 0 if the span is in no tangle.
+float find_tangle(Plan plan, uint slot) {
+    if (HAS(KS_GENERATED | KS_HEADS))
+        return 0.0;
+    Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
+    bool drawn = plan.count > 0 && pass.tangles != 0u && (plan.path < VAST || plan.path >= FAR);
+    return drawn && (behind.tangled || ahead.tangled || bends_tightly(plan))
+               ? untangling_cost(plan, behind, ahead)
+               : 0.0;
 }
 
 #endif

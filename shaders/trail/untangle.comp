@@ -52,10 +52,14 @@ void draw_block(vec2 corner, Own own, Plan plan, int last, Variety variety) {
     while (++index <= last);
 }
 
-// Grows a segment's box to hold the disc around its end, where its wedges are.
-Box with_wedges(Box box, vec2 end, float radius) {
+// Grows a segment's box to hold its wedges, which sweep forward from its end.
+Box with_wedges(Box box, vec2 end, vec2 leaving, float radius) {
     float at = dot(end - box.center, box.axis), aside = abs(cross2(box.axis, end - box.center));
-    float low = min(-box.reach.x, at - radius), high = max(box.reach.x, at + radius);
+    float sweep = CURVE == CURVE_LINEAR && dot(box.axis, leaving) > 0.0
+                      ? abs(cross2(box.axis, leaving))
+                      : 1.0;
+    float back = CURVE == CURVE_LINEAR ? 1.0 : radius;
+    float low = min(-box.reach.x, at - back), high = max(box.reach.x, at + radius * sweep + 1.0);
     return Box(box.center + box.axis * (0.5 * (low + high)), box.axis,
                vec2(0.5 * (high - low), max(box.reach.y, aside + radius)));
 }
@@ -66,9 +70,13 @@ void draw_span(uint slot, Variety variety, bool large) {
     tail_cap = find_cap(behind.last, false, plan.radius, variety);
     head_cap = find_cap(ahead.last, true, plan.radius, variety);
     vec2 first = rib_place(plan, 0), last = rib_place(plan, plan.count);
+    float slice = large ? float(gl_WorkGroupID.z) : 0.0;
+    float slices = large ? float(min(untangling_slices(untangling_cost(plan, behind, ahead)),
+                                     gl_NumWorkGroups.z))
+                         : 1.0;
     // Wedges are drawn with the segment before them, since they have the same rivals.
     int count = HAS(KS_ORIENTED) ? plan.count : min(plan.count, plan.body);
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < count && slice < slices; index++) {
         vec2 start = rib_place(plan, index), end = rib_place(plan, index + 1);
         Segment segment = segment_at(plan, index);
         Own own =
@@ -77,13 +85,16 @@ void draw_span(uint slot, Variety variety, bool large) {
                 vec2(behind.to_end + distance(first, start), ahead.to_end + distance(end, last)),
                 behind.rivals, ahead.rivals);
         int with = index + 1 == count ? plan.count - 1 : index;
-        Box box = with > index ? with_wedges(segment.box, end, plan.radius + 0.5) : segment.box;
-        Walk walk = large ? walk_tiles_together(box) : walk_tiles(box, 0u, 1u);
+        Box box = with > index
+                      ? with_wedges(segment.box, end, plan.screen.last.leaving, plan.radius + 0.5)
+                      : segment.box;
+        Walk walk = walk_tiles(box, large ? gl_LocalInvocationID.x / TILE_LANES : 0u,
+                               large ? TILES_IN_GROUP : 1u);
         if (walk_goes_on(walk))
             do {
-                if (walk_is_inside(walk, 0.0))
-                    draw_block(block_corner(walk_place(walk, 0.0)), own, plan, with, variety);
-                walk_step(walk, 1.0);
+                if (walk_is_inside(walk, slice))
+                    draw_block(block_corner(walk_place(walk, slice)), own, plan, with, variety);
+                walk_step(walk, slices);
             } while (walk_goes_on(walk));
     }
 }
