@@ -143,7 +143,7 @@ gears() {
 }
 
 aims() {
-  echo "For a real GPU (aims: 16 ms; 50,000 million a second)"
+  echo "For a real GPU (aims: 4 ms to draw, and 16 with the push; 50,000 million a second)"
   [[ -f $scratch/million.json ]] || pushed million 1000000
   show "1,000,000 trails of 32 samples" "$frame"
   if [[ $(jq .device.cpu "$scratch/first.json") == true ]]; then # where a billion takes minutes

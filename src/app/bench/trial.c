@@ -13,6 +13,7 @@ enum {
     WITNESS_TRAILS = 200000,
     WITNESS_POINTS = 20000000,
     WITNESS_GEARS = 50000,
+    WITNESS_SEGMENTS = 2000000,
 };
 
 static app_shot shot_at(const trial *self, double time) {
@@ -203,10 +204,13 @@ static ks_result judge_by_second_renderer(trial *self, app_offscreen *second) {
     KS_TRY(trial_open(self, second));
     KS_TRY(trial_view(self, last_time(self), &view));
     const ks_raster asked = view.raster;
+    /* The hardware alone would have to store every segment, and those with no room take hours. */
+    const bool too_many = self->samples->stats.segments > WITNESS_SEGMENTS;
     self->reference_name = NULL;
     view.shuffle++;
     for (view.raster = KS_RASTER_COMPUTE; view.raster <= KS_RASTER_HARDWARE; view.raster++) {
-        if (view.raster == asked)
+        if (view.raster == asked ||
+            (view.raster == KS_RASTER_HARDWARE && asked == KS_RASTER_AUTO && too_many))
             continue;
         KS_TRY(app_offscreen_draw(second, self->scene.scene, &view));
         KS_TRY(judge(self, second, "second renderer"));
