@@ -293,7 +293,7 @@ void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey) {
         if (track.count == 0)
             continue;
         survey->first_time = KS_MIN(survey->first_time, set->epoch + ks_track_time(&track, 0));
-        survey->last_time = KS_MAX(survey->last_time, track.emitter->last_time);
+        survey->last_time = KS_MAX(survey->last_time, set->emitters[trail].last_time);
         survey->info->samples += track.count;
         survey->info->spans += track.count - 1;
         for (uint32_t i = 0; i < track.count; i++)

@@ -15,11 +15,11 @@ ks_result ks_stored_allocate(ks_trail_set *set, ks_env *env, ks_stored_size size
 }
 
 /* The bounds also hold the next section's first knot, where this one's last span ends. */
-static void fill_section(const ks_track *track, uint32_t section,
+static void fill_section(const ks_track *track, struct ks_anchor *anchors, uint32_t section,
                          ks_key (*read)(const void *, uint32_t), const void *user) {
     const uint32_t first = section * KS_SECTION, end = KS_MIN(first + KS_SECTION, track->count);
     const ks_key middle = read(user, (first + end) / 2);
-    struct ks_anchor *anchor = &track->anchors[section];
+    struct ks_anchor *anchor = &anchors[section];
     vec3_store_floats(middle.place, anchor->place);
     float *time_rests = track->set->time_rests;
     ks_split(time_rests ? 0 : middle.time, &anchor->time_high, &anchor->time_low);
@@ -52,7 +52,7 @@ ks_track ks_stored_add(ks_trail_set *set, uint32_t count, uint32_t trail,
     set->ring = KS_MAX(set->ring, count);
     const ks_track track = ks_track_at(set, set->track_count++);
     for (uint32_t section = 0; section < KS_DIV_UP(count, KS_SECTION); section++)
-        fill_section(&track, section, read, user);
+        fill_section(&track, &set->anchors[added->first_section], section, read, user);
     return track;
 }
 
