@@ -19,6 +19,7 @@ style() {
 }
 
 draw orrery orrery 1280x640
+draw skein skein 840x472
 for scene in kanata konata swarm spiral clockwork chase; do
   draw "$scene" "$scene" 560x315
 done
@@ -34,6 +35,7 @@ style round cap=round
 style head fade=1 width=0.12 head_glow=3 head_size=7
 style twist facing=twist twist=270 twist_period=0.7
 style sheen facing=twist twist=270 twist_period=0.7 sheen=1 width=0.8
+style lit facing=twist twist=270 twist_period=0.7 width=0.8 lighting=1 blend=over
 style fixed facing=fixed 'side=[0.6, 0.8, 0]'
 style transport facing=transport 'axis=[0, 1, 0.5]'
 style palette keys=null color=null width=0.08 fade=1 lifetime=1.5 palette=dusk width_variation=0.8 \
@@ -52,3 +54,7 @@ style soft-depth "$wheel" "$dive" soft_depth=0.8
 for blend in add screen weighted; do
   draw "$blend" crossing.json 420x140 trails.{0,1,2}.blend="$blend"
 done
+weave=('trails.0.keys=[[0, -4, -1, -1.5], [1, 0, 0.2, 0.4], [2, 4, 0.6, 1]]'
+  'trails.2.keys=[[0, -4, 0, 1], [1, 0, -0.5, -0.6], [2, 4, 0, -1]]' trails.{0,1,2}.blend=over)
+draw over crossing.json 420x140 "${weave[@]}"
+draw tubes crossing.json 420x140 "${weave[@]}" trails.{0,1,2}.{lighting=1,opacity=1,cap=round,width=0.5}

@@ -11,6 +11,7 @@
 #define SUMS_GLSL
 
 #include "accumulate/light.glsl"
+#include "accumulate/over.glsl"
 #include "common/counters.glsl"
 
 // What is still to be added to a pixel's words of the high plane, four bits for each.
@@ -44,8 +45,8 @@ uint add_to_plane(uint index, uvec3 amount, bool dim) {
     uvec3 before = uvec3(atomicAdd(high_plane[4u * index], amount.r),
                          atomicAdd(high_plane[4u * index + 1u], amount.g),
                          atomicAdd(high_plane[4u * index + 2u], amount.b));
-    uvec3 filled =
-        ((before + amount) & ~before) / (BLEND == BLEND_WEIGHTED ? KS_FULL_WEIGHTED : KS_FULL) & 1u;
+    uint full = TWO_PLANES ? KS_FULL_WEIGHTED : KS_FULL;
+    uvec3 filled = ((before + amount) & ~before) / full & 1u;
     return (filled.r | filled.g << 1 | filled.b << 2) << 12;
 }
 
@@ -54,22 +55,46 @@ void spill_into(uint word, uint flags) {
 }
 #endif
 
+bool is_zero(uvec4 amount) {
+    return (amount.x | amount.y | amount.z | amount.w) == 0u;
+}
+
+// Only the first key.
+Spill deposit_key(uint cell, Amounts amounts) {
+    pixel_adds += uint(amounts.first.x != 0u);
+    uvec4 moments = amounts.second + moments_of(sink_key(cell, amounts.first.x));
+    if (moments.x != 0u)
+        add_to_cell(cell + 1u, moments);
+    return NO_SPILL;
+}
+
+// Only the first cell that has any.
+Spill deposit_layer(uint cell, Amounts amounts) {
+    bool deep = is_zero(amounts.first);
+    uvec4 amount = deep ? amounts.second : amounts.first;
+    if (!is_zero(amount)) {
+        pixel_adds++;
+        add_to_cell(cell + uint(deep), amount);
+    }
+    return NO_SPILL;
+}
+
 // `dim` says that the amounts are of less than KS_DIM_LIGHT.
 Spill deposit(vec2 corner, Amounts amounts, bool dim) {
-    ivec2 pixel = whole_pixel(corner);
-    uint row = uint(pixel.y) - run.band_top;
-    uint index =
-        (row & ~(KS_STRIP - 1u)) * frame.stride + uint(pixel.x) * KS_STRIP + row % KS_STRIP;
-    uvec3 any_amount = amounts.first | amounts.second;
-    index *= BLEND == BLEND_WEIGHTED ? 2u : 1u;
-    uint nibbles = 0u;
-    if ((any_amount.r | any_amount.g | any_amount.b) != 0u) {
+    uint index = plane_index(uvec2(whole_pixel(corner)) - uvec2(0u, run.band_top), frame.stride);
+    index *= TWO_PLANES || OVER ? 2u : 1u;
+    Spill spill = Spill(index, 0u);
+    if (SURVEY) {
+        spill = deposit_key(index, amounts);
+    } else if (OVER) {
+        spill = deposit_layer(index, amounts);
+    } else if (!is_zero(amounts.first | amounts.second)) {
         pixel_adds++;
-        nibbles = add_to_plane(index, amounts.first, dim);
-        if (BLEND == BLEND_WEIGHTED)
-            nibbles |= add_to_plane(index + 1u, amounts.second, dim) << 16;
+        spill.nibbles = add_to_plane(index, amounts.first.rgb, dim);
+        if (TWO_PLANES)
+            spill.nibbles |= add_to_plane(index + 1u, amounts.second.rgb, dim) << 16;
     }
-    return Spill(index, nibbles);
+    return spill;
 }
 
 void carry_over(Spill a, Spill b, Spill c) {
@@ -90,7 +115,7 @@ void carry_over(Spill a, Spill b, Spill c) {
 // Every shader that deposits ends with this, which has the high plane read and then cleared.
 void finish_sums() {
     count_up(KS_COUNT_PIXEL_ADDS, pixel_adds);
-    if (carried)
+    if (carried && !OVER)
         counters.wipe[BLEND].x = KS_WIPE_GROUPS;
 }
 

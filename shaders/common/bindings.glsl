@@ -54,8 +54,12 @@ layout(constant_id = 0) const uint VARIANT = 0u;
     layout(binding = KS_BIND_SUMS + 3) uniform usamplerBuffer add_high; \
     layout(binding = KS_BIND_SUMS + 4) uniform usamplerBuffer screen_high; \
     layout(binding = KS_BIND_SUMS + 5) uniform usamplerBuffer weighted_high; \
-    layout(binding = KS_BIND_SUMS + 6) uniform sampler2D add_drawn; \
-    layout(binding = KS_BIND_SUMS + 7) uniform sampler2D screen_drawn
+    layout(binding = KS_BIND_SUMS + 6) uniform usamplerBuffer over_cells; \
+    layout(binding = KS_BIND_SUMS + 7) uniform sampler2D add_drawn; \
+    layout(binding = KS_BIND_SUMS + 8) uniform sampler2D screen_drawn
+
+// See accumulate/layers.glsl.
+#define READS_LAYERS layout(binding = KS_BIND_LAYERS) uniform usamplerBuffer layer_cells
 
 // For each pixel: the view distance of its nearest solid, with the number of quarters that this
 // covers, less one, in the low two bits; and the distance of whatever is in the other quarters.

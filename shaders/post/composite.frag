@@ -4,6 +4,7 @@
 
 READS_FRAME;
 READS_SUMS;
+READS_LAYERS;
 READS_GEAR_COLOR;
 layout(location = 0) flat in ks_grade grade;
 layout(binding = KS_BIND_GLOW) uniform sampler2D glow;

@@ -5,6 +5,7 @@
 
 READS_FRAME;
 READS_SUMS;
+READS_LAYERS;
 READS_GEAR_COLOR;
 layout(location = 0) flat in ks_grade grade;
 layout(location = 0) out vec4 result;

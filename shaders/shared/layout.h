@@ -26,14 +26,15 @@
 #define KS_BIND_TEXTURE 13
 #define KS_BIND_BINS 14
 #define KS_BIND_BIN_TEXELS 15
+#define KS_BIND_LAYERS 16 /* and resolving */
 
 #define KS_BIND_INSTANCES 3  /* gears */
 #define KS_BIND_HOST_DEPTH 4 /* each image of these three is followed by its multisampled twin */
 #define KS_BIND_GEAR_DEPTH 10
 #define KS_BIND_GEAR_COLOR 13
 
-/* Resolving: the low planes of the three modes, then the high, then those that the hardware drew.
- */
+/* Resolving: the low planes of three modes, the high planes of all four, and then the two that the
+ * hardware draws. */
 #define KS_BIND_SUMS 3
 #define KS_BIND_GLOW 15
 
@@ -61,9 +62,12 @@
 #define KS_BRIGHT (1u << 20) /* a fragment may hold KS_DIM_LIGHT or more */
 #define KS_SHARP (1u << 21)  /* a style may have sharp stops */
 #define KS_FINE_TIMES (1u << 22) /* a knot's time is the sum of two floats, from the epoch */
+#define KS_SURVEY (1u << 23)     /* the first pass of `over`: see accumulate/layers.glsl */
+#define KS_DIMMED (1u << 24)     /* another mode, in a scene that has `over` */
+#define KS_LIT (1u << 25)
 
 /* All that matters once a segment has been made. */
-#define KS_PIXEL_BITS (0xffu | KS_HEADS | KS_BRIGHT)
+#define KS_PIXEL_BITS (0xffu | KS_HEADS | KS_BRIGHT | KS_SURVEY | KS_DIMMED | KS_LIT)
 
 /* Variants of the shaders that draw or read solids. */
 #define KS_HOST_DEPTH (1u << 0)
@@ -72,8 +76,7 @@
 #define KS_GEARS (1u << 4)
 #define KS_GEAR_SAMPLES (1u << 5)
 
-/* Variants of the shaders that resolve. The first three bits are the modes in use, 1 << ks_blend.
- */
+/* Variants of the shaders that resolve. The first four bits are the modes in use, 1 << ks_blend. */
 #define KS_READ_LOW (1u << 6)
 #define KS_READ_HIGH (1u << 7)
 #define KS_READ_DRAWN (1u << 8)
@@ -101,7 +104,8 @@ struct ks_frame {
     vec4 to_view[3]; /* rows that give right, up and back */
     vec4 cull[6];
     vec4 eye_high, eye_low;
-    vec4 fog; /* colour, density */
+    vec4 fog;   /* colour, density */
+    vec4 light; /* the way to it, and the ambient share */
     float width, height;
     float focal;       /* pixels that one unit covers where w is 1 */
     float perspective; /* w is mix(1, distance, perspective) */
@@ -116,6 +120,12 @@ struct ks_frame {
     KS_UINT seconds_high, seconds_low; /* the time: whole seconds in 64 bits, and the rest */
     float second_fraction;
     float pre_exposure;
+    /* A layer's nearness: how far the bits of its distance and this offset are below `layer_far`,
+     * shifted down. The scale brings that to 1 at the nearest. */
+    float layer_offset, layer_scale;
+    KS_UINT layer_far, layer_shift;
+    KS_UINT layer_tie; /* the most that the nearness of tied layers differs by */
+    KS_UINT unused0, unused1, unused2;
 };
 
 /* What a trail or a spiral needs at each pixel, besides its colour. */
@@ -199,7 +209,7 @@ struct ks_counters {
 };
 
 #ifndef VULKAN
-_Static_assert(offsetof(struct ks_frame, width) == 240 && sizeof(struct ks_frame) == 320, "std140");
+_Static_assert(offsetof(struct ks_frame, width) == 256 && sizeof(struct ks_frame) == 368, "std140");
 _Static_assert(offsetof(struct ks_counters, counts) == 112, "std430");
 #endif
 

@@ -99,8 +99,11 @@ struct ks_style {
 
     KS_FLOAT3(side); /* for knots that were given none */
     float sharp;     /* 1 if its stops are so sudden that each needs ribs of its own */
+
+    float lighting;
+    float unused0, unused1, unused2;
 };
-#define KS_STYLE_CELLS 7u
+#define KS_STYLE_CELLS 8u
 KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
 
 /* One page as one view draws it. Its arrays are given by their first cells in the arena. */
@@ -163,7 +166,7 @@ struct ks_trail_work {
     KS_UINT key_counts[KS_SORT_KEYS];
 };
 
-#define KS_SEGMENT_CELLS 10u
+#define KS_SEGMENT_CELLS 12u
 #define KS_MOST_SPAN_SEGMENTS 272u
 
 #define KS_TILE 8u    /* pixels along a side of a tile of the screen */

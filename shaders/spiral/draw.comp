@@ -9,6 +9,7 @@ READS_PASS(ks_spiral_pass);
 READS_PUSH(ks_step, run);
 READS_SCENE;
 READS_OCCLUDER;
+READS_LAYERS;
 USES_SPIRAL_LISTS;
 WRITES_SUMS;
 WRITES_COUNTERS;
@@ -228,8 +229,8 @@ void draw_discs(Arc arc) {
 }
 
 void draw_points(Arc arc) {
-    count_up(KS_COUNT_POINTS,
-             run.band_top == 0u && gl_WorkGroupID.z == 0u ? arc.end - arc.first : 0u);
+    bool counts = !HAS(KS_SURVEY) && run.band_top == 0u && gl_WorkGroupID.z == 0u;
+    count_up(KS_COUNT_POINTS, counts ? arc.end - arc.first : 0u);
     if (KIND == KS_LIST_DUST)
         draw_dust(arc);
     else

@@ -12,6 +12,7 @@ READS_SCENE;
 READS_BATCHES;
 READS_TEXTURE;
 READS_OCCLUDER;
+READS_LAYERS;
 USES_TRAIL_WORK;
 READS_SECTIONS;
 USES_JOBS;
@@ -37,7 +38,8 @@ void store_segment(Segment segment) {
     uint index = atomicAdd(bins.draw.x, 6u) / 6u;
     vec4 cells[KS_SEGMENT_CELLS];
     pack_segment(segment, cells);
-    [[unroll]] for (uint i = 0u; i < KS_SEGMENT_CELLS; i++)
+    [[unroll]] for (uint i = 0u; i < KS_SEGMENT_CELLS;
+                    i++) if (i / 2u != 4u || IS_TUBE) // as pack_segment lays them out
         segment_cells[min(index, pass.segment_room - 1u) * KS_SEGMENT_CELLS + i] = cells[i];
     COVER_INVOCATION(bins.count, index, 1u)
     if (index == 0u) {

@@ -15,11 +15,9 @@ WRITES_EXPORT;
 
 // On the screen a stroke needs no side vector. In the world it is square to the line of sight.
 vec3 facing_side(Span span, Sweep sweep, vec3 point, float s) {
-    vec3 sight =
-        frame.perspective != 0.0 ? unit_or(point, frame.to_clip[2].xyz) : frame.to_clip[2].xyz;
     vec3 own = tangent_at(span.curve, s);
     vec3 tangent = normalize(own + LERP(sweep.mitre0, sweep.mitre1, s));
-    return mitred(nearest_side(cross(tangent, sight), tangent), own);
+    return mitred(nearest_side(cross(tangent, line_of_sight(point)), tangent), own);
 }
 
 void main() {

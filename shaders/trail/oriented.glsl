@@ -3,8 +3,8 @@
 #ifndef ORIENTED_GLSL
 #define ORIENTED_GLSL
 
+#include "trail/lighting.glsl"
 #include "trail/segment.glsl"
-#include "trail/span.glsl"
 
 // How the side vector sweeps along a span.
 struct Sweep {
@@ -25,17 +25,6 @@ vec3 nearest_side(vec3 guess, vec3 tangent) {
 
 vec3 transport(vec3 side, vec3 from, vec3 to) {
     return nearest_side(side - (from + to) * (dot(side, to) / max(1.0 + dot(from, to), 1e-4)), to);
-}
-
-vec3 tangent_at(Cubic curve, float s) {
-    vec3 velocity = velocity_at(curve, s);
-    return unit_or(velocity / max(largest(abs(velocity)), 1e-30), vec3(1.0, 0.0, 0.0));
-}
-
-vec3 joint_tangent(vec3 own, Neighbour other) {
-    vec3 theirs = other.chord == vec3(0.0) ? own : unit_or(other.heading, own);
-    return CURVE == CURVE_SMOOTH || dot(own, theirs) < KS_MITRE_COSINE ? own
-                                                                       : normalize(own + theirs);
 }
 
 Sweep sweep_of(Span span) {
@@ -121,9 +110,11 @@ OrientedRib oriented_rib(Span span, Sweep sweep, float s, float cap) {
     vec3 point = position_at(span.curve, s);
     float half_width = world_half_width(look.half_width, clip_vector(point).z);
     vec3 side = side_at(span, sweep, s);
+    vec3 normal = cross(side, tangent_at(span.curve, s));
+    if (HAS(KS_LIT))
+        look.color.rgb *= flat_lighting(point, unit_or(normal, vec3(0.0)));
     if (HAS(KS_SHEEN)) { // a slanting line of sight passes through more of the cloth
-        vec3 sight = frame.perspective != 0.0 ? unit_or(point, side) : frame.to_clip[2].xyz;
-        float facing = dot(cross(side, tangent_at(span.curve, s)), sight);
+        float facing = dot(normal, line_of_sight(point));
         look.color.rgb *=
             LERP(1.0, 0.6 * inversesqrt(facing * facing + 0.03), style.material.sheen);
     }

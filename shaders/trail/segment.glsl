@@ -4,6 +4,8 @@
 
 #include "common/coverage.glsl"
 
+const bool IS_TUBE = (VARIANT & (KS_LIT | KS_ORIENTED)) == KS_LIT;
+
 // The shape of a segment that faces the eye: the pixels near a line that lie between two cuts.
 // Neighbours share their cuts, so they fill a bend with no gap and no overlap, and round its
 // outside. Lengths along and across it are in widths of its filter: see filter_width.
@@ -14,7 +16,8 @@ struct Stroke {
     vec2 past_cuts;        // how far the origin is past each, in those units
     vec2 to_length;        // from those units to pixels along the axis
     vec2 radii;
-    float straight; // half of the length that is not rounded
+    float straight;      // half of the length that is not rounded
+    vec3 light0, light1; // as from light_on_tube
 };
 
 // The shape of a segment that lies in the world. Its sides cross where the ribbon turns edge-on.
@@ -60,15 +63,18 @@ void pack_segment(Segment s, out vec4 cells[KS_SEGMENT_CELLS]) {
     cells[6] = vec4(s.color0.a, s.color1.a, s.distances);
     cells[7] = vec4(s.material.softness, s.material.sheen, s.material.weight_distance,
                     s.material.depth_sharpness);
-    cells[8] = vec4(s.texture_us, s.box.axis);
-    cells[9] = vec4(s.box.center, s.box.reach);
+    cells[8] = vec4(IS_TUBE ? k.light0 : vec3(0.0), 0.0);
+    cells[9] = vec4(IS_TUBE ? k.light1 : vec3(0.0), 0.0);
+    cells[10] = vec4(s.texture_us, s.box.axis);
+    cells[11] = vec4(s.box.center, s.box.reach);
 }
 
 Segment unpack_segment(vec4 c[KS_SEGMENT_CELLS]) {
-    return Segment(Stroke(c[0].xy, c[0].zw, c[1].xy, c[1].zw, c[2].xy, c[2].zw, c[3].xy, c[3].z),
+    return Segment(Stroke(c[0].xy, c[0].zw, c[1].xy, c[1].zw, c[2].xy, c[2].zw, c[3].xy, c[3].z,
+                          c[8].xyz, c[9].xyz),
                    Quad(c[0].xy, c[0].zw, c[2].xy, c[2].zw, c[1].xy, c[1].zw, c[3].xy),
-                   Box(c[9].xy, c[8].zw, c[9].zw), c[3].w, floatBitsToUint(c[5].w),
-                   vec4(c[4].rgb, c[6].x), vec4(c[5].rgb, c[6].y), c[6].zw, c[4].w, c[8].xy,
+                   Box(c[11].xy, c[10].zw, c[11].zw), c[3].w, floatBitsToUint(c[5].w),
+                   vec4(c[4].rgb, c[6].x), vec4(c[5].rgb, c[6].y), c[6].zw, c[4].w, c[10].xy,
                    ks_material(WORDS(c[7])));
 }
 

@@ -6,6 +6,16 @@
 #include "accumulate/light.glsl"
 #include "trail/segment.glsl"
 
+// `precise` reaches neither into dot, nor into a function that is called.
+float dot2(vec2 a, vec2 b) {
+    precise float product = a.x * b.x + a.y * b.y;
+    return product;
+}
+
+float wedge2(vec2 a, vec2 b) {
+    return dot2(perpendicular(a), b);
+}
+
 // Where a pixel is on a segment.
 struct Hit {
     float area, cover;
@@ -14,6 +24,7 @@ struct Hit {
     float across; // -1 to 1
     float radius; // pixels from the middle to the edge
     float rise;   // in view distance, from the middle
+    vec2 outward; // a stroke's: from its middle line, along it and across, in widths of its filter
 };
 
 // The integral, from the middle to `x`, of a profile that is 1 inside and falls as a smoothstep
@@ -67,8 +78,8 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
     hit.along = from0 / (from0 + from1);
     hit.share = world_share(segment, from0, from1);
     precise float radius = LERP(stroke.radii.x, stroke.radii.y, hit.along);
-    float beyond =
-        max(abs(offset.x * stroke.axis.x + offset.y * stroke.axis.y) - stroke.straight, 0.0);
+    float x = offset.x * stroke.axis.x + offset.y * stroke.axis.y;
+    float beyond = max(abs(x) - stroke.straight, 0.0);
     float y = stroke.axis.x * offset.y - stroke.axis.y * offset.x;
     precise float gap = sqrt(beyond * beyond + y * y);
     float across =
@@ -79,8 +90,16 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
     hit.cover = across * (((segment.bits & END0) != 0u ? after.x : 1.0) -
                           ((segment.bits & END1) != 0u ? after.y : 0.0));
     hit.across = y / max(radius, 1e-9);
-    hit.radius = radius / length(stroke.axis);
-    hit.rise = 0.0;
+    precise float per_pixel = sqrt(dot2(stroke.axis, stroke.axis));
+    hit.radius = radius / per_pixel;
+    precise float bulge = sqrt(max(radius * radius - gap * gap, 0.0)) / per_pixel;
+    hit.rise = IS_TUBE
+                   ? -bulge * pixel_size(LERP(segment.distances.x, segment.distances.y, hit.share))
+                   : 0.0;
+    // A joint is a bend in the tube, and only a cap is a ball.
+    hit.outward = (segment.bits & (x < 0.0 ? ROUND0 : ROUND1)) != 0u
+                      ? vec2(x < 0.0 ? -beyond : beyond, y)
+                      : vec2(0.0, y < 0.0 ? -gap : gap);
     return hit;
 }
 
@@ -91,26 +110,26 @@ Hit hit_quad(Segment segment, vec2 pixel) {
 
     // The distances from the two ribs place the pixel, except edge-on, where the chord takes over.
     vec2 offset = 0.5 - start;
-    float past0 = dot(offset, quad.normal0), past1 = dot(offset - chord, quad.normal1);
+    float past0 = dot2(offset, quad.normal0), past1 = dot2(offset - chord, quad.normal1);
     // Each is measured against that rib's reach along the chord, which differs in perspective.
-    vec2 weights = abs(vec2(dot(chord, quad.normal1), dot(chord, quad.normal0))) + 0.01;
+    vec2 weights = abs(vec2(dot2(chord, quad.normal1), dot2(chord, quad.normal0))) + 0.01;
     weights = max(weights / largest(weights), 0.125);
     float gap = past0 * weights.x - past1 * weights.y;
-    float doubt = 0.25 / (dot(quad.rib0, quad.rib0) + dot(quad.rib1, quad.rib1) + 0.01);
+    float doubt = 0.25 / (dot2(quad.rib0, quad.rib0) + dot2(quad.rib1, quad.rib1) + 0.01);
     precise Hit hit;
-    hit.along = saturate((past0 * weights.x * gap + doubt * dot(offset, chord)) /
-                         (gap * gap + doubt * dot(chord, chord) + 1e-20));
+    hit.along = saturate((past0 * weights.x * gap + doubt * dot2(offset, chord)) /
+                         (gap * gap + doubt * dot2(chord, chord) + 1e-20));
 
     hit.share = world_share(segment, hit.along, 1.0 - hit.along);
 
     vec2 rib = LERP(quad.rib0, quad.rib1, hit.along);
     // Measuring from the chord forgives an error in `along`, and fails only edge-on.
-    float spread = cross2(chord, rib), edge_on = 0.25 * dot(chord, chord) + 1e-9;
-    float on_rib = dot(offset - chord * hit.along, rib) / max(dot(rib, rib), 1e-20);
+    float spread = wedge2(chord, rib), edge_on = 0.25 * dot2(chord, chord) + 1e-9;
+    float on_rib = dot2(offset - chord * hit.along, rib) / max(dot2(rib, rib), 1e-20);
     hit.across =
-        clamp((spread * cross2(chord, offset) + edge_on * on_rib) / (spread * spread + edge_on),
+        clamp((spread * wedge2(chord, offset) + edge_on * on_rib) / (spread * spread + edge_on),
               -1.0, 1.0);
-    hit.radius = max(abs(cross2(chord, rib)) / max(segment.line_length, 1e-9), 1e-3);
+    hit.radius = max(abs(wedge2(chord, rib)) / max(segment.line_length, 1e-9), 1e-3);
     // In perspective, the nearer half of a rib takes more of the screen.
     float view_distance = LERP(segment.distances.x, segment.distances.y, hit.share);
     float rise = LERP(quad.rises.x, quad.rises.y, hit.share);
@@ -121,7 +140,7 @@ Hit hit_quad(Segment segment, vec2 pixel) {
     hit.rise = hit.across * rise;
 
     float x = abs(hit.across) * radius;
-    float outside = abs(cross2(chord, offset)) / max(segment.line_length, 1e-9);
+    float outside = abs(wedge2(chord, offset)) / max(segment.line_length, 1e-9);
     float cover = flat_mean(outside, hit.radius);
     cover *= (segment.bits & END0) != 0u ? saturate(0.5 + past0 * sign(gap)) : 1.0;
     cover *= (segment.bits & END1) != 0u ? saturate(0.5 - past1 * sign(gap)) : 1.0;
@@ -131,6 +150,29 @@ Hit hit_quad(Segment segment, vec2 pixel) {
     hit.area = area * soften;
     hit.cover = max(cover, area) * soften;
     return hit;
+}
+
+// The view distance of the plane that touches a quad at a hit. Sorting needs it: `rough` is off by
+// enough to put two ribbons in one plane in patches over each other.
+float plane_distance(Segment segment, Hit hit, vec2 pixel, float rough) {
+    Quad quad = segment.quad;
+    bool perspective = frame.perspective != 0.0;
+    precise vec4 corners = segment.distances.xxyy + quad.rises.xxyy * vec4(-1.0, 1.0, -1.0, 1.0);
+    corners = perspective ? 1.0 / corners : corners; // so that it is linear on the screen
+    precise vec2 slopes = 0.5 * (corners.yw - corners.xz);
+    precise vec2 ends = corners.xz + slopes * (1.0 + hit.across);
+
+    precise vec2 rib = LERP(quad.rib0, quad.rib1, hit.along);
+    precise vec2 ahead = quad.chord + (quad.rib1 - quad.rib0) * hit.across;
+    precise vec2 miss = (pixel + 0.5 - quad.start) - (quad.chord * hit.along + rib * hit.across);
+    precise float spread = wedge2(ahead, rib);
+    precise vec2 step = (miss.x * vec2(rib.y, -ahead.y) + miss.y * vec2(-rib.x, ahead.x)) *
+                        (spread / (spread * spread + 1e-12));
+    precise float exact = ends.x + ((ends.y - ends.x) * (hit.along + step.x) +
+                                    LERP(slopes.x, slopes.y, hit.along) * step.y);
+    precise float reach = 16.0 * pixel_size(rough); // edge-on, the plane is nowhere in particular
+    exact = clamp(perspective ? 1.0 / max(exact, 1e-30) : exact, rough - reach, rough + reach);
+    return exact;
 }
 
 Hit hit_segment(Segment segment, vec2 pixel) {
@@ -145,9 +187,26 @@ float silk(float across, float radius) {
     vec2 cubes = ends * ends * ends, ninths = cubes * cubes * cubes;
     const vec2 THREADS = vec2(2.3, 5.9);
     vec2 waves = abs(fract(across * THREADS + 0.3) - 0.5) - 0.25;
-    precise float light = 0.5 + dot(waves, clamp(1.0 - 2.5 * pixel * THREADS, 0.0, 1.0)) * 0.7 +
+    precise float light = 0.5 + dot2(waves, clamp(1.0 - 2.5 * pixel * THREADS, 0.0, 1.0)) * 0.7 +
                           0.5 * (ninths.y - ninths.x) / (ends.y - ends.x);
     return light;
+}
+
+// 1, and the mean over the pixel of what the light adds. A tube is lit on one side of a line, and
+// the lit part of the pixel is sampled at two places, which are exact for the whole width.
+float tube_lighting(Stroke stroke, Hit hit) {
+    precise vec3 light = LERP(stroke.light0, stroke.light1, hit.share);
+    precise float gap = sqrt(dot2(hit.outward, hit.outward)),
+                  per_radius = 1.0 / max(LERP(stroke.radii.x, stroke.radii.y, hit.along), 1e-6);
+    precise float out_light = gap > 1e-6 ? dot2(hit.outward, light.xy) / gap : light.y;
+    precise vec2 window = clamp((gap + vec2(-0.5, 0.5)) * per_radius, vec2(-1.0), vec2(0.999, 1.0));
+    window = out_light < 0.0 ? -window.yx : window;
+    precise float dark = -light.z * inversesqrt(out_light * out_light + light.z * light.z + 1e-20);
+    precise vec2 lit = max(window, dark), at = LERP(lit.x, lit.y, vec2(0.19, 0.81));
+    precise vec2 cosines = abs(out_light) * at + light.z * sqrt(max(1.0 - at * at, 0.0));
+    precise float mean = 1.0 + 0.5 * max(cosines.x + cosines.y, 0.0) * (lit.y - lit.x) /
+                                   max(window.y - window.x, 1e-9);
+    return mean;
 }
 
 // `share` scales the light.
@@ -155,8 +214,12 @@ Amounts segment_light(Segment segment, Spot spot, float share) {
     Hit hit = hit_segment(segment, spot.pixel);
     float t = hit.share;
     precise float view_distance = LERP(segment.distances.x, segment.distances.y, t) + hit.rise;
+    if (HAS(KS_ORIENTED) ? OVER || DIMMED : false)
+        view_distance = plane_distance(segment, hit, spot.pixel, view_distance);
     // A little of the first colour always remains, so that rounding cannot make the blend negative.
     precise vec4 color = segment.color0 + (segment.color1 - segment.color0) * 0.999999 * t;
+    if (IS_TUBE)
+        color.rgb *= tube_lighting(segment.stroke, hit);
     if (HAS(KS_SHEEN))
         color.rgb *= max(LERP(1.0, silk(hit.across, hit.radius), segment.material.sheen), 0.0);
     if (HAS(KS_TEXTURED)) {
@@ -167,7 +230,8 @@ Amounts segment_light(Segment segment, Spot spot, float share) {
         precise vec2 place = vec2(LERP(us.x, us.y, t), 0.5 + 0.5 * hit.across);
         color *= textureLod(pattern, place, log2(largest(texels)));
     }
-    return amounts_of(segment.material, color, hit.area * share, hit.cover, view_distance, spot,
+    precise float area = hit.area * share;
+    return amounts_of(segment.material, color, area, hit.cover, view_distance, spot,
                       segment.bits & KS_TRACK_TRAIL_MASK);
 }
 

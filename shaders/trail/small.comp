@@ -12,6 +12,7 @@ READS_SCENE;
 READS_BATCHES;
 READS_TEXTURE;
 READS_OCCLUDER;
+READS_LAYERS;
 USES_TRAIL_WORK;
 READS_SECTIONS;
 USES_JOBS;
@@ -96,8 +97,8 @@ void main() {
     } while (bit <= job.spans);
 
     if (lane == 0u && run.band_top == 0u) {
-        count_up(KS_COUNT_SPANS, HAS(KS_HEADS) ? 0u : uint(bitCount(job.spans)));
-        count_up(KS_COUNT_SEGMENTS, segments);
+        count_up(KS_COUNT_SPANS, HAS(KS_HEADS | KS_SURVEY) ? 0u : uint(bitCount(job.spans)));
+        count_up(KS_COUNT_SEGMENTS, HAS(KS_SURVEY) ? 0u : segments);
         if (large_spans != 0u)
             refer_large(number, large_spans, large_segments);
         if (tangled_spans != 0u)

@@ -68,6 +68,17 @@ struct Neighbour {
     bool paused;  // the trail waited at the joint
 };
 
+vec3 tangent_at(Cubic curve, float s) {
+    vec3 velocity = velocity_at(curve, s);
+    return unit_or(velocity / max(largest(abs(velocity)), 1e-30), vec3(1.0, 0.0, 0.0));
+}
+
+vec3 joint_tangent(vec3 own, Neighbour other) {
+    vec3 theirs = other.chord == vec3(0.0) ? own : unit_or(other.heading, own);
+    return CURVE == CURVE_SMOOTH || dot(own, theirs) < KS_MITRE_COSINE ? own
+                                                                       : normalize(own + theirs);
+}
+
 // The nearest span before or after a knot that is not a pause.
 Neighbour load_neighbour(uint slot, Knot own, bool after) {
     Neighbour found;

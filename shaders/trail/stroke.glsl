@@ -2,8 +2,8 @@
 #ifndef STROKE_GLSL
 #define STROKE_GLSL
 
+#include "trail/lighting.glsl"
 #include "trail/segment.glsl"
-#include "trail/span.glsl"
 
 // How a span meets a neighbour on the screen.
 struct Joint {
@@ -80,12 +80,21 @@ struct StrokeRib {
     vec2 slack; // pixels of straight ribbon before and after the rib, where rounding must not start
     vec4 color;
     float u;
+    vec3 light; // as from light_on_tube
 };
 
 // Inside a ribbon, a sharp cut gives most pixels to one segment alone, which saves adding to them
 // twice. Near an end it fades over a whole pixel, as the end itself does, so that the end moves
 // evenly, and so it does where a stop may be sharp.
 const float SHARPEST_CUT = 0.125;
+
+// Spans that share a cut share their tangent there, so that the light runs smoothly over it.
+vec3 tube_tangent(Span span, ScreenSpan screen, float s) {
+    vec3 first = tangent_at(span.curve, 0.0), last = tangent_at(span.curve, 1.0);
+    vec3 turn0 = screen.first.room > 0.0 ? joint_tangent(first, span.before) - first : vec3(0.0);
+    vec3 turn1 = screen.last.room > 0.0 ? joint_tangent(last, span.after) - last : vec3(0.0);
+    return unit_or(tangent_at(span.curve, s) + LERP(turn0, turn1, s), first);
+}
 
 StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
     Look look = look_at(span, s);
@@ -99,10 +108,15 @@ StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
     vec2 pixels = to_ends * length(velocity),
          room = pixels + vec2(screen.first.room, screen.last.room);
     float least_room = to_ends.x == 0.0 ? room.x : to_ends.y == 0.0 ? room.y : min(room.x, room.y);
+    vec3 light = vec3(0.0);
+    if (IS_TUBE) {
+        light = light_on_tube(position_at(span.curve, s), tube_tangent(span, screen, s));
+        look.color.rgb *= shaded();
+    }
     return StrokeRib(point, radius, velocity + perpendicular(velocity) * tilt,
                      is_sharp() ? 1.0 : clamp(2.0 - least_room, SHARPEST_CUT, 1.0),
                      min(pixels, (radius / clip_w(point.z) + 1.0) * abs(tilt)) + 0.5, look.color,
-                     look.u);
+                     look.u, light);
 }
 
 // Turns the last rib of a span to the middle or the far side of the two wedges that fill the
@@ -111,6 +125,8 @@ StrokeRib wedge_rib(StrokeRib last, vec2 leaving, bool far_side) {
     vec2 arriving = unit_or(last.normal, leaving);
     last.normal = far_side ? leaving : unit_or(arriving + leaving, perpendicular(arriving));
     last.slack = vec2(0.0);
+    vec2 turn = vec2(dot(arriving, last.normal), cross2(arriving, last.normal));
+    last.light.xy *= mat2(turn, perpendicular(turn));
     return last;
 }
 
@@ -127,7 +143,7 @@ StrokeRib rib_between(StrokeRib a, StrokeRib b, float t) {
     vec3 point = LERP(a.point, b.point, t);
     point.z = max(point.z, frame.near_distance);
     return StrokeRib(point, max(LERP(a.radius, b.radius, t), 0.0), vec2(0.0), 1.0, vec2(0.5),
-                     LERP(a.color, b.color, t), LERP(a.u, b.u, t));
+                     LERP(a.color, b.color, t), LERP(a.u, b.u, t), LERP(a.light, b.light, t));
 }
 
 // Clips to the near and far planes, and to where the stroke can touch the screen.
@@ -192,10 +208,10 @@ Segment stroke_segment(StrokeRib a, StrokeRib b, uint bits, bool clip) {
     float middle = 0.5 * (square.x + square.y), scale = 1.0 / filter_width(direction);
 
     Segment segment;
-    segment.stroke =
-        Stroke(start + direction * middle - 0.5, direction * scale, normals.xy / a.blur,
-               normals.zw / b.blur, vec2(middle, middle - line_length) * facing / blurs,
-               blurs / max(facing, 0.05), radii * scale, (square.y - middle) * scale);
+    segment.stroke = Stroke(
+        start + direction * middle - 0.5, direction * scale, normals.xy / a.blur,
+        normals.zw / b.blur, vec2(middle, middle - line_length) * facing / blurs,
+        blurs / max(facing, 0.05), radii * scale, (square.y - middle) * scale, a.light, b.light);
     segment.box =
         stroke_box(start, direction, line_length, largest(radii), normals, blurs, square, bits);
     segment.line_length = line_length;

@@ -81,12 +81,27 @@ Extent extent_of(Span span, Cubic curve) {
 
     // Wang's bound on the steps that flatten a cubic, widened for perspective.
     float bow = max(length(q0 - 2.0 * q1 + q2), length(q1 - 2.0 * q2 + q3));
-    extent.steps = extent.clear       ? sqrt(0.75 / TOLERANCE * bow * clip_w(farthest) / w)
-                   : HAS(KS_ORIENTED) ? MAX_BODY
-                                      : steps_past_eye(p0, p1, p2, p3);
-    if (CURVE == CURVE_LINEAR && (extent.clear || !HAS(KS_ORIENTED)))
-        extent.steps = 0.0;
+    extent.steps = CURVE == CURVE_LINEAR ? 0.0
+                   : extent.clear        ? sqrt(0.75 / TOLERANCE * bow * clip_w(farthest) / w)
+                                         : steps_past_eye(p0, p1, p2, p3);
+    // A quad is clipped only roughly, which must be fine wherever the cut can be seen.
+    if (!extent.clear && HAS(KS_ORIENTED) &&
+        (frame.perspective == 0.0 || farthest + bulk >= frame.far_distance))
+        extent.steps = MAX_BODY;
     return extent;
+}
+
+// For an oriented span that may cross the near plane. Clipping spoils the segment that does, and
+// that is out of view if it is short against the ribbon's distance from the eye.
+float steps_to_clip(Span span, Sweep sweep) {
+    Cubic c = span.curve;
+    vec3 chord = chord_of(c), normal = unit_or(cross(chord, sweep.side0), vec3(0.0));
+    float bow = length(c.leg0 - c.leg1) + length(c.leg1 - c.leg2);
+    float half_width =
+        world_half_width(largest(span.half_widths) * style.widening, length(c.start));
+    float gap = abs(dot(c.start, normal)) - bow - half_width * sweep.bend;
+    float depth = abs(clip_vector(chord).z) + bow;
+    return 8.0 * depth * (span.live.y - span.live.x) / max(gap - 4.0 * frame.near_distance, 1e-20);
 }
 
 void lay_grid(inout Plan plan, float steps) {
@@ -116,6 +131,7 @@ Plan plan_span(Span span) {
     if (HAS(KS_ORIENTED)) {
         plan.sweep = sweep_of(span);
         steps += plan.sweep.bend * alive * sqrt(extent.radius / (2.0 * TOLERANCE));
+        steps += extent.clear ? 0.0 : min(steps_to_clip(span, plan.sweep), MAX_BODY);
         bool rounded = style.round_caps != 0.0 && !span.still;
         plan.lead = rounded && has_tail(span) ? CAP_SEGMENTS : 0;
         extra = rounded && has_head(span) ? CAP_SEGMENTS : 0;

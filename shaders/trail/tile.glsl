@@ -17,13 +17,17 @@ const uint BLOCK_PIXELS = BLOCK_COLUMNS * KS_TILE;
 // Sums are scalars because they leave a loop: see "Writing shaders for lavapipe" in the
 // architecture.
 struct Sum {
-    uint r, g, b;
+    uint r, g, b, a;
 };
 
-const Sum NO_SUM = Sum(0u, 0u, 0u);
+const Sum NO_SUM = Sum(0u, 0u, 0u, 0u);
 
-Sum plus(Sum sum, uvec3 amount) {
-    return Sum(sum.r + amount.r, sum.g + amount.g, sum.b + amount.b);
+uvec4 words_of(Sum sum) {
+    return uvec4(sum.r, sum.g, sum.b, sum.a);
+}
+
+Sum sum_of(uvec4 words) {
+    return Sum(WORDS(words));
 }
 
 struct Block {
@@ -57,8 +61,15 @@ Block begin_block(vec2 tile) {
 }
 
 void add_to_pixel(inout Sum first, inout Sum second, Amounts light) {
-    first = plus(first, light.first);
-    second = plus(second, light.second);
+    uvec4 a = words_of(first), b = words_of(second);
+    if (SURVEY) {
+        gather_key(a, b, light.first.x);
+    } else {
+        a += light.first;
+        b += light.second;
+    }
+    first = sum_of(a);
+    second = sum_of(b);
 }
 
 void add_to_block(inout Block block, Segment segment) {
@@ -72,22 +83,31 @@ Spill add_to_band(Spot spot, Sum first, Sum second) {
     vec2 at = spot.pixel;
     bool inside =
         at.x < frame.width && at.y >= float(run.band_top) && at.y < float(run.band_bottom);
-    uint most = inside ? KS_FULL : 0u;
-    return deposit(at,
-                   Amounts(min(uvec3(first.r, first.g, first.b), most),
-                           min(uvec3(second.r, second.g, second.b), most)),
-                   false);
+    uint most = !inside ? 0u : OVER ? ~0u : KS_FULL;
+    return deposit(at, Amounts(min(words_of(first), most), min(words_of(second), most)), false);
+}
+
+void add_alone(Spot spot, Amounts light) {
+    carry_over(add_to_band(spot, sum_of(light.first), sum_of(light.second)), NO_SPILL, NO_SPILL);
 }
 
 // Takes off what add_to_band has added, and gives the bits of the rest.
-uint take_full(inout Sum sum) {
-    uvec3 rest = uvec3(sum.r, sum.g, sum.b);
-    rest -= min(rest, KS_FULL);
-    sum = Sum(rest.r, rest.g, rest.b);
-    return rest.r | rest.g | rest.b;
+uint take_added(inout Sum first, inout Sum second) {
+    uvec4 a = words_of(first), b = words_of(second);
+    if (OVER) {
+        b = SURVEY || is_zero(a) ? uvec4(0u) : b;
+        a = SURVEY ? uvec4(a.yzw, 0u) : uvec4(0u);
+    } else {
+        a -= min(a, KS_FULL);
+        b -= min(b, KS_FULL);
+    }
+    first = sum_of(a);
+    second = sum_of(b);
+    a |= b;
+    return a.x | a.y | a.z | a.w;
 }
 
-// One add holds no more than KS_FULL, which for weighted sums is not the end.
+// One add holds one key, one cell, or no more than KS_FULL, which ends only a single plane.
 void finish_block(Block block) {
     uint rest;
     do {
@@ -102,8 +122,8 @@ void finish_block(Block block) {
 #undef ADD
         rest = 0u;
         [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) rest |=
-            take_full(block.first[i]) | take_full(block.second[i]);
-    } while (BLEND == BLEND_WEIGHTED && rest != 0u);
+            take_added(block.first[i], block.second[i]);
+    } while ((TWO_PLANES || OVER) && rest != 0u);
 }
 
 // The tiles of a box that fall to this invocation, when all workgroups along z share them.

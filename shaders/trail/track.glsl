@@ -40,9 +40,10 @@ ks_batch load_batch(uint index) {
 ks_style load_style(uint cell) {
     vec4 widths = scene_floats(cell + 1u), times = scene_floats(cell + 2u);
     vec4 variety = scene_floats(cell + 3u), material = scene_floats(cell + 4u);
-    vec4 details = scene_floats(cell + 5u), last = scene_floats(cell + 6u);
+    vec4 details = scene_floats(cell + 5u), side = scene_floats(cell + 6u);
+    vec4 last = scene_floats(cell + 7u);
     return ks_style(scene_floats(cell), WORDS(widths), WORDS(times), WORDS(variety),
-                    ks_material(WORDS(material)), WORDS(details), last.xyz, last.w);
+                    ks_material(WORDS(material)), WORDS(details), side.xyz, side.w, WORDS(last));
 }
 
 ks_anchor load_anchor(uint cell) {

@@ -14,6 +14,7 @@ READS_SCENE;
 READS_BATCHES;
 READS_TEXTURE;
 READS_OCCLUDER;
+READS_LAYERS;
 USES_TRAIL_WORK;
 READS_SECTIONS;
 USES_JOBS;
@@ -38,9 +39,7 @@ void draw_share(vec2 corner, Own own, Segment segment, bool wedge) {
             claims[i] = claim = Claim(claim.area + area, max(claim.cover, min(hit.cover, left)));
         float share =
             area / (hit.area + 1e-12) * (claim.area > claim.cover ? claim.cover / claim.area : 1.0);
-        Amounts light = segment_light(segment, spot, share);
-        carry_over(add_to_band(spot, plus(NO_SUM, light.first), plus(NO_SUM, light.second)),
-                   NO_SPILL, NO_SPILL);
+        add_alone(spot, segment_light(segment, spot, share));
     } while (++i < BLOCK_PIXELS);
 }
 

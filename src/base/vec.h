@@ -193,6 +193,12 @@ static inline vec3 box3_center(box3 box) {
     return vec3_mix(box.low, box.high, 0.5);
 }
 
+/* How far a box reaches from its centre along a direction. */
+static inline double box3_reach(box3 box, vec3 direction) {
+    const vec3 size = vec3_sub(box.high, box.low);
+    return 0.5 * vec3_dot(size, (vec3){fabs(direction.x), fabs(direction.y), fabs(direction.z)});
+}
+
 static inline double box3_radius(box3 box) {
     return vec3_distance(box.low, box.high) / 2;
 }

@@ -73,7 +73,7 @@ static void write_set(const ks_gpu *gpu, VkDescriptorSet set, const ks_binding *
 ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count) {
     uint64_t signature = 0;
     for (uint32_t i = 0; i < count; i++)
-        signature |= (uint64_t)bindings[i].type << 4 * i;
+        signature |= (uint64_t)bindings[i].type << 3 * i;
     ks_layout layout;
     ks_set set = {0};
     if (!KS_STEP(cmd, ks_layout_get(cmd->gpu, signature, &layout)))

@@ -14,7 +14,7 @@ static ks_result create_layout(ks_gpu *gpu, ks_layout *layout) {
     VkDescriptorSetLayoutBinding bindings[KS_MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < KS_MAX_BINDINGS; i++) {
-        const VkDescriptorType type = layout->signature >> 4 * i & 15;
+        const VkDescriptorType type = layout->signature >> 3 * i & 7;
         if (type)
             bindings[count++] = (VkDescriptorSetLayoutBinding){i, type, 1, KS_SHADER_STAGES, NULL};
     }

@@ -5,7 +5,7 @@
 #include "gpu/gpu.h"
 
 enum {
-    KS_MAX_BINDINGS = 16,
+    KS_MAX_BINDINGS = 20,
     KS_MAX_COLORS = 2,
     KS_PUSH_BYTES = 32,
 };
@@ -48,7 +48,7 @@ typedef struct ks_surface {
 
 /* One descriptor set, and KS_PUSH_BYTES of push constants. */
 typedef struct ks_layout {
-    uint64_t signature; /* four bits for each binding: its VkDescriptorType, or 0 for none */
+    uint64_t signature; /* three bits for each binding: its VkDescriptorType, or 0 for none */
     VkDescriptorSetLayout set;
     VkPipelineLayout pipeline;
 } ks_layout;

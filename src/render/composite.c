@@ -21,18 +21,24 @@ static struct ks_grade grade_of(const ks_viewpoint *viewpoint, float dither) {
     };
 }
 
-static void bind_sums(const ks_recorder *rec, ks_binding *sums) {
+static ks_binding sums_of(const ks_recorder *rec, ks_blend blend, const ks_buffer *plane) {
+    const bool used = rec->targets->modes >> blend & 1 && plane->handle;
+    return ks_texels_of(used ? plane : &rec->renderer->blanks.cells);
+}
+
+static void bind_sums(const ks_recorder *rec, ks_binding *bindings) {
     const ks_targets *targets = rec->targets;
-    const ks_blanks *blanks = &rec->renderer->blanks;
-    for (uint32_t blend = 0; blend < KS_BLEND_MODES; blend++) {
-        const ks_planes *planes = &targets->planes[blend];
-        const bool used = targets->modes >> blend & 1;
-        sums[blend] = ks_texels_of(used && rec->renderer->packed ? &planes->low : &blanks->cells);
-        sums[KS_BLEND_MODES + blend] = ks_texels_of(used ? &planes->high : &blanks->cells);
-        const bool drawn = used && ks_targets_use_hardware(targets, (ks_blend)blend);
-        sums[2 * KS_BLEND_MODES + blend] =
-            ks_sampled(drawn ? &planes->drawn : &blanks->floats, KS_SAMPLER_NEAREST);
+    ks_binding *next = &bindings[KS_BIND_SUMS];
+    for (ks_blend blend = KS_BLEND_ADD; blend <= KS_BLEND_WEIGHTED; blend++)
+        *next++ = sums_of(rec, blend, &targets->planes[blend].low);
+    for (ks_blend blend = KS_BLEND_ADD; blend <= KS_BLEND_OVER; blend++)
+        *next++ = sums_of(rec, blend, &targets->planes[blend].high);
+    for (ks_blend blend = KS_BLEND_ADD; blend <= KS_BLEND_SCREEN; blend++) {
+        const bool drawn = targets->modes >> blend & 1 && ks_targets_use_hardware(targets, blend);
+        *next++ = ks_sampled(drawn ? &targets->planes[blend].drawn : &rec->renderer->blanks.floats,
+                             KS_SAMPLER_NEAREST);
     }
+    bindings[KS_BIND_LAYERS] = sums_of(rec, KS_BLEND_OVER, &targets->layers);
 }
 
 void ks_draw_resolved(const ks_recorder *rec, ks_program program, const ks_gpu_image *glow,
@@ -44,7 +50,7 @@ void ks_draw_resolved(const ks_recorder *rec, ks_program program, const ks_gpu_i
         [KS_BIND_PASS] = ks_uniform(ks_cmd_stage(rec->cmd, &grade, sizeof grade)),
         [KS_BIND_GLOW] = ks_sampled(glow ? glow : &rec->renderer->blanks.floats, KS_SAMPLER_LINEAR),
     };
-    bind_sums(rec, &bindings[KS_BIND_SUMS]);
+    bind_sums(rec, bindings);
     ks_recorder_bind_either(rec, targets->gears ? &targets->gear_color : NULL,
                             &bindings[KS_BIND_GEAR_COLOR]);
     const ks_set set = ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS);

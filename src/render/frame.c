@@ -15,6 +15,12 @@ static ks_result prepare(ks_recorder *rec, const ks_view *view, const ks_depth *
     run(rec, KS_PASS_COMPOSITE, ks_targets_clear);
     run(rec, KS_PASS_GEARS, ks_draw_gears);
     run(rec, KS_PASS_GEARS, ks_draw_occluder);
+    if (ks_targets_are_layered(rec->targets)) {
+        ks_recorder survey = *rec;
+        survey.surveying = true;
+        run(&survey, KS_PASS_TRAILS, ks_draw_trails);
+        run(&survey, KS_PASS_SPIRALS, ks_draw_spirals);
+    }
     run(rec, KS_PASS_TRAILS, ks_draw_trails);
     run(rec, KS_PASS_SPIRALS, ks_draw_spirals);
     run(rec, KS_PASS_COMPOSITE, ks_targets_close);

@@ -1,5 +1,7 @@
 #include "render/recorder.h"
 
+#include "render/layers.h"
+
 void ks_depth_init(ks_depth *depth, size_t struct_size) {
     const ks_depth defaults = {
         .struct_size = sizeof defaults,
@@ -54,6 +56,7 @@ ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_dept
                           "call ks_renderer_begin_frame before ks_renderer_prepare");
 
     viewpoint.frame.host_samples = rec->depth.samples;
+    ks_layers_fit(&viewpoint, rec->scene);
     targets->viewpoint = viewpoint;
     targets->frame = renderer->gpu.frame;
     targets->ready = false;

@@ -11,6 +11,7 @@ typedef struct ks_recorder {
     const ks_scene *scene;   /* null while compositing */
     const ks_mirror *mirror; /* of the scene; null if bringing it up to date failed */
     ks_depth depth;          /* the host's; `samples` is 0 if there is none */
+    bool surveying;          /* only `over` is drawn, for its first pass */
 } ks_recorder;
 
 /* Checks the view and the depth, chooses the targets, and uploads what has changed in the scene.
@@ -18,6 +19,10 @@ typedef struct ks_recorder {
  * If it succeeds, ks_recorder_end must follow; that gives the result of everything between. */
 ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_depth *depth);
 ks_result ks_recorder_end(const ks_recorder *rec);
+
+static inline bool ks_recorder_draws(const ks_recorder *rec, ks_blend blend) {
+    return !rec->surveying || blend == KS_BLEND_OVER;
+}
 
 /* Starts a pass, for the timer and for debuggers, or ends it. */
 void ks_recorder_enter(const ks_recorder *rec, ks_pass pass);

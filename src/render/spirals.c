@@ -140,7 +140,8 @@ void ks_draw_spirals(const ks_recorder *rec) {
         scratch->spirals.count = scratch->cells.count = 0;
         for (; next < slots && scratch->cells.count < TABLE_CELLS; next++) {
             const ks_spiral_desc *desc = ks_slots_at(spirals, ks_recorder_order(rec, next, slots));
-            if (desc && !KS_STEP(rec->cmd, list_spiral(rec, desc)))
+            if (desc && ks_recorder_draws(rec, desc->blend) &&
+                !KS_STEP(rec->cmd, list_spiral(rec, desc)))
                 return;
         }
         if (scratch->spirals.count)

@@ -8,7 +8,7 @@
 #include "render/tuning.h"
 
 enum {
-    KS_BLEND_MODES = 3,
+    KS_BLEND_MODES = 4,
     KS_BLOOM_LEVELS = 9,
 };
 
@@ -21,6 +21,7 @@ typedef struct ks_planes {
 /* The images and planes of one view index, and what its latest prepare leaves for its composite. */
 typedef struct ks_targets {
     ks_planes planes[KS_BLEND_MODES];
+    ks_buffer layers; /* the survey of `over`: see accumulate/layers.glsl */
     ks_gpu_image gear_color, gear_depth, occluder;
     ks_gpu_image falling[KS_BLOOM_LEVELS], rising[KS_BLOOM_LEVELS];
     ks_buffer counters;

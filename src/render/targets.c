@@ -12,13 +12,14 @@ enum {
     HIGH_BYTES = 16,
 };
 
-static uint32_t plane_count(ks_blend blend) {
-    return blend == KS_BLEND_WEIGHTED ? 2 : 1;
-}
-
 /* Words of sums in one row. */
 static VkDeviceSize row_sums(const ks_targets *targets, ks_blend blend) {
-    return (VkDeviceSize)targets->viewpoint.frame.stride * plane_count(blend);
+    return (VkDeviceSize)targets->viewpoint.frame.stride * ks_targets_cells(targets, blend);
+}
+
+/* The sums of `over` cannot carry, and are the same words with either size of atomic. */
+static bool has_low_plane(const ks_recorder *rec, ks_blend blend) {
+    return rec->renderer->packed && blend != KS_BLEND_OVER;
 }
 
 static uint32_t stored_rows(const ks_targets *targets) {
@@ -36,10 +37,12 @@ uint32_t ks_targets_bands(const ks_recorder *rec, ks_blend blend) {
 
 static ks_range band_of(const ks_recorder *rec, ks_blend blend, uint32_t band, bool high) {
     const ks_planes *planes = &rec->targets->planes[blend];
+    const ks_buffer *plane = rec->surveying ? &rec->targets->layers
+                             : high         ? &planes->high
+                                            : &planes->low;
     const VkDeviceSize row = row_sums(rec->targets, blend) * (high ? HIGH_BYTES : LOW_BYTES);
     const uint32_t rows = band_rows(rec, blend), top = band * rows;
-    return ks_buffer_range(high ? &planes->high : &planes->low, top * row,
-                           KS_MIN(rows, stored_rows(rec->targets) - top) * row);
+    return ks_buffer_range(plane, top * row, KS_MIN(rows, stored_rows(rec->targets) - top) * row);
 }
 
 static bool is_occluded(const ks_recorder *rec) {
@@ -53,7 +56,10 @@ ks_band ks_targets_band(const ks_recorder *rec, ks_blend blend, uint32_t band,
     bindings[KS_BIND_COUNTERS] = ks_storage(ks_buffer_whole(&targets->counters));
     bindings[KS_BIND_HIGH] = ks_storage(band_of(rec, blend, band, true));
     if (rec->renderer->packed)
-        bindings[KS_BIND_LOW] = ks_storage(band_of(rec, blend, band, false));
+        bindings[KS_BIND_LOW] = ks_storage(band_of(rec, blend, band, !has_low_plane(rec, blend)));
+    const bool surveyed = ks_targets_are_layered(targets) && !rec->surveying;
+    bindings[KS_BIND_LAYERS] =
+        ks_texels_of(surveyed ? &targets->layers : &rec->renderer->blanks.cells);
     bindings[KS_BIND_OCCLUDER] = ks_sampled(
         is_occluded(rec) ? &targets->occluder : &rec->renderer->blanks.words, KS_SAMPLER_NEAREST);
     const uint32_t top = band * band_rows(rec, blend);
@@ -68,7 +74,9 @@ ks_set ks_band_part(ks_band band, uint32_t part) {
 }
 
 uint32_t ks_targets_variant(const ks_recorder *rec, ks_blend blend) {
-    return blend | (is_occluded(rec) ? KS_OCCLUDED : 0) |
+    const bool dimmed = blend != KS_BLEND_OVER && ks_targets_are_layered(rec->targets);
+    return blend | (rec->surveying ? KS_SURVEY : 0) | (dimmed ? KS_DIMMED : 0) |
+           (is_occluded(rec) ? KS_OCCLUDED : 0) |
            (rec->targets->viewpoint.look.fog > 0 ? KS_FOGGED : 0);
 }
 
@@ -114,8 +122,10 @@ static void reserve_planes(const ks_recorder *rec, ks_blend blend) {
         targets->tracked &= planes->drawn.handle == old;
     }
     reserve_plane(rec, &planes->high, sums, true);
-    if (rec->renderer->packed)
+    if (has_low_plane(rec, blend))
         reserve_plane(rec, &planes->low, sums, false);
+    if (blend == KS_BLEND_OVER)
+        reserve_plane(rec, &targets->layers, sums, true);
 }
 
 void ks_targets_reserve_counters(const ks_recorder *rec) {
@@ -160,7 +170,9 @@ static void clear_planes(const ks_recorder *rec, ks_blend blend) {
     ks_cmd *cmd = rec->cmd;
     const ks_targets *targets = rec->targets;
     const ks_planes *planes = &targets->planes[blend];
-    const bool packed = rec->renderer->packed;
+    const bool packed = has_low_plane(rec, blend);
+    if (blend == KS_BLEND_OVER)
+        ks_cmd_zero(cmd, ks_buffer_whole(&targets->layers));
     if (ks_targets_use_hardware(targets, blend))
         clear_drawn(rec, &planes->drawn);
     if (packed)
@@ -243,6 +255,7 @@ void ks_targets_destroy(ks_targets *targets, ks_gpu *gpu) {
     ks_image_destroy(gpu, &targets->gear_color);
     ks_image_destroy(gpu, &targets->gear_depth);
     ks_image_destroy(gpu, &targets->occluder);
+    ks_buffer_destroy(gpu, &targets->layers);
     ks_buffer_destroy(gpu, &targets->counters);
     ks_buffer_destroy(gpu, &targets->reports);
     *targets = (ks_targets){0};

@@ -15,9 +15,20 @@ void ks_targets_reserve_counters(const ks_recorder *rec);
 /* Decides how the planes are to be read, and sends the counters on their way to the host. */
 void ks_targets_close(const ks_recorder *rec);
 
-/* Whether stored segments go to the hardware. Its floats cannot hold weighted sums whole. */
+static inline bool ks_targets_are_layered(const ks_targets *targets) {
+    return targets->modes >> KS_BLEND_OVER & 1;
+}
+
+/* For each pixel. Among layers, `screen` needs a second, to say how deep its light lies. */
+static inline uint32_t ks_targets_cells(const ks_targets *targets, ks_blend blend) {
+    const bool single =
+        blend == KS_BLEND_ADD || (blend == KS_BLEND_SCREEN && !ks_targets_are_layered(targets));
+    return single ? 1 : 2;
+}
+
+/* Whether stored segments go to the hardware, which has three sums and cannot hold larger ones. */
 static inline bool ks_targets_use_hardware(const ks_targets *targets, ks_blend blend) {
-    return targets->hardware && blend != KS_BLEND_WEIGHTED;
+    return targets->hardware && ks_targets_cells(targets, blend) == 1;
 }
 
 /* A plane may be larger than one binding, and is then drawn in bands of rows. */

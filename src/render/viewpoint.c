@@ -167,6 +167,18 @@ static void set_depth(struct ks_frame *frame, const lens *l) {
     frame->host_offset = (float)l->depth_offset;
 }
 
+/* By default, that of the key light in gear/metal.glsl. */
+static vec3 way_to_light(const ks_viewpoint *v) {
+    const double key[3] = {-0.55, 0.65, 0.52};
+    vec3 way = vec3_load(v->look.light);
+    const bool follows = vec3_length(way) < 1e-100;
+    for (size_t i = 0; follows && i < 3; i++) {
+        const vec4 axis = v->frame.to_view[i];
+        way = vec3_add_scaled(way, (vec3){axis.x, axis.y, axis.z}, key[i]);
+    }
+    return vec3_unit(way);
+}
+
 static void set_frame(ks_viewpoint *v, double time) {
     struct ks_frame *frame = &v->frame;
     for (size_t i = 0; i < 3; i++)
@@ -177,6 +189,7 @@ static void set_frame(ks_viewpoint *v, double time) {
     ks_split(v->eye.y, &frame->eye_high.y, &frame->eye_low.y);
     ks_split(v->eye.z, &frame->eye_high.z, &frame->eye_low.z);
     frame->fog = ks_vec4(vec3_load(v->look.fog_color), v->look.fog);
+    frame->light = ks_vec4(way_to_light(v), v->look.ambient);
     frame->width = (float)v->view.width;
     frame->height = (float)v->view.height;
     frame->host_x = (uint32_t)v->view.x;

@@ -3,6 +3,7 @@
 #define KS_SCENE_SCENE_H
 
 #include <kiseki/scene.h>
+#include <kiseki/spirals.h>
 
 #include "base/slots.h"
 #include "base/vec.h"
@@ -53,6 +54,9 @@ typedef struct ks_survey {
 void ks_trails_survey(const ks_scene *scene, ks_survey *survey);
 void ks_gears_survey(const ks_scene *scene, ks_survey *survey);
 void ks_spirals_survey(const ks_scene *scene, ks_survey *survey);
+
+/* Of the places of its points. */
+box3 ks_spiral_bounds(const ks_spiral_desc *desc);
 
 extern const size_t ks_gear_item_size;
 

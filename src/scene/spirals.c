@@ -49,6 +49,16 @@ static box3 circle_bounds(const ks_spiral_desc *desc, double fraction, double he
                        vec3_scale(reach, radius));
 }
 
+box3 ks_spiral_bounds(const ks_spiral_desc *desc) {
+    if (desc->count == 0)
+        return box3_empty();
+    const ks_ramp *height = &desc->height;
+    box3 bounds = circle_bounds(desc, 1, height->count ? height->stops[height->count - 1][1] : 0);
+    for (uint32_t k = 0; k < height->count; k++)
+        bounds = box3_union(bounds, circle_bounds(desc, height->stops[k][0], height->stops[k][1]));
+    return bounds;
+}
+
 void ks_spirals_survey(const ks_scene *scene, ks_survey *survey) {
     for (size_t i = 0; i < scene->spirals.slots.count; i++) {
         const ks_spiral_desc *desc = ks_slots_at(&scene->spirals, i);
@@ -56,11 +66,6 @@ void ks_spirals_survey(const ks_scene *scene, ks_survey *survey) {
             continue;
         survey->info->points += desc->count;
         survey->info->margin = fmax(survey->info->margin, desc->size / 2);
-        const ks_ramp *height = &desc->height;
-        const double rim = height->count ? height->stops[height->count - 1][1] : 0;
-        survey->bounds = box3_union(survey->bounds, circle_bounds(desc, 1, rim));
-        for (uint32_t k = 0; k < height->count; k++)
-            survey->bounds = box3_union(
-                survey->bounds, circle_bounds(desc, height->stops[k][0], height->stops[k][1]));
+        survey->bounds = box3_union(survey->bounds, ks_spiral_bounds(desc));
     }
 }

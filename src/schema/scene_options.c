@@ -6,7 +6,7 @@
 
 static const char *const spline_curves[] = {"linear", "smooth", "bezier", NULL};
 static const char *const sample_curves[] = {"linear", "smooth", NULL};
-static const char *const blends[] = {"add", "screen", "weighted", NULL};
+static const char *const blends[] = {"add", "screen", "weighted", "over", NULL};
 static const char *const facings[] = {"camera", "twist", "fixed", "transport", NULL};
 static const char *const caps[] = {"butt", "round", NULL};
 static const char *const units[] = {"world", "pixels", NULL};
@@ -55,6 +55,8 @@ static const ks_option trails[] = {
     KS_NUMBER(brightness_variation, 0, 0, 1, "Each trail is dimmer by up to this fraction."),
     KS_NUMBER(sheen, 0, 0, 1,
               "Towards 1, like silk: bright at the edges and where it turns edge-on."),
+    KS_NUMBER(lighting, 0, 0, 1,
+              "Towards 1, shaded by the scene's light, as a tube or a flat ribbon."),
     KS_CHOICE(cap, KS_CAP_BUTT, caps, "The shape of a trail's ends."),
     KS_NUMBER(head_glow, 0, 0, KS_MAX_LIGHT, "Brightness of a soft disc at the head."),
     KS_NUMBER(head_size, 3, 0, 1000, "Diameter of that disc, in widths."),
@@ -170,6 +172,9 @@ static const ks_option look[] = {
     KS_NUMBER(fog, 0, 0, KS_HUGE, "Light falls to exp(-fog * view distance)."),
     KS_COLOR(fog_color, 0, 0, 0, "What distant gears fade to."),
     KS_FLAG(antialias, true, "Draw gears with four samples a pixel."),
+    KS_POINT(light, 0, 0, 0,
+             "The way to the light, for trails with lighting; zero follows the eye."),
+    KS_NUMBER(ambient, 0.25, 0, 1, "What is left of their colour where that light does not reach."),
 };
 #undef KS_OWNER
 const ks_schema ks_look_schema = KS_SCHEMA(ks_look, look);

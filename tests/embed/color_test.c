@@ -40,7 +40,7 @@ static void check_blends(VkFormat format, bool linear, double grey, double toler
     frame f = frame_over(format, linear, grey);
     ks_trails_desc style = ribbon_style(8);
     const double alpha = style.opacity = 0.5;
-    for (style.blend = KS_BLEND_ADD; style.blend <= KS_BLEND_WEIGHTED; style.blend++) {
+    for (style.blend = KS_BLEND_ADD; style.blend <= KS_BLEND_OVER; style.blend++) {
         const vec3 light = {blend_channel(style.blend, grey, COLOR.x, alpha),
                             blend_channel(style.blend, grey, COLOR.y, alpha),
                             blend_channel(style.blend, grey, COLOR.z, alpha)};

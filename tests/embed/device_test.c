@@ -76,6 +76,30 @@ static ks_result warm_up(ks_renderer *renderer, const ks_scene *scene, const fra
     return ks_renderer_warm_up(renderer, scene, &view, NULL, &f->target.attachments);
 }
 
+TEST(the_least_device_draws_layers_in_order_at_full_hd) {
+    ks_renderer *renderer = create(least_desc());
+    ks_scene *scene;
+    frame f;
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    assert_ok(ks_scene_create(&test_host, &scene));
+    for (int i = 0; i < 2; i++) {
+        ks_trails set;
+        ks_trails_desc style = ribbon_style(8);
+        style.blend = KS_BLEND_OVER;
+        style.color[i] = 0;
+        assert_ok(ks_trails_create(scene, &style, &set));
+        assert_ok(ribbon_lay(scene, set, 0, 2 - 0.01 * i));
+    }
+    frame_draw(&f, &h, renderer, scene);
+    const vec3 seen =
+        target_pixel(&f.target, (int)PLAIN.size.width / 2, (int)PLAIN.size.height / 2);
+    assert_near(vec3_distance(seen, (vec3){1, 0, 1}), 0, 0.02);
+    assert_ok(warm_up(renderer, scene, &f, 1920, 1080));
+    ks_scene_destroy(scene);
+    frame_destroy(&f);
+    ks_renderer_destroy(renderer);
+}
+
 TEST(a_view_too_large_for_the_device_is_refused) {
     ks_renderer *renderer = create(least_desc());
     stage s;
@@ -218,6 +242,7 @@ int main(void) {
         cmocka_unit_test(the_host_opens),
         cmocka_unit_test(the_least_device_draws_alike),
         cmocka_unit_test(a_discrete_device_with_every_option_draws_alike),
+        cmocka_unit_test(the_least_device_draws_layers_in_order_at_full_hd),
         cmocka_unit_test(a_view_too_large_for_the_device_is_refused),
         cmocka_unit_test(many_sets_share_few_allocations),
         cmocka_unit_test(timestamps_may_wrap_or_be_missing),

@@ -49,9 +49,9 @@ static void add_crowd(ks_facing facing, ks_blend blend) {
 /* The eye is among the ribbons, so some are clipped. */
 TEST(segments_that_find_no_room_give_the_same_sums) {
     look_from((vec3){0, 0, 3}, (vec3){0});
-    for (int oriented = 0; oriented < 2; oriented++) {
-        add_crowd(oriented ? KS_FACING_TWIST : KS_FACING_CAMERA,
-                  oriented ? KS_BLEND_WEIGHTED : KS_BLEND_ADD);
+    const ks_blend blends[] = {KS_BLEND_ADD, KS_BLEND_WEIGHTED, KS_BLEND_OVER};
+    for (size_t i = 0; i < KS_COUNT(blends); i++) {
+        add_crowd(i == 1 ? KS_FACING_TWIST : KS_FACING_CAMERA, blends[i]);
         tune("most_segments", 1e9);
         const picture *roomy = shoot(3);
         const ks_stats stats = last_stats();

@@ -107,6 +107,8 @@ typedef enum ks_blend {
     KS_BLEND_ADD = 0,      /* B + sum(a c) */
     KS_BLEND_SCREEN = 1,   /* 1 - (1 - B) product(1 - a c) */
     KS_BLEND_WEIGHTED = 2, /* the depth-weighted mean colour, hiding 1 - product(1 - a) of B */
+    /* Alpha blending in order of depth, for each pixel. It dims other light that lies behind it. */
+    KS_BLEND_OVER = 3,
 } ks_blend;
 
 #ifdef __cplusplus

@@ -121,6 +121,8 @@ typedef struct ks_trails_desc {
     double twist_period; /* seconds between the twist's control angles */
     ks_blend blend;
     double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
+    double
+        lighting; /* towards 1, shaded by the look's light: flat, or round if it faces the camera */
 } ks_trails_desc;
 
 /* One new sample for each of the trails first .. first + count - 1. Every array has `count` items,

@@ -20,6 +20,10 @@ typedef struct ks_look {
     double fog;       /* light falls to exp(-fog * view distance) */
     double fog_color[3];
     bool antialias; /* four samples for the edges of gears; trails and points always are */
+    /* For trails with `lighting`: the way to the light, in the world. Zero is a light that moves
+     * with the eye, from over its left shoulder. */
+    double light[3];
+    double ambient; /* what is left of their colour where that light does not reach */
 } ks_look;
 
 KS_API void ks_look_init(ks_look *look, size_t struct_size);

@@ -90,7 +90,7 @@ void ks_list_batches(const ks_recorder *rec) {
         const ks_trail_set *set = ks_slots_at(&rec->scene->trail_sets, slot);
         const ks_set_mirror *own = &rec->mirror->trails.sets.items[slot];
         shared |= set ? shared_bits(rec, set, own) : 0;
-        if (!set || !own->visible)
+        if (!set || !own->visible || !ks_recorder_draws(rec, set->desc.blend))
             continue;
         list_set(rec, set, own, false);
         if (own->heads_style)

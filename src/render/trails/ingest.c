@@ -11,13 +11,12 @@ static bool is_alive(const ks_trail_set *set, double time) {
 }
 
 /* With the margins of trail/select.comp. */
-static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
+box3 ks_drawn_bounds(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
     if (box3_is_empty(set->bounds))
-        return false;
+        return set->bounds;
     const ks_trails_desc *desc = &set->desc;
     const vec3 center = vec3_sub(box3_center(set->bounds), viewpoint->eye);
-    const vec3 half = vec3_scale(vec3_sub(set->bounds.high, set->bounds.low), 0.5);
-    const double radius = vec3_length(half);
+    const double radius = box3_radius(set->bounds);
     const double bulge =
         set->bulge + radius * (ks_trail_set_curve(set) == KS_CURVE_SMOOTH ? 1 : 1e-3);
     const double pixel = ks_viewpoint_pixel_size(viewpoint, center, radius + bulge);
@@ -25,12 +24,18 @@ static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
     const double width = KS_MAX(ks_trail_set_widest(set), head);
     const double margin =
         bulge + width * (desc->width_units == KS_UNITS_PIXELS ? pixel : 1) + 2 * pixel;
-    for (const ks_plane *plane = viewpoint->cull; plane < viewpoint->cull + 6; plane++) {
-        const vec3 n = plane->normal;
-        const double reach = fabs(n.x) * half.x + fabs(n.y) * half.y + fabs(n.z) * half.z;
-        if (vec3_dot(n, center) + plane->offset < -(reach + margin))
+    const vec3 margins = {margin, margin, margin};
+    return (box3){vec3_sub(set->bounds.low, margins), vec3_add(set->bounds.high, margins)};
+}
+
+static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
+    const box3 box = ks_drawn_bounds(set, viewpoint);
+    if (box3_is_empty(box))
+        return false;
+    const vec3 center = vec3_sub(box3_center(box), viewpoint->eye);
+    for (const ks_plane *plane = viewpoint->cull; plane < viewpoint->cull + 6; plane++)
+        if (vec3_dot(plane->normal, center) + plane->offset < -box3_reach(box, plane->normal))
             return false;
-    }
     return true;
 }
 

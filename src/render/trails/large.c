@@ -57,7 +57,7 @@ static uint32_t segment_room(const ks_recorder *rec, double small_width) {
 /* As trail/bins.glsl lays them out. */
 static VkDeviceSize bin_words(const ks_recorder *rec, const struct ks_trail_pass *pass) {
     const VkDeviceSize tiles = tile_count(rec), chunks = tiles + pass->entry_room / KS_CHUNK;
-    const bool binned = !rec->targets->hardware || rec->targets->modes >> KS_BLEND_WEIGHTED & 1;
+    const bool binned = !rec->targets->hardware || rec->targets->modes >> KS_BLEND_WEIGHTED;
     return !binned ? 1 : tiles + pass->segment_room + 2 * chunks + pass->entry_room;
 }
 

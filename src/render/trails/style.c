@@ -99,6 +99,7 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .round_caps = heads || desc->cap == KS_CAP_ROUND,
         .side = {(float)side.x, (float)side.y, (float)side.z},
         .sharp = !heads && is_sharp(desc),
+        .lighting = (float)desc->lighting,
     };
 }
 
@@ -165,7 +166,8 @@ uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
         return common | KS_HEADS | KS_SOFT;
     return common | (curve != KS_CURVE_BEZIER ? KS_MERGING : 0) |
            (desc->softness > 0 ? KS_SOFT : 0) | (desc->sheen > 0 ? KS_SHEEN : 0) |
-           (textured ? KS_TEXTURED : 0) | (desc->facing != KS_FACING_CAMERA ? KS_ORIENTED : 0) |
+           (textured ? KS_TEXTURED : 0) | (desc->lighting > 0 ? KS_LIT : 0) |
+           (desc->facing != KS_FACING_CAMERA ? KS_ORIENTED : 0) |
            (desc->facing == KS_FACING_FIXED ? KS_FIXED : 0) |
            (desc->facing == KS_FACING_TWIST && desc->twist > 0 ? KS_TWISTED : 0);
 }

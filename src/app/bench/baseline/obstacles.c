@@ -29,6 +29,7 @@ static const char *trails_obstacle(const ks_trails_desc *style) {
            : style->texture.id                 ? "textured trails"
            : style->cap != KS_CAP_BUTT         ? "round caps"
            : style->head_glow > 0              ? "glowing heads"
+           : style->lighting > 0               ? "lighting"
            : style->soft_depth > 0             ? "soft_depth"
            : style->width_variation > 0        ? "width_variation"
            : style->brightness_variation > 0   ? "brightness_variation"

@@ -1,0 +1,63 @@
+#include "render/layers.h"
+
+#include <string.h>
+
+#include "render/trails/ingest.h"
+
+enum {
+    TIE_STEPS = 10 /* of a float: what rounding may put between two ribbons in one plane */
+};
+
+typedef struct range {
+    double nearest, farthest;
+} range;
+
+static void include(range *all, const ks_viewpoint *viewpoint, box3 box) {
+    if (box3_is_empty(box))
+        return;
+    const ks_plane forward = viewpoint->to_clip[2];
+    const double middle = vec3_dot(forward.normal, vec3_sub(box3_center(box), viewpoint->eye));
+    const double reach = box3_reach(box, forward.normal);
+    all->nearest = fmin(all->nearest, middle - reach);
+    all->farthest = fmax(all->farthest, middle + reach);
+}
+
+static range range_of(const ks_viewpoint *viewpoint, const ks_scene *scene) {
+    range all = {HUGE_VAL, -HUGE_VAL};
+    for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
+        const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
+        if (set && set->desc.blend == KS_BLEND_OVER)
+            include(&all, viewpoint, ks_drawn_bounds(set, viewpoint));
+    }
+    for (size_t i = 0; i < scene->spirals.slots.count; i++) {
+        const ks_spiral_desc *spiral = ks_slots_at(&scene->spirals, i);
+        if (spiral && spiral->blend == KS_BLEND_OVER)
+            include(&all, viewpoint, ks_spiral_bounds(spiral));
+    }
+    const struct ks_frame *frame = &viewpoint->frame;
+    return (range){ks_clamp(all.nearest, frame->near_distance, frame->far_distance),
+                   ks_clamp(all.farthest, frame->near_distance, frame->far_distance)};
+}
+
+static uint32_t bits_of(double value) {
+    uint32_t bits;
+    memcpy(&bits, &(float){(float)value}, sizeof bits);
+    return bits;
+}
+
+void ks_layers_fit(ks_viewpoint *viewpoint, const ks_scene *scene) {
+    const double slack = 1e-3; /* for rounding, and so that other light can lie outside the range */
+    const range r = range_of(viewpoint, scene);
+    if (r.nearest > r.farthest)
+        return;
+    /* Without perspective, distances may be negative, and all matter equally. */
+    struct ks_frame *frame = &viewpoint->frame;
+    const double offset = frame->perspective ? 0 : 2 * fmax(-r.nearest, r.farthest) + 1e-12;
+    frame->layer_offset = (float)offset;
+    frame->layer_far = bits_of((r.farthest + offset) * (1 + slack));
+    uint32_t steps = frame->layer_far - bits_of((r.nearest + offset) * (1 - slack));
+    for (; steps >= 1 << 24; steps /= 2)
+        frame->layer_shift++;
+    frame->layer_tie = KS_DIV_UP(TIE_STEPS, 1u << frame->layer_shift);
+    frame->layer_scale = 1 / (float)steps;
+}
