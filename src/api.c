@@ -37,6 +37,7 @@ void ks_view_init(ks_view *view, size_t struct_size) {
         .view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
         .pre_exposure = 1,
         .lod = true,
+        .layers = KS_ALL_LAYERS,
     };
     ks_struct_init(view, struct_size, &defaults);
 }

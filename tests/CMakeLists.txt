@@ -58,6 +58,20 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# The thread sanitizer goes with no other, and needs addresses that are not too random.
+if(NOT CMAKE_C_FLAGS MATCHES sanitize)
+  file(GLOB sources CONFIGURE_DEPENDS ../src/base/*.c ../src/schema/*.c ../src/geometry/*.c
+    ../src/scene/*.c)
+  add_executable(scene.threads threads/pushes.c support/check.c ../src/api.c ${sources})
+  kiseki_compile(scene.threads)
+  target_compile_definitions(scene.threads PRIVATE _XOPEN_SOURCE=700 KS_VERSION="")
+  target_compile_options(scene.threads PRIVATE -fsanitize=thread -O1)
+  target_link_options(scene.threads PRIVATE -fsanitize=thread)
+  target_include_directories(scene.threads PRIVATE .)
+  target_link_libraries(scene.threads PRIVATE PkgConfig::cmocka Threads::Threads m)
+  add_test(NAME scene.threads COMMAND setarch --addr-no-randomize $<TARGET_FILE:scene.threads>)
+endif()
+
 if(TARGET bench.witness)
   kiseki_shaders(bench.witness broken_shaders ${CMAKE_CURRENT_SOURCE_DIR}
     bench/broken.comp bench/broken.vert)

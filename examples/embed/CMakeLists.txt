@@ -5,8 +5,8 @@ find_package(kiseki REQUIRED COMPONENTS io) # io only saves the picture when the
 find_package(Vulkan REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 
-add_executable(embed-example main.c trails.c engine/cubes.c engine/device.c engine/frame.c
-  engine/screen.c)
+add_executable(embed-example main.c trails.c world.c engine/cubes.c engine/device.c engine/frame.c
+  engine/pipeline.c engine/screen.c)
 target_include_directories(embed-example PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(embed-example PRIVATE
   kiseki::kiseki kiseki::io Vulkan::Vulkan glfw $<$<BOOL:${UNIX}>:m>)

@@ -19,7 +19,9 @@ static void draw_frame(engine *e, trails *t, double time, void *pixels) {
     world_update(&w, time, e->size);
     trails_follow(t, &w); /* Kiseki */
 
-    frame_draw_opaque(e, commands, &w);
+    frame_begin_opaque(e, commands);
+    world_draw(e, commands, &w);
+    frame_end_opaque(e, commands);
     trails_prepare(t, e, commands, &w); /* Kiseki: between passes */
     frame_begin_translucent(e, commands);
     trails_composite(t, e, commands); /* Kiseki: inside a pass */

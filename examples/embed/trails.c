@@ -30,8 +30,8 @@ void trails_create(trails *t, const engine *e) {
     ks_trails_desc style;
     ks_trails_desc_init(&style, sizeof style);
     style.count = MOVERS;
-    style.capacity = 256;
-    style.min_distance = 0.1; /* so that the capacity lasts at any frame rate */
+    style.capacity = 128;
+    style.hold_lifetime = true; /* so that the capacity lasts at any frame rate */
     style.lifetime = 1.6;
     style.width = 0.2;
     style.width_curve = (ks_ramp){2, {{0, 1}, {1, 0.2f}}};
@@ -63,8 +63,8 @@ void trails_prepare(trails *t, const engine *e, VkCommandBuffer commands, const 
     ks_view_init(&view, sizeof view);
     view.width = e->size.width;
     view.height = e->size.height;
-    memcpy(view.view, w->view, sizeof view.view);
-    memcpy(view.projection, w->projection, sizeof view.projection);
+    memcpy(view.view, w->camera.view, sizeof view.view);
+    memcpy(view.projection, w->camera.projection, sizeof view.projection);
     view.reversed_depth = true;
 
     ks_depth depth;

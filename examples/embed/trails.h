@@ -5,7 +5,7 @@
 #include <kiseki/kiseki.h>
 #include <kiseki/vulkan.h>
 
-#include "engine/engine.h"
+#include "world.h"
 
 typedef struct trails {
     ks_renderer *renderer;

@@ -88,6 +88,8 @@ Amounts amounts_of(ks_material material, vec4 color, float area, float cover, fl
                    Spot spot, uint source) {
     if (HAS(KS_OCCLUDED))
         color *= visibility(spot.solid, view_distance, material.depth_sharpness);
+    if (HAS(KS_OBLIQUE))
+        color *= is_cut_off(spot.pixel, view_distance) ? 0.0 : 1.0;
     if (HAS(KS_FOGGED))
         color *= exp(-frame.fog.w * max(view_distance, 0.0));
 

@@ -30,6 +30,9 @@ float saturate(float x) {
 // Unlike mix, this gives `a` exactly when the two are equal.
 #define LERP(a, b, t) ((a) + ((b) - (a)) * (t))
 
+// A float's first twelve bits. The product of two such is exact.
+#define SHORTENED(x) uintBitsToFloat(floatBitsToUint(x) & 0xfffff000u)
+
 vec2 unit_or(vec2 v, vec2 fallback) {
     float square = dot(v, v);
     return square > 1e-30 ? v * inversesqrt(square) : fallback;
@@ -60,6 +63,21 @@ vec2 on_screen(vec3 clip) {
 
 vec2 screen_size() {
     return vec2(frame.width, frame.height);
+}
+
+// What an oblique near plane adds to the host's depth in a pixel.
+float host_slant(vec2 pixel) {
+    precise vec2 parts = (pixel + 0.5 - 0.5 * screen_size()) * frame.oblique.xy;
+    precise float slant = parts.x + parts.y;
+    return slant;
+}
+
+// Whether such a plane is beyond a view distance.
+bool is_cut_off(vec2 pixel, float view_distance) {
+    precise float w = view_distance * frame.perspective + (1.0 - frame.perspective);
+    precise float past = view_distance * frame.host_scale + frame.host_offset +
+                         (host_slant(pixel) - frame.oblique.z) * w;
+    return past * frame.oblique.w < 0.0;
 }
 
 // World units in one pixel, at a view distance that may be behind the eye.

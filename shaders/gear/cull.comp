@@ -128,7 +128,7 @@ void main() {
     vec3 axis = rotate(record.orientation, vec3(0.0, 0.0, 1.0));
     vec4 center = vec4(place + axis * (0.5 * record.thickness), 1.0);
     float view_distance = clip_vector(center.xyz).z;
-    if (record.teeth == 0u ||
+    if ((record.teeth >> KS_GEAR_LAYERS_SHIFT & frame.layers) == 0u ||
         !SPHERE_IN_VIEW(frame.cull, center, record.reach + pixel_size(view_distance)))
         return;
 

@@ -100,7 +100,8 @@ int unhidden(float view_distance) {
     int mask = 0;
     for (int quarter = 0; quarter < 4; quarter++)
         mask |= int(view_distance <= host_distance(ivec2(gl_FragCoord.xy), quarter)) << quarter;
-    return mask;
+    mask = HAS(KS_HOST_DEPTH) ? mask : 15;
+    return HAS(KS_OBLIQUE) && is_cut_off(floor(gl_FragCoord.xy), view_distance) ? 0 : mask;
 }
 #endif
 

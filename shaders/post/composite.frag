@@ -25,6 +25,10 @@ void main() {
                  textureLod(glow, (vec2(pixel) + 0.5) / vec2(4 * textureSize(glow, 0)), 0.0).rgb;
     if (HAS(KS_TONE_MAP))
         color = tone_map(color, grade.knee);
+    if (HAS(KS_COVERAGE)) {
+        result = vec4(saturate(largest(max(1.0 - layer.passed, layer.light * grade.exposure))));
+        return;
+    }
     if (HAS(KS_TRANSMIT)) { // an encoded target is scaled so that black and white come out exact
         vec3 range = encode_srgb(min(color + layer.passed, 1.0)) - encode_srgb(min(color, 1.0));
         result = vec4(HAS(KS_ENCODE) ? range : layer.passed, 1.0 - alpha);

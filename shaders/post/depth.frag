@@ -18,6 +18,7 @@ void main() {
     if (second_nearest == NOWHERE)
         discard;
     gl_FragDepth =
-        saturate((second_nearest * frame.host_scale + frame.host_offset) / clip_w(second_nearest));
+        saturate((second_nearest * frame.host_scale + frame.host_offset) / clip_w(second_nearest) +
+                 host_slant(vec2(pixel)));
     unwritten = vec4(0.0);
 }

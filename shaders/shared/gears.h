@@ -26,6 +26,7 @@ KS_ASSERT_CELLS(ks_gear_record, KS_GEAR_CELLS)
 #define KS_GEAR_TEETH_MASK 0xffffu
 #define KS_GEAR_INVOLUTE 0x10000u
 #define KS_GEAR_MARKERS 0x20000u
+#define KS_GEAR_LAYERS_SHIFT 24u
 
 /* A scene keeps gears in pages, and the device in arenas of up to 2^KS_GEAR_BITS. */
 #define KS_GEAR_PAGE 4096u

@@ -65,9 +65,17 @@
 #define KS_SURVEY (1u << 23)     /* the first pass of `over`: see accumulate/layers.glsl */
 #define KS_DIMMED (1u << 24)     /* another mode, in a scene that has `over` */
 #define KS_LIT (1u << 25)
+#define KS_BIASED (1u << 26)
+#define KS_MOVED (1u << 27)    /* the set has a space of its own */
+#define KS_DRIFTING (1u << 28) /* knots move as they age */
+#define KS_FLIPBOOK (1u << 29)
+#define KS_FITTED (1u << 30)  /* the texture is stretched over the length */
+#define KS_OBLIQUE (1u << 31) /* the near plane is; gears have this bit too */
 
 /* All that matters once a segment has been made. */
-#define KS_PIXEL_BITS (0xffu | KS_HEADS | KS_BRIGHT | KS_SURVEY | KS_DIMMED | KS_LIT)
+#define KS_PIXEL_BITS                                                                          \
+    (0xffu | KS_HEADS | KS_BRIGHT | KS_SURVEY | KS_DIMMED | KS_LIT | KS_BIASED | KS_FLIPBOOK | \
+     KS_OBLIQUE)
 
 /* Variants of the shaders that draw or read solids. */
 #define KS_HOST_DEPTH (1u << 0)
@@ -86,6 +94,7 @@
 #define KS_DECODE (1u << 12) /* back again after dithering, for a target that encodes by itself */
 #define KS_TRANSPARENT (1u << 13)
 #define KS_TRANSMIT (1u << 14) /* give what passes of each channel, in place of the light */
+#define KS_COVERAGE (1u << 15) /* give how much of the pixel is ours, likewise */
 
 /* Light is summed in these units, and clamps at KS_FULL of them. */
 #define KS_UNITS 16384.0
@@ -106,6 +115,9 @@ struct ks_frame {
     vec4 eye_high, eye_low;
     vec4 fog;   /* colour, density */
     vec4 light; /* the way to it, and the ambient share */
+    /* For an oblique near plane: how the host's depth grows with each pixel from the middle; the
+     * depth of that plane; and 1 or -1, as depth goes on from there. */
+    vec4 oblique;
     float width, height;
     float focal;       /* pixels that one unit covers where w is 1 */
     float perspective; /* w is mix(1, distance, perspective) */
@@ -125,7 +137,8 @@ struct ks_frame {
     float layer_offset, layer_scale;
     KS_UINT layer_far, layer_shift;
     KS_UINT layer_tie; /* the most that the nearness of tied layers differs by */
-    KS_UINT unused0, unused1, unused2;
+    KS_UINT layers;    /* of the view */
+    KS_UINT unused0, unused1;
 };
 
 /* What a trail or a spiral needs at each pixel, besides its colour. */
@@ -209,7 +222,7 @@ struct ks_counters {
 };
 
 #ifndef VULKAN
-_Static_assert(offsetof(struct ks_frame, width) == 256 && sizeof(struct ks_frame) == 368, "std140");
+_Static_assert(offsetof(struct ks_frame, width) == 272 && sizeof(struct ks_frame) == 384, "std140");
 _Static_assert(offsetof(struct ks_counters, counts) == 112, "std430");
 #endif
 

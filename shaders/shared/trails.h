@@ -20,8 +20,8 @@ struct ks_shape {
     float tile;  /* the fraction of a texture's tile at which the knot lies; see below */
 };
 
-/* The sign of a shape's tile says that the path is rough there: its noise hides its direction, and
- * frame_side is to be used as it is. */
+/* With KS_FITTED, a shape's tile is the length of the path so far. Its sign says that the path is
+ * rough there: its noise hides its direction, and frame_side is to be used as it is. */
 
 /* Spans are culled and merged in sections of this many slots: a bit for each in one word. */
 #define KS_SECTION 32u
@@ -33,11 +33,24 @@ struct ks_shape {
 /* A ring has one anchor. A stored track has one for each section. */
 struct ks_anchor {
     KS_FLOAT3(place);
-    float merge_size; /* stored: the least pixel size at which the node that is split here merges */
-    vec4 bounds;      /* a sphere about its knots: the centre, from the anchor, and the radius */
+    /* Stored: the least pixel size at which the node that is split here merges. A ring: the share
+     * of the style's lifetime that it lacks. */
+    float merge_size;
+    vec4 bounds; /* a sphere about its knots: the centre, from the anchor, and the radius */
     float time_high, time_low; /* from the set's epoch, as their sum */
     KS_UINT track, section;    /* stored: its track in the page, and its number in that */
 };
+
+/* A ring is anchored anew when its offsets would lose precision: beyond this many units and steps
+ * from the anchor, or between one and two times this many lifetimes. */
+#define KS_FAR_UNITS 1024.0
+#define KS_FAR_STEPS 4096.0
+#define KS_FAR_LIFETIMES 256.0
+
+#define KS_TIME_ROUNDING 4e-7   /* of a knot's time, against its size */
+#define KS_LEAST_LIFETIME 1e-4f /* of a trail, against its style's */
+#define KS_DRIFT_LIFETIMES 2.0  /* after which a knot drifts no further */
+
 #define KS_ANCHOR_CELLS 3u
 KS_ASSERT_CELLS(ks_anchor, KS_ANCHOR_CELLS)
 
@@ -51,6 +64,9 @@ struct ks_track_record {
 #define KS_TRACK_LEAD_SHIFT 24u   /* two bits: first knots that only give context to the others */
 #define KS_TRACK_FOLLOW_SHIFT 26u /* two bits: last knots, likewise */
 #define KS_TRACK_HAS_HEAD 0x10000000u /* its last knot is the trail's last */
+#define KS_TRACK_ENDED 0x20000000u    /* a ring: nothing will join that knot to the next */
+#define KS_TRACK_NEAR 0x40000000u     /* fed: as `provisional` in a ks_emitter */
+#define KS_TRACK_EARLY 0x80000000u    /* fed: as `early` there */
 
 /* A span finds its neighbour past fewer pauses than this. */
 #define KS_MOST_PAUSES 64u
@@ -100,10 +116,19 @@ struct ks_style {
     KS_FLOAT3(side); /* for knots that were given none */
     float sharp;     /* 1 if its stops are so sudden that each needs ribs of its own */
 
-    float lighting;
-    float unused0, unused1, unused2;
+    float lighting, depth_bias;
+    float lifetime_variation, head_linger;
+
+    KS_FLOAT3(velocity);
+    float drag;
+    KS_FLOAT3(acceleration);
+    float turbulence;
+
+    float eddy_frequency; /* of the field's longest period; it has only twelve bits */
+    float eddy_rate;      /* cycles a second in which the field changes */
+    float columns, rows;  /* of a flip-book; the first is negative if the texture repeats */
 };
-#define KS_STYLE_CELLS 8u
+#define KS_STYLE_CELLS 11u
 KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
 
 /* One page as one view draws it. Its arrays are given by their first cells in the arena. */
@@ -123,24 +148,66 @@ struct ks_batch {
     /* The time from the set's epoch, as their sum. Generated: from the knot in slot `oldest`. */
     float now_high, now_low;
     KS_UINT time_rests; /* with KS_FINE_TIMES: the second float of each time, four to a cell */
+
+    KS_UINT velocities;
+    float scroll;     /* the fraction of a tile that the texture has moved */
+    float frame;      /* of a flip-book that plays in time; negative if it plays by age */
+    float eddy_phase; /* 0 to 1 */
+
+    /* With KS_MOVED: the quaternion from the set's space to the world, and the eye in that space.
+     */
+    vec4 turn, eye_high, eye_low;
 };
-#define KS_BATCH_CELLS 4u
+#define KS_BATCH_CELLS 8u
 KS_ASSERT_CELLS(ks_batch, KS_BATCH_CELLS)
 
 /* Asks trail/append.comp to bring some consecutive pushed tracks up to date. For each, the upload
- * has its state, its anchor (place and time), and its newest knots, newest first: offset, time,
- * colour and shape. Whatever the tracks share or do not have is left out. */
+ * has its state, its anchor (place, brevity and time), and its newest knots, newest first: offset,
+ * time, colour, shape and velocity. Whatever the tracks share or do not have is left out. */
 struct ks_append {
     KS_UINT source, count;
     KS_UINT depth; /* knots for each track */
     KS_UINT flags;
-    KS_UINT state; /* oldest | count << 16, with KS_APPEND_IN_STEP */
+    KS_UINT state; /* oldest | count << 16 | ended << 31, with KS_APPEND_IN_STEP */
     KS_UINT first_trail, ring;
-    KS_UINT track_words;                            /* of the upload */
-    KS_UINT anchors, tracks, knots, colors, shapes; /* cells of the first track; 0 for none */
+    KS_UINT track_words; /* of the upload */
+    KS_UINT anchors, tracks, knots, colors, shapes,
+        velocities; /* cells of the first track; 0 for none */
 };
 #define KS_APPEND_IN_STEP 1u /* the tracks share a state and times, which start the upload */
 #define KS_APPEND_ANCHORS 2u
+
+/* The part of one page that trail/feed.comp feeds. Its arrays start at that part's first track. */
+struct ks_fed_run {
+    KS_UINT count, first_trail;
+    KS_UINT first_item; /* of the host's arrays, as they are bound */
+    KS_UINT anchors;
+    KS_UINT tracks, knots, colors, shapes;
+    KS_UINT velocities, unused0, unused1, unused2;
+};
+#define KS_FED_RUNS 32u
+#define KS_FED_ARRAYS 7u /* in the order of ks_device_samples */
+
+struct ks_feed {
+    vec4 origin_high, origin_low;
+    KS_FLOAT3(axis);
+    float width;
+    float now_high, now_low; /* from the set's epoch, as their sum */
+    float lifetime, least_interval;
+    float min_distance, max_jump, max_gap;
+    float tiles; /* as in ks_style, or negative if it is fitted */
+    KS_UINT ring, facing;
+    KS_UINT framed; /* 1 if knots need frames or tiles */
+    KS_UINT unused;
+    uvec4 arrays[KS_FED_ARRAYS]; /* x: the first word; y: words apart, or 0 if there is none */
+    KS_STRUCT ks_fed_run runs[KS_FED_RUNS];
+};
+
+/* The push constants of trail/strips.comp. */
+struct ks_strip_range {
+    KS_FLOAT3(eye); /* from the host's origin */
+    KS_UINT room;   /* vertices */
+};
 
 /* Batches of one class in one arena, which go through each stage together. */
 struct ks_trail_pass {
@@ -166,7 +233,7 @@ struct ks_trail_work {
     KS_UINT key_counts[KS_SORT_KEYS];
 };
 
-#define KS_SEGMENT_CELLS 12u
+#define KS_SEGMENT_CELLS 13u
 #define KS_MOST_SPAN_SEGMENTS 272u
 
 #define KS_TILE 8u    /* pixels along a side of a tile of the screen */

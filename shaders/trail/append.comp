@@ -14,6 +14,8 @@ layout(binding = 2) buffer Arena {
     uvec4 arena[];
 };
 
+#include "trail/ring.glsl"
+
 uint cursor; // in the upload
 
 uvec3 take_three() {
@@ -26,30 +28,6 @@ uvec4 take_four() {
     return uvec4(three, upload[cursor++]);
 }
 
-// The least sphere that holds a sphere and a point.
-vec4 grown(vec4 sphere, vec3 point) {
-    float gap = distance(point, sphere.xyz), growth = 0.5 * max(gap - sphere.w, 0.0);
-    return sphere + vec4((point - sphere.xyz) * (growth / max(gap, 1e-30)), growth);
-}
-
-uint wrapped(uint slot, uint ring) {
-    return slot >= ring ? slot - ring : slot;
-}
-
-// Every invocation makes as many turns of this loop, and of the one in main: see "Writing shaders
-// for lavapipe" in docs/architecture.md.
-vec4 bounds_of_ring(uint first_cell, uint ring, uint oldest, uint count) {
-    vec3 low = vec3(1e30), high = vec3(-1e30);
-    uint knot = 0u;
-    do {
-        uint slot = wrapped(oldest + min(knot, count - 1u), ring);
-        vec3 offset = uintBitsToFloat(arena[first_cell + slot].xyz);
-        low = min(low, offset);
-        high = max(high, offset);
-    } while (++knot < ring);
-    return vec4(0.5 * (low + high), 0.5 * distance(low, high));
-}
-
 void main() {
     ks_append append = records[gl_WorkGroupID.x];
     uint track = gl_WorkGroupID.y * KS_GROUP + gl_LocalInvocationID.x;
@@ -58,12 +36,13 @@ void main() {
     bool in_step = (append.flags & KS_APPEND_IN_STEP) != 0u;
     cursor = append.source + (in_step ? append.depth : 0u) + track * append.track_words;
     uint state = in_step ? append.state : upload[cursor++];
-    uint oldest = state & 0xffffu, count = state >> 16, first_slot = track * append.ring;
+    uint oldest = state & 0xffffu, count = state >> 16 & 0x7fffu, first_slot = track * append.ring;
     uint anchor = append.anchors + track * KS_ANCHOR_CELLS;
     arena[append.tracks + track] =
-        uvec4((append.first_trail + track) | KS_TRACK_HAS_HEAD, count, oldest, 0u);
+        uvec4((append.first_trail + track) | KS_TRACK_HAS_HEAD | (state >> 31) * KS_TRACK_ENDED,
+              count, oldest, 0u);
     if ((append.flags & KS_APPEND_ANCHORS) != 0u) {
-        arena[anchor] = uvec4(take_three(), 0u);
+        arena[anchor] = take_four();
         arena[anchor + 2u] = uvec4(upload[cursor], upload[cursor + 1u], 0u, 0u);
         cursor += 2u;
     }
@@ -84,6 +63,8 @@ void main() {
                 arena[append.colors + first_slot + slot] = take_four();
             if (append.shapes != 0u)
                 arena[append.shapes + first_slot + slot] = take_four();
+            if (append.velocities != 0u)
+                arena[append.velocities + first_slot + slot] = uvec4(take_three(), 0u);
             bounds = grown(bounds, uintBitsToFloat(offset));
             refit = refit || slot == refit_slot;
         }

@@ -38,8 +38,7 @@ void store_segment(Segment segment) {
     uint index = atomicAdd(bins.draw.x, 6u) / 6u;
     vec4 cells[KS_SEGMENT_CELLS];
     pack_segment(segment, cells);
-    [[unroll]] for (uint i = 0u; i < KS_SEGMENT_CELLS;
-                    i++) if (i / 2u != 4u || IS_TUBE) // as pack_segment lays them out
+    [[unroll]] for (uint i = 0u; i < KS_SEGMENT_CELLS; i++) if (is_used(i))
         segment_cells[min(index, pass.segment_room - 1u) * KS_SEGMENT_CELLS + i] = cells[i];
     COVER_INVOCATION(bins.count, index, 1u)
     if (index == 0u) {

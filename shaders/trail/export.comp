@@ -11,14 +11,7 @@ READS_SECTIONS; // declared only: nothing is merged here
 WRITES_EXPORT;
 
 #include "common/export.glsl"
-#include "trail/oriented.glsl"
-
-// On the screen a stroke needs no side vector. In the world it is square to the line of sight.
-vec3 facing_side(Span span, Sweep sweep, vec3 point, float s) {
-    vec3 own = tangent_at(span.curve, s);
-    vec3 tangent = normalize(own + LERP(sweep.mitre0, sweep.mitre1, s));
-    return mitred(nearest_side(cross(tangent, line_of_sight(point)), tangent), own);
-}
+#include "trail/solid.glsl"
 
 void main() {
     uint own = item_index() % range.section_items;
@@ -31,12 +24,8 @@ void main() {
     float s =
         rib == steps ? span.live.y : LERP(span.live.x, span.live.y, float(rib) / float(steps));
 
-    Look look = look_at(span, s);
-    vec3 point = position_at(span.curve, s);
-    vec3 side = HAS(KS_ORIENTED) ? side_at(span, sweep, s) : facing_side(span, sweep, point, s);
-    float half_width = world_half_width(look.half_width, clip_vector(point).z);
-    put(point + side * (corner == 1u || corner == 2u ? half_width : -half_width),
-        unit_or(cross(side, tangent_at(span.curve, s)), vec3(0.0, 0.0, 1.0)),
-        vec4(look.color.rgb / max(look.color.a, 1e-30), look.color.a), track.trail,
+    Cut cut = cut_at(span, sweep, s);
+    put(cut.middle + (corner == 1u || corner == 2u ? cut.to_edge : -cut.to_edge), cut.normal,
+        cut.color, track.trail,
         knot >= track.first && knot < track.last && span.live.y > span.live.x);
 }

@@ -16,17 +16,6 @@ struct Sweep {
     float bend;          // roughly, radians through which the side vector moves
 };
 
-vec3 nearest_side(vec3 guess, vec3 tangent) {
-    vec3 any_side =
-        cross(abs(tangent.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, 1.0), tangent);
-    vec3 side = guess - tangent * dot(guess, tangent);
-    return normalize(dot(side, side) > 1e-10 ? side : any_side);
-}
-
-vec3 transport(vec3 side, vec3 from, vec3 to) {
-    return nearest_side(side - (from + to) * (dot(side, to) / max(1.0 + dot(from, to), 1e-4)), to);
-}
-
 Sweep sweep_of(Span span) {
     vec3 own0 = tangent_at(span.curve, 0.0), own1 = tangent_at(span.curve, 1.0);
     vec3 t0 = joint_tangent(own0, span.before), t1 = joint_tangent(own1, span.after);
@@ -101,7 +90,7 @@ vec3 side_at(Span span, Sweep sweep, float s) {
 struct OrientedRib {
     vec3 left, right; // in clip space
     vec4 color;
-    float u;
+    vec2 uw;
 };
 
 // `cap` is an angle around a round cap: 0 at the rib itself, and -pi/2 or pi/2 at the cap's tip.
@@ -125,7 +114,7 @@ OrientedRib oriented_rib(Span span, Sweep sweep, float s, float cap) {
         if (HAS(KS_SOFT))
             look.color *= smoothstep(0.0, style.material.softness, 1.0 - abs(sin(cap)));
     }
-    return OrientedRib(clip_point(point - side), clip_point(point + side), look.color, look.u);
+    return OrientedRib(clip_point(point - side), clip_point(point + side), look.color, look.uw);
 }
 
 // Moves a corner that is outside the near or the far plane onto it, towards `goal`. Returns false
@@ -181,7 +170,8 @@ Segment oriented_segment(OrientedRib a, OrientedRib b, uint bits, bool clip) {
     segment.color0 = a.color;
     segment.color1 = b.color;
     segment.distances = vec2(a.left.z, b.left.z) + rises;
-    segment.texture_us = vec2(a.u, b.u);
+    segment.texture_us = vec2(a.uw.x, b.uw.x);
+    segment.book.xy = vec2(a.uw.y, b.uw.y);
     return segment;
 }
 

@@ -42,6 +42,8 @@ struct Segment {
     float w_ratio;  // of the first end's clip w to the second's
     vec2 texture_us;
     ks_material material;
+    vec4 book; // a flip-book's frame at each end, and its columns and rows as in ks_style
+    float depth_bias;
 };
 
 // Filtering over one pixel of the minor axis makes each column's sum exactly the stroke's width.
@@ -63,19 +65,27 @@ void pack_segment(Segment s, out vec4 cells[KS_SEGMENT_CELLS]) {
     cells[6] = vec4(s.color0.a, s.color1.a, s.distances);
     cells[7] = vec4(s.material.softness, s.material.sheen, s.material.weight_distance,
                     s.material.depth_sharpness);
-    cells[8] = vec4(IS_TUBE ? k.light0 : vec3(0.0), 0.0);
+    cells[8] = vec4(IS_TUBE ? k.light0 : vec3(0.0), s.depth_bias);
     cells[9] = vec4(IS_TUBE ? k.light1 : vec3(0.0), 0.0);
-    cells[10] = vec4(s.texture_us, s.box.axis);
-    cells[11] = vec4(s.box.center, s.box.reach);
+    cells[10] = s.book;
+    cells[11] = vec4(s.texture_us, s.box.axis);
+    cells[12] = vec4(s.box.center, s.box.reach);
+}
+
+bool is_used(uint cell) {
+    return cell == 8u    ? HAS(KS_LIT | KS_BIASED)
+           : cell == 9u  ? IS_TUBE
+           : cell == 10u ? HAS(KS_FLIPBOOK)
+                         : true;
 }
 
 Segment unpack_segment(vec4 c[KS_SEGMENT_CELLS]) {
     return Segment(Stroke(c[0].xy, c[0].zw, c[1].xy, c[1].zw, c[2].xy, c[2].zw, c[3].xy, c[3].z,
                           c[8].xyz, c[9].xyz),
                    Quad(c[0].xy, c[0].zw, c[2].xy, c[2].zw, c[1].xy, c[1].zw, c[3].xy),
-                   Box(c[11].xy, c[10].zw, c[11].zw), c[3].w, floatBitsToUint(c[5].w),
-                   vec4(c[4].rgb, c[6].x), vec4(c[5].rgb, c[6].y), c[6].zw, c[4].w, c[10].xy,
-                   ks_material(WORDS(c[7])));
+                   Box(c[12].xy, c[11].zw, c[12].zw), c[3].w, floatBitsToUint(c[5].w),
+                   vec4(c[4].rgb, c[6].x), vec4(c[5].rgb, c[6].y), c[6].zw, c[4].w, c[11].xy,
+                   ks_material(WORDS(c[7])), c[10], c[8].w);
 }
 
 #endif

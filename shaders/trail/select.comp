@@ -21,7 +21,9 @@ bool in_view(bool whole_node) {
     float radius = track.anchor.bounds.w * (CURVE == CURVE_SMOOTH ? 2.0 : 1.001);
     float pixel = pixel_size(clip_vector(center.xyz).z + radius);
     radius += 2.0 * (style.widest * mix(1.0, pixel, style.in_pixels) + pixel);
-    return SPHERE_IN_VIEW(frame.cull, center,
+    // Drifting knots leave their bounds, and are culled span by span.
+    return HAS(KS_DRIFTING) ||
+           SPHERE_IN_VIEW(frame.cull, center,
                           radius + (whole_node ? 2.0 * KS_LONGEST_MERGE * pixel : 0.0));
 }
 
@@ -40,7 +42,9 @@ void main() {
     uint section = index - load_batch(batch_index).first_section;
     open_section(batch_index, section);
 
-    uint size = HAS(KS_MERGING) && HAS(KS_STORED) ? merged_node_size() : KS_SECTION;
+    uint size = (VARIANT & (KS_MERGING | KS_STORED | KS_DRIFTING)) == (KS_MERGING | KS_STORED)
+                    ? merged_node_size()
+                    : KS_SECTION;
     uint steps = min(size, track.ring - track.first_slot);
     bool whole_node = size > KS_SECTION;
     bool needed = track.count > 0u && (track.first_slot & (size - 1u)) == 0u &&

@@ -16,6 +16,8 @@ float wedge2(vec2 a, vec2 b) {
     return dot2(perpendicular(a), b);
 }
 
+const bool BIASED = HAS(KS_BIASED);
+
 // Where a pixel is on a segment.
 struct Hit {
     float area, cover;
@@ -153,7 +155,8 @@ Hit hit_quad(Segment segment, vec2 pixel) {
 }
 
 // The view distance of the plane that touches a quad at a hit. Sorting needs it: `rough` is off by
-// enough to put two ribbons in one plane in patches over each other.
+// enough to put two ribbons in one plane in patches over each other. With a bias, it is the
+// nearest in the whole pixel, where a host may have taken its samples.
 float plane_distance(Segment segment, Hit hit, vec2 pixel, float rough) {
     Quad quad = segment.quad;
     bool perspective = frame.perspective != 0.0;
@@ -170,6 +173,10 @@ float plane_distance(Segment segment, Hit hit, vec2 pixel, float rough) {
                         (spread / (spread * spread + 1e-12));
     precise float exact = ends.x + ((ends.y - ends.x) * (hit.along + step.x) +
                                     LERP(slopes.x, slopes.y, hit.along) * step.y);
+    precise vec2 gradient =
+        abs((ends.y - ends.x) * rib.yx - LERP(slopes.x, slopes.y, hit.along) * ahead.yx) *
+        (abs(spread) / (spread * spread + 1e-12));
+    exact += BIASED ? (gradient.x + gradient.y) * (perspective ? 0.5 : -0.5) : 0.0;
     precise float reach = 16.0 * pixel_size(rough); // edge-on, the plane is nowhere in particular
     exact = clamp(perspective ? 1.0 / max(exact, 1e-30) : exact, rough - reach, rough + reach);
     return exact;
@@ -209,27 +216,52 @@ float tube_lighting(Stroke stroke, Hit hit) {
     return mean;
 }
 
+// `place` is within the frame.
+vec4 frame_color(vec2 grid, float frame, vec2 place, float level) {
+    precise float row = floor((frame + 0.5) / grid.x);
+    precise vec2 cell = vec2(frame - row * grid.x, row - grid.y * floor((row + 0.5) / grid.y));
+    precise vec2 at = (cell + place) / grid;
+    return textureLod(pattern, at, level);
+}
+
+// A flip-book fades from each frame to the next, and keeps its filter out of those beside them.
+vec4 texture_color(Segment segment, Hit hit) {
+    vec2 us = segment.texture_us, grid = HAS(KS_FLIPBOOK) ? abs(segment.book.zw) : vec2(1.0);
+    precise vec2 size = vec2(textureSize(pattern, 0)) / grid;
+    precise vec2 texels =
+        size * vec2(abs(us.y - us.x) / max(segment.line_length, 1e-3), 0.5 / max(hit.radius, 1e-3));
+    precise vec2 place = vec2(LERP(us.x, us.y, hit.share), 0.5 + 0.5 * hit.across);
+    precise vec4 color;
+    if (HAS(KS_FLIPBOOK)) {
+        precise float footprint = max(min(largest(texels), 0.5 * min(size.x, size.y)), 1.0);
+        precise vec2 inset = min((footprint > 1.0 ? footprint : 0.5) / size, 0.5);
+        place = clamp(vec2(segment.book.z < 0.0 ? fract(place.x) : place.x, place.y), inset,
+                      1.0 - inset);
+        precise float frame = LERP(segment.book.x, segment.book.y, hit.share), first = floor(frame);
+        vec4 own = frame_color(grid, first, place, log2(footprint));
+        color = LERP(own, frame_color(grid, first + 1.0, place, log2(footprint)), frame - first);
+    } else {
+        color = textureLod(pattern, place, log2(largest(texels)));
+    }
+    return color;
+}
+
 // `share` scales the light.
 Amounts segment_light(Segment segment, Spot spot, float share) {
     Hit hit = hit_segment(segment, spot.pixel);
     float t = hit.share;
     precise float view_distance = LERP(segment.distances.x, segment.distances.y, t) + hit.rise;
-    if (HAS(KS_ORIENTED) ? OVER || DIMMED : false)
+    if (HAS(KS_ORIENTED) ? OVER || DIMMED || BIASED : false)
         view_distance = plane_distance(segment, hit, spot.pixel, view_distance);
+    view_distance -= BIASED ? segment.depth_bias : 0.0;
     // A little of the first colour always remains, so that rounding cannot make the blend negative.
     precise vec4 color = segment.color0 + (segment.color1 - segment.color0) * 0.999999 * t;
     if (IS_TUBE)
         color.rgb *= tube_lighting(segment.stroke, hit);
     if (HAS(KS_SHEEN))
         color.rgb *= max(LERP(1.0, silk(hit.across, hit.radius), segment.material.sheen), 0.0);
-    if (HAS(KS_TEXTURED)) {
-        vec2 us = segment.texture_us;
-        precise vec2 texels =
-            vec2(textureSize(pattern, 0)) *
-            vec2(abs(us.y - us.x) / max(segment.line_length, 1e-3), 0.5 / max(hit.radius, 1e-3));
-        precise vec2 place = vec2(LERP(us.x, us.y, t), 0.5 + 0.5 * hit.across);
-        color *= textureLod(pattern, place, log2(largest(texels)));
-    }
+    if (HAS(KS_TEXTURED))
+        color *= texture_color(segment, hit);
     precise float area = hit.area * share;
     return amounts_of(segment.material, color, area, hit.cover, view_distance, spot,
                       segment.bits & KS_TRACK_TRAIL_MASK);

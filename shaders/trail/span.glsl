@@ -125,7 +125,23 @@ Cubic smooth_cubic(vec3 start, vec3 chord, vec3 before, vec3 after) {
 struct Variety {
     vec4 color;
     float half_width;
+    vec2 lengths; // with KS_FITTED: of the path so far, at its tail and its head
 };
+
+// The length of the path so far, where it has an age.
+float length_at(float age) {
+    uint low = 0u, step = 1u << findMSB(HAS(KS_STORED) ? track.count : track.ring);
+    do {
+        uint next = min(low + step, track.count - 1u);
+        low = load_knot(wrapped(track.oldest + next)).age >= age ? next : low;
+        step /= 2u;
+    } while (step != 0u);
+    uint older = wrapped(track.oldest + low),
+         newer = wrapped(track.oldest + min(low + 1u, track.count - 1u));
+    float from = load_knot(older).age, to = load_knot(newer).age;
+    return LERP(abs(load_shape(older).tile), abs(load_shape(newer).tile),
+                saturate((from - age) / max(from - to, 1e-30)));
+}
 
 Variety load_variety() {
     float place = float(track.trail) * style.palette_step;
@@ -137,7 +153,8 @@ Variety load_variety() {
     vec3 color = style.color.rgb * frame.pre_exposure * LERP(own, next, fract(place)) *
                  (1.0 - style.brightness_variation * fraction_of(random));
     return Variety(vec4(color, style.color.a),
-                   style.half_width * (1.0 - style.width_variation * fraction_of(random << 16)));
+                   style.half_width * (1.0 - style.width_variation * fraction_of(random << 16)),
+                   HAS(KS_FITTED) ? vec2(length_at(style.lifetime), length_at(0.0)) : vec2(0.0));
 }
 
 struct Span {
@@ -179,6 +196,9 @@ void load_attributes(inout Span span, uint slot, Variety variety) {
         0.5 * (length(chord_of(c)) + length(c.leg0) + length(c.leg1) + length(c.leg2));
     vec2 tiles = abs(vec2(a.tile, b.tile));
     span.tiles = vec2(tiles.x, tiles.y + round(tiles.x + span_length * style.tiles - tiles.y));
+    if (HAS(KS_FITTED))
+        span.tiles =
+            (tiles - variety.lengths.x) / max(variety.lengths.y - variety.lengths.x, 1e-20);
     span.rough = min(floatBitsToInt(a.tile), floatBitsToInt(b.tile)) < 0;
 }
 
@@ -202,10 +222,13 @@ Span load_span(uint slot, Variety variety) {
     load_attributes(span, slot, variety);
     bool still = is_pause(from, to) || (chord == vec3(0.0) && span.curve.leg1 == vec3(0.0));
     bool fans = HAS(KS_FIXED) && span.given_sides.x != span.given_sides.y;
-    if (HAS(KS_HEADS)) // at the knot itself, if nothing leads on from it
+    if (HAS(KS_HEADS)) { // at the knot itself, if nothing leads on from it
         span.live = vec2(to.broken ? 0.0 : span.live.y);
-    else if (to.broken || (still && !fans))
+        if (to.broken && (track.ended || number_of(slot) < track.last))
+            span.color0.a *= saturate(1.0 - from.age / style.head_linger);
+    } else if (to.broken || (still && !fans)) {
         span.live = vec2(0.0);
+    }
     span.still = still;
     return span;
 }
@@ -229,8 +252,10 @@ bool is_sharp() {
 // The style at one place on a span.
 struct Look {
     vec4 color; // premultiplied
+    vec3 hue;   // not so
     float half_width;
-    float u; // along the texture
+    vec2 uw;   // along the texture, and the frame of a flip-book
+    float age; // 0 to 1
 };
 
 Look look_at(Span span, float s) {
@@ -243,9 +268,11 @@ Look look_at(Span span, float s) {
     color.a *= style.fade == 0.0   ? 1.0
                : style.fade == 1.0 ? left
                                    : pow(max(left, 1e-30), style.fade);
-    return Look(vec4(color.rgb * color.a, color.a),
+    float u = HAS(KS_FITTED) || style.tiles > 0.0 ? LERP(span.tiles.x, span.tiles.y, s) : left;
+    float page = batch.frame < 0.0 ? age * (abs(style.columns) * style.rows - 1.0) : batch.frame;
+    return Look(vec4(color.rgb * color.a, color.a), color.rgb,
                 LERP(span.half_widths.x, span.half_widths.y, s) * max(width, 0.0),
-                style.tiles > 0.0 ? LERP(span.tiles.x, span.tiles.y, s) : left);
+                vec2(u - batch.scroll, page), age);
 }
 
 // The half width in world units, at a view distance.

@@ -79,7 +79,7 @@ struct StrokeRib {
     float blur;   // pixels over which the cut fades
     vec2 slack; // pixels of straight ribbon before and after the rib, where rounding must not start
     vec4 color;
-    float u;
+    vec2 uw;
     vec3 light; // as from light_on_tube
 };
 
@@ -116,7 +116,7 @@ StrokeRib stroke_rib(Span span, ScreenSpan screen, float s) {
     return StrokeRib(point, radius, velocity + perpendicular(velocity) * tilt,
                      is_sharp() ? 1.0 : clamp(2.0 - least_room, SHARPEST_CUT, 1.0),
                      min(pixels, (radius / clip_w(point.z) + 1.0) * abs(tilt)) + 0.5, look.color,
-                     look.u, light);
+                     look.uw, light);
 }
 
 // Turns the last rib of a span to the middle or the far side of the two wedges that fill the
@@ -143,7 +143,7 @@ StrokeRib rib_between(StrokeRib a, StrokeRib b, float t) {
     vec3 point = LERP(a.point, b.point, t);
     point.z = max(point.z, frame.near_distance);
     return StrokeRib(point, max(LERP(a.radius, b.radius, t), 0.0), vec2(0.0), 1.0, vec2(0.5),
-                     LERP(a.color, b.color, t), LERP(a.u, b.u, t), LERP(a.light, b.light, t));
+                     LERP(a.color, b.color, t), LERP(a.uw, b.uw, t), LERP(a.light, b.light, t));
 }
 
 // Clips to the near and far planes, and to where the stroke can touch the screen.
@@ -219,7 +219,8 @@ Segment stroke_segment(StrokeRib a, StrokeRib b, uint bits, bool clip) {
     segment.color0 = a.color;
     segment.color1 = b.color;
     segment.distances = vec2(a.point.z, b.point.z);
-    segment.texture_us = vec2(a.u, b.u);
+    segment.texture_us = vec2(a.uw.x, b.uw.x);
+    segment.book.xy = vec2(a.uw.y, b.uw.y);
     return segment;
 }
 

@@ -217,6 +217,8 @@ Segment make_segment(Plan plan, int index, Rib a, Rib b, bool clip) {
                           : stroke_segment(a.stroke, b.stroke, track.trail | ends | rounded, clip);
     segment.w_ratio = clip_w(segment.distances.x) / clip_w(segment.distances.y);
     segment.material = style.material;
+    segment.book.zw = vec2(style.columns, style.rows);
+    segment.depth_bias = style.depth_bias;
     segment.color0 = max(segment.color0, 0.0);
     segment.color1 = max(segment.color1, 0.0);
     if (segment.color0.a + segment.color1.a <= 0.0)

@@ -3,6 +3,7 @@
 #define TRACK_GLSL
 
 #include "common/scene.glsl"
+#include "trail/sides.glsl"
 
 const uint CURVE = VARIANT >> KS_KIND_SHIFT & 7u;
 const uint CURVE_LINEAR = 0u, CURVE_SMOOTH = 1u, CURVE_BEZIER = 2u;
@@ -21,6 +22,7 @@ struct Track {
     uint first, last; // the numbers of the knots that its own spans touch
     uint trail;
     bool has_head;
+    bool ended; // nothing will follow its last knot
 };
 
 // An invocation works on one section. These are set by open_section.
@@ -33,17 +35,23 @@ ks_batch load_batch(uint index) {
     uvec4 a = texelFetch(batch_cells, cell), b = texelFetch(batch_cells, cell + 1);
     uvec4 c = texelFetch(batch_cells, cell + 2);
     uvec4 d = texelFetch(batch_cells, cell + 3);
-    vec3 times = uintBitsToFloat(d.xyz);
-    return ks_batch(WORDS(a), WORDS(b), WORDS(c), times.x, times.y, times.z, d.w);
+    uvec4 e = texelFetch(batch_cells, cell + 4);
+    vec3 times = uintBitsToFloat(d.xyz), phases = uintBitsToFloat(e.yzw);
+    return ks_batch(WORDS(a), WORDS(b), WORDS(c), times.x, times.y, times.z, d.w, e.x, phases.x,
+                    phases.y, phases.z, uintBitsToFloat(texelFetch(batch_cells, cell + 5)),
+                    uintBitsToFloat(texelFetch(batch_cells, cell + 6)),
+                    uintBitsToFloat(texelFetch(batch_cells, cell + 7)));
 }
 
 ks_style load_style(uint cell) {
     vec4 widths = scene_floats(cell + 1u), times = scene_floats(cell + 2u);
     vec4 variety = scene_floats(cell + 3u), material = scene_floats(cell + 4u);
     vec4 details = scene_floats(cell + 5u), side = scene_floats(cell + 6u);
-    vec4 last = scene_floats(cell + 7u);
+    vec4 extras = scene_floats(cell + 7u), slowing = scene_floats(cell + 8u);
+    vec4 pulling = scene_floats(cell + 9u), last = scene_floats(cell + 10u);
     return ks_style(scene_floats(cell), WORDS(widths), WORDS(times), WORDS(variety),
-                    ks_material(WORDS(material)), WORDS(details), side.xyz, side.w, WORDS(last));
+                    ks_material(WORDS(material)), WORDS(details), side.xyz, side.w, WORDS(extras),
+                    slowing.xyz, slowing.w, pulling.xyz, pulling.w, WORDS(last));
 }
 
 ks_anchor load_anchor(uint cell) {
@@ -58,10 +66,34 @@ float age_of(ks_anchor anchor) {
     return age;
 }
 
-// `section` counts within the batch.
+vec3 turned(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// From the set's axes.
+vec3 to_world(vec3 v) {
+    return HAS(KS_MOVED) ? turned(batch.turn, v) : v;
+}
+
+// The view moves into the set's space, so that nothing else need know of it.
+void enter_space() {
+    vec4 back = vec4(-batch.turn.xyz, batch.turn.w);
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        frame.to_clip[i].xyz = turned(back, frame.to_clip[i].xyz);
+        frame.to_view[i].xyz = turned(back, frame.to_view[i].xyz);
+    }
+    [[unroll]] for (int i = 0; i < 6; i++) frame.cull[i].xyz = turned(back, frame.cull[i].xyz);
+    frame.light.xyz = turned(back, frame.light.xyz);
+    frame.eye_high = batch.eye_high;
+    frame.eye_low = batch.eye_low;
+}
+
+// `section` counts within the batch. An invocation opens only one.
 void open_section(uint batch_index, uint section) {
     batch = load_batch(batch_index);
     style = load_style(batch.style);
+    if (HAS(KS_MOVED))
+        enter_space();
     uint ring_sections = (batch.ring + KS_SECTION - 1u) / KS_SECTION;
     uint anchor = HAS(KS_STORED) ? section : section / ring_sections;
     track.anchor = load_anchor(batch.anchors + anchor * KS_ANCHOR_CELLS);
@@ -84,6 +116,10 @@ void open_section(uint batch_index, uint section) {
     track.last = max(record.count, 1u) - 1u - (record.trail >> KS_TRACK_FOLLOW_SHIFT & 3u);
     track.trail = record.trail & KS_TRACK_TRAIL_MASK;
     track.has_head = (record.trail & KS_TRACK_HAS_HEAD) != 0u;
+    track.ended = HAS(KS_STORED) || (record.trail & KS_TRACK_ENDED) != 0u;
+    float share = 1.0 - style.lifetime_variation * fraction_of(hash(track.trail ^ 0x11feu));
+    share *= HAS(KS_STORED | KS_GENERATED) ? 1.0 : 1.0 - track.anchor.merge_size;
+    style.lifetime *= max(share, KS_LEAST_LIFETIME);
     if (HAS(KS_GENERATED)) { // as ks_wander_phase and ks_generated_window have it
         bool late = index >= batch.first_late;
         float phase = float(track.trail * 0x9e3779b9u >> 8) / 16777216.0;
@@ -114,8 +150,8 @@ struct Knot {
     bool broken;
 };
 
-// For a knot that has the open section's anchor.
-Knot load_near_knot(uint slot) {
+// As it was emitted, from its own anchor.
+Knot load_plain_knot(uint slot) {
     uvec4 cell = scene_words(batch.knots + index_of(slot));
     uint number = number_of(slot);
     float time = HAS(KS_GENERATED) ? float(number) * style.interval
@@ -131,16 +167,26 @@ Knot load_near_knot(uint slot) {
                 (cell.w & KS_KNOT_BREAK) != 0u || number == 0u || number >= track.count);
 }
 
+#include "trail/drift.glsl"
+
+// For a knot that has the open section's anchor.
+Knot load_near_knot(uint slot) {
+    Knot knot = load_plain_knot(slot);
+    knot.offset += drift_of(slot, track.anchor.place, knot.offset, knot.age);
+    return knot;
+}
+
 // A stored knot's age comes from its own anchor, so that all sections agree on it.
 Knot load_knot(uint slot) {
-    Knot knot = load_near_knot(slot);
     if (!HAS(KS_STORED))
-        return knot;
+        return load_near_knot(slot);
+    Knot knot = load_plain_knot(slot);
     ks_anchor own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
     precise vec3 shift = own.place - track.anchor.place;
     precise float delay =
         (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
     precise float age = HAS(KS_FINE_TIMES) ? knot.age : age_of(own) - knot.time;
+    knot.offset += drift_of(slot, own.place, knot.offset, age);
     return Knot(knot.offset + shift, knot.time + delay, age,
                 2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
 }
@@ -158,13 +204,6 @@ vec2 live_range(float start_age, float end_age) {
 vec3 load_handle(uint slot, bool leaving) {
     uint index = HAS(KS_GENERATED) ? index_of(slot) : 2u * index_of(slot) + uint(leaving);
     return scene_floats(batch.handles + index).xyz;
-}
-
-vec3 unpack_side(uint bits, vec3 fallback) {
-    vec2 xy = (vec2(bits & 0xffffu, bits >> 16) - 32768.0) / 32767.0;
-    float z = 1.0 - abs(xy.x) - abs(xy.y);
-    vec2 folded = (1.0 - abs(xy.yx)) * vec2(xy.x < 0.0 ? -1.0 : 1.0, xy.y < 0.0 ? -1.0 : 1.0);
-    return bits == 0u ? fallback : normalize(vec3(z < 0.0 ? folded : xy, z));
 }
 
 ks_shape load_shape(uint slot) {

@@ -12,9 +12,6 @@ vec3 exact_sum(vec3 a, vec3 b, inout vec3 rest) {
     return sum;
 }
 
-// A float's first twelve bits. The product of two such is exact.
-#define SHORTENED(x) uintBitsToFloat(floatBitsToUint(x) & 0xfffff000u)
-
 // The point nearest to the eye on the line from a knot, and in w its parameter.
 vec4 nearest_to_eye(vec3 offset, vec3 chord) {
     vec3 rest = -frame.eye_low.xyz, high = SHORTENED(chord), low = chord - high;
@@ -60,8 +57,9 @@ Span load_narrowed_span(uint slot, Variety variety) {
         span.ages = LERP(span.ages.xx, span.ages.yy, s);
         span.live = live_range(span.ages.x, span.ages.y);
         span.half_widths = LERP(span.half_widths.xx, span.half_widths.yy, s);
-        span.tiles = fract(LERP(span.tiles.x, span.tiles.y, s.x)) +
-                     vec2(0.0, (kept.y - kept.x) * style.tiles);
+        span.tiles = HAS(KS_FITTED) ? LERP(span.tiles.xx, span.tiles.yy, s)
+                                    : fract(LERP(span.tiles.x, span.tiles.y, s.x)) +
+                                          vec2(0.0, (kept.y - kept.x) * style.tiles);
         vec4 color = span.color0;
         span.color0 = LERP(color, span.color1, s.x);
         span.color1 = LERP(color, span.color1, s.y);

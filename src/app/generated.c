@@ -6,11 +6,11 @@
 #include "base/hash.h"
 
 enum {
-    RATE = 60, /* keys or pushes in a second */
+    RATE = APP_PUSH_RATE, /* of keys too */
     TRAILS_IN_SET = 4,
     KEYS_ALIVE = 64,
     KEYS_AFTER_ZERO = 2 * RATE,
-    PUSHES_ALIVE = 32,
+    PUSHES_ALIVE = APP_PUSHES_ALIVE,
 };
 
 /* In pixels of the suite's view, which are the units of all but bench-sets. */
@@ -21,13 +21,6 @@ enum {
 #define PUSHED_RADIUS 20.0
 
 #define DENSE_SECONDS 1000.0 /* that the curve took, before time 0 */
-
-/* A path at even speed, wholly in view. */
-typedef struct circle {
-    float center[2];
-    float arm[2]; /* from the centre to the head, at time 0 */
-    float pace;   /* radians a second */
-} circle;
 
 static ks_result scatter_circles(app_generated *self, double least, double most, double speed) {
     self->circles = ks_alloc(&self->env, self->count, sizeof *self->circles);
@@ -110,11 +103,18 @@ static ks_result build_pushed(app_generated *self, ks_trails_desc style) {
     style.lifetime = (PUSHES_ALIVE - 1.0) / RATE;
     style.opacity = fmin(style.opacity, 0.2 / mean_layers); /* far from burning out */
     KS_TRY(scatter_circles(self, PUSHED_RADIUS, PUSHED_RADIUS, PUSHED_LENGTH / style.lifetime));
-    self->positions = ks_alloc(&self->env, self->count, sizeof *self->positions);
-    if (!self->positions)
+    self->positions = style.fed ? NULL : ks_alloc(&self->env, self->count, sizeof *self->positions);
+    if (!self->positions && !style.fed)
         return KS_ERROR_OUT_OF_MEMORY;
     self->next_push = INT64_MIN;
     return ks_trails_create(self->scene, &style, &self->trails);
+}
+
+static ks_result build_fed(app_generated *self, ks_trails_desc style) {
+    static uint64_t built;
+    self->serial = ++built;
+    style.fed = KS_FED_POSITIONS;
+    return build_pushed(self, style);
 }
 
 /* The paths of bench-thin. Lifetimes and opacities vary about the style's own. */
@@ -145,20 +145,21 @@ static ks_result build_sets(app_generated *self, ks_trails_desc style) {
     " \"background\": \"#04050b\", \"camera\": {\"target\": [0, 0, 0], " camera "},"  \
     " \"trails\": [{\"wander\": {\"count\": 0}, " style "}]}"
 #define FLAT "\"eye\": [0, 0, 1080], \"ortho_height\": 1080"
+#define SHORT "\"width\": 1, \"fade\": 0, \"opacity\": 0.05"
 #define COOL "\"fade\": 2, \"gradient\": [\"#ffffff\", \"#9fd8ff\", \"#6f7dff\"]"
 
 const app_generator app_generators[] = {
     {"bench-dense",
      SCENE("one curve in 4,000,000 samples", FLAT, "\"width\": 2, \"fade\": 0, \"opacity\": 0.4"),
      4000000, build_dense, on_lissajous},
+    {"bench-fed", SCENE("the trails of bench-pushed, fed from a device buffer", FLAT, SHORT),
+     100000, build_fed, on_circle},
     {"bench-keyed",
      SCENE("16,384 thin trails given as keys", FLAT,
            "\"width\": 1.5, \"opacity\": 0.06, \"palette\": \"dusk\", " COOL),
      16384, build_keyed, on_keyed_circle},
-    {"bench-pushed",
-     SCENE("100,000 short trails, pushed on every frame", FLAT,
-           "\"width\": 1, \"fade\": 0, \"opacity\": 0.05"),
-     100000, build_pushed, on_circle},
+    {"bench-pushed", SCENE("100,000 short trails, pushed on every frame", FLAT, SHORT), 100000,
+     build_pushed, on_circle},
     {"bench-sets",
      SCENE("1,000 sets of 4 thin trails", "\"eye\": [0, 0, 20.153], \"fov\": 30",
            "\"lifetime\": 2, \"width\": 0.015, \"opacity\": 0.5, " COOL),
@@ -215,9 +216,10 @@ static ks_result push_frame(app_generated *self, int64_t frame) {
 
 ks_result app_generated_advance(app_generated *self, double time) {
     self->simulate_ms = self->push_ms = 0;
+    self->newest = (int64_t)floor(time * RATE + 1e-3);
     if (!self->positions)
         return KS_OK;
-    const int64_t newest = (int64_t)floor(time * RATE + 1e-3), oldest = newest - PUSHES_ALIVE + 1;
+    const int64_t newest = self->newest, oldest = newest - PUSHES_ALIVE + 1;
     if (self->next_push < oldest || self->next_push > newest + 1) {
         KS_TRY(ks_trails_clear(self->scene, self->trails, 0, self->count));
         self->next_push = oldest;

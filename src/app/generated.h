@@ -9,8 +9,17 @@
 #include "base/vec.h"
 
 enum {
-    APP_MAX_GENERATED = 1 << 24
+    APP_MAX_GENERATED = 1 << 24,
+    APP_PUSH_RATE = 60, /* in a second */
+    APP_PUSHES_ALIVE = 32,
 };
+
+/* A path at even speed, wholly in view. */
+typedef struct circle {
+    float center[2];
+    float arm[2]; /* from the centre to the head, at time 0 */
+    float pace;   /* radians a second */
+} circle;
 
 typedef struct app_generated app_generated;
 
@@ -38,6 +47,8 @@ struct app_generated {
     uint32_t count;
     struct circle *circles;
     float (*positions)[3]; /* only if the trails are pushed */
+    uint64_t serial;       /* not 0 only if they are fed: see feeder.h */
+    int64_t newest;        /* the frame that the latest advance was to */
     int64_t next_push;     /* the number of the frame */
     double simulate_ms;    /* of this thread's time in the latest advance: the host's own work */
     double push_ms;        /* likewise: ks_trails_push */

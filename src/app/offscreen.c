@@ -13,6 +13,7 @@ ks_result app_offscreen_init(app_offscreen *offscreen, const app_state *app, ks_
 
 void app_offscreen_destroy(app_offscreen *offscreen) {
     ks_gpu *gpu = &offscreen->queue.gpu;
+    app_feeder_destroy(&offscreen->feeder);
     ks_image_destroy(gpu, &offscreen->target);
     for (size_t i = 0; i < KS_COUNT(offscreen->pixels); i++)
         ks_buffer_destroy(gpu, &offscreen->pixels[i]);
@@ -52,18 +53,21 @@ ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd) {
     return ks_queue_submit(&offscreen->queue, cmd, VK_NULL_HANDLE, VK_NULL_HANDLE);
 }
 
-void app_record_frame(ks_renderer *renderer, ks_cmd *cmd, const ks_scene *scene,
+void app_record_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
                       const ks_view *view, const ks_gpu_image *target) {
+    ks_renderer *renderer = offscreen->renderer;
     (void)KS_STEP(cmd, ks_renderer_begin_frame(renderer));
-    (void)KS_STEP(cmd, ks_renderer_prepare(renderer, cmd->handle, scene, view, NULL));
+    app_feed(&offscreen->feeder, &scene->generated, renderer, cmd);
+    (void)KS_STEP(cmd, ks_renderer_prepare(renderer, cmd->handle, scene->scene, view, NULL));
     const ks_rendering pass = app_begin_composite(cmd, renderer, view, target);
     ks_cmd_end_pass(cmd, &pass);
 }
 
-ks_result app_offscreen_draw(app_offscreen *offscreen, const ks_scene *scene, const ks_view *view) {
+ks_result app_offscreen_draw(app_offscreen *offscreen, const app_scene *scene,
+                             const ks_view *view) {
     ks_cmd cmd;
     KS_TRY(app_offscreen_begin(offscreen, (app_size){view->width, view->height}, &cmd));
-    app_record_frame(offscreen->renderer, &cmd, scene, view, &offscreen->target);
+    app_record_frame(offscreen, &cmd, scene, view, &offscreen->target);
     return app_offscreen_submit(offscreen, &cmd);
 }
 

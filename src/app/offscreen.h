@@ -4,12 +4,14 @@
 
 #include <kiseki/context.h>
 
-#include "app/app.h"
+#include "app/feeder.h"
+#include "app/scene.h"
 #include "gpu/queue.h"
 
 typedef struct app_offscreen {
     ks_queue queue;
     ks_renderer *renderer;
+    app_feeder feeder;
     ks_pixel_format format;
     bool read_back; /* may change between frames */
     ks_gpu_image target;
@@ -22,14 +24,14 @@ ks_result app_offscreen_init(app_offscreen *offscreen, const app_state *app, ks_
 void app_offscreen_destroy(app_offscreen *offscreen);
 
 /* Submits a frame, first waiting for the oldest if all are in flight. */
-ks_result app_offscreen_draw(app_offscreen *offscreen, const ks_scene *scene, const ks_view *view);
+ks_result app_offscreen_draw(app_offscreen *offscreen, const app_scene *scene, const ks_view *view);
 
 /* The two ends of that, for a caller that draws into `target` by other means. */
 ks_result app_offscreen_begin(app_offscreen *offscreen, app_size size, ks_cmd *cmd);
 ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd);
 
 /* The middle of it: records a whole frame of the renderer's, into any target of the view's size. */
-void app_record_frame(ks_renderer *renderer, ks_cmd *cmd, const ks_scene *scene,
+void app_record_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
                       const ks_view *view, const ks_gpu_image *target);
 
 /* Names the frame submitted last. */

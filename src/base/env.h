@@ -44,8 +44,9 @@
 
 typedef struct ks_env {
     ks_host host;
-    uint64_t bytes;       /* held now */
-    uint64_t allocations; /* ever made */
+    /* Atomic, since pushes on several threads may allocate. */
+    _Atomic uint64_t bytes;       /* held now */
+    _Atomic uint64_t allocations; /* ever made */
 } ks_env;
 
 /* `host` may be null. */

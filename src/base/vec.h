@@ -159,6 +159,10 @@ static inline quat quat_mul(quat a, quat b) {
     };
 }
 
+static inline quat quat_inverse(quat unit) {
+    return (quat){-unit.x, -unit.y, -unit.z, unit.w};
+}
+
 static inline vec3 quat_rotate(quat q, vec3 v) {
     const vec3 axis = {q.x, q.y, q.z};
     return vec3_add_scaled(v, vec3_cross(axis, vec3_add_scaled(vec3_cross(axis, v), v, q.w)), 2);

@@ -121,8 +121,7 @@ typedef enum ks_load {
 } ks_load;
 
 typedef struct ks_rendering {
-    const ks_gpu_image *colors[KS_MAX_COLORS];
-    const ks_gpu_image *depth;
+    const ks_gpu_image *color, *depth;
     ks_load load;
     float clear_depth;
     bool open;

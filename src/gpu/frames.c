@@ -66,6 +66,8 @@ static ks_result check_desc(const ks_env *env, const ks_renderer_desc *desc, uin
                                                                      : "dynamicRendering");
     if (desc->features & ~supported & KS_FEATURE_INT64_ATOMICS)
         return KS_FAIL(env, KS_ERROR_UNSUPPORTED, "the device lacks shaderBufferInt64Atomics");
+    if (desc->features & ~supported & KS_FEATURE_INDEPENDENT_BLEND)
+        return KS_FAIL(env, KS_ERROR_UNSUPPORTED, "the device lacks independentBlend");
     return KS_OK;
 }
 

@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+enum {
+    SPIRV_HEADER = 5, /* words */
+    SPIRV_VARIABLE = 59,
+    SPIRV_DECORATE = 71,
+    SPIRV_LOCATION = 30,
+    SPIRV_OUTPUT = 3,
+};
+
 typedef struct ks_pipeline {
     ks_program program;
     VkPipelineLayout layout;
@@ -50,17 +58,41 @@ ks_result ks_layout_get(ks_gpu *gpu, uint64_t signature, ks_layout *layout) {
     return KS_OK;
 }
 
-static ks_result create_stage(ks_gpu *gpu, ks_shader_id id, VkShaderStageFlagBits kind,
-                              const VkSpecializationInfo *variant,
+/* Whether a variable is declared in the Output storage class. */
+static bool is_output(const uint32_t *words, size_t count, uint32_t id) {
+    for (size_t i = SPIRV_HEADER; i + 3 < count; i += KS_MAX(words[i] >> 16, 1u))
+        if ((words[i] & 0xffff) == SPIRV_VARIABLE && words[i + 2] == id)
+            return words[i + 3] == SPIRV_OUTPUT;
+    return false;
+}
+
+/* A location cannot be specialised, so a shader's one output is moved in its code. */
+static void move_output(uint32_t *words, size_t count, uint32_t location) {
+    for (size_t i = SPIRV_HEADER; i + 3 < count; i += KS_MAX(words[i] >> 16, 1u))
+        if ((words[i] & 0xffff) == SPIRV_DECORATE && words[i + 2] == SPIRV_LOCATION &&
+            is_output(words, count, words[i + 1]))
+            words[i + 3] = location;
+}
+
+static ks_result create_stage(ks_gpu *gpu, ks_shader_id id, uint32_t output,
+                              VkShaderStageFlagBits kind, const VkSpecializationInfo *variant,
                               VkPipelineShaderStageCreateInfo *stage) {
     const ks_shader *shader = &gpu->shaders[id - 1];
+    uint32_t *moved = output ? ks_alloc(gpu->env, shader->bytes, 1) : NULL;
+    if (output && !moved)
+        return KS_ERROR_OUT_OF_MEMORY;
+    if (moved)
+        move_output(memcpy(moved, shader->words, shader->bytes), shader->bytes / sizeof *moved,
+                    output);
     const VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = shader->bytes,
-        .pCode = shader->words,
+        .pCode = moved ? moved : shader->words,
     };
     VkShaderModule module;
-    KS_TRY(KS_VK_CREATE(gpu, ShaderModule, &info, &module));
+    const ks_result result = KS_VK_CREATE(gpu, ShaderModule, &info, &module);
+    ks_free(gpu->env, moved);
+    KS_TRY(result);
     *stage = (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = kind,
@@ -107,14 +139,16 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
                                  const VkPipelineShaderStageCreateInfo stages[2]) {
     const ks_program *program = &pipeline->program;
     const ks_surface *surface = &pipeline->surface;
-    const uint32_t color_count = surface->colors[1] ? 2 : 1;
-    const VkPipelineColorBlendAttachmentState blend = blend_state(program->mix);
+    const uint32_t color_count = 1 + surface->extra_colors;
+    VkPipelineColorBlendAttachmentState blends[KS_MAX_COLORS] = {0};
+    blends[program->output] = blend_state(program->mix);
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     static const ks_vertex_input triangles = {.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const ks_vertex_input *vertices = program->input ? program->input : &triangles;
 
     const VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .viewMask = surface->view_mask,
         .colorAttachmentCount = color_count,
         .pColorAttachmentFormats = surface->colors,
         .depthAttachmentFormat = surface->depth,
@@ -149,7 +183,7 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
     const VkPipelineColorBlendStateCreateInfo blending = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = color_count,
-        .pAttachments = (VkPipelineColorBlendAttachmentState[]){blend, blend},
+        .pAttachments = blends,
     };
     const VkPipelineDynamicStateCreateInfo dynamic_state = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -184,13 +218,14 @@ static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
     const VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
                                           sizeof(uint32_t), &program->variant};
     if (!program->compute) {
-        KS_TRY(
-            create_stage(gpu, program->vertex, VK_SHADER_STAGE_VERTEX_BIT, &variant, &stages[0]));
-        KS_TRY(create_stage(gpu, program->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &variant,
-                            &stages[1]));
+        KS_TRY(create_stage(gpu, program->vertex, 0, VK_SHADER_STAGE_VERTEX_BIT, &variant,
+                            &stages[0]));
+        KS_TRY(create_stage(gpu, program->fragment, program->output, VK_SHADER_STAGE_FRAGMENT_BIT,
+                            &variant, &stages[1]));
         return create_graphics(gpu, pipeline, stages);
     }
-    KS_TRY(create_stage(gpu, program->compute, VK_SHADER_STAGE_COMPUTE_BIT, &variant, &stages[0]));
+    KS_TRY(
+        create_stage(gpu, program->compute, 0, VK_SHADER_STAGE_COMPUTE_BIT, &variant, &stages[0]));
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = stages[0],
@@ -203,9 +238,10 @@ static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
 static bool same_pipeline(const ks_pipeline *x, const ks_pipeline *y) {
     const ks_program *a = &x->program, *b = &y->program;
     return a->variant == b->variant && x->layout == y->layout && a->mix == b->mix &&
-           a->depth == b->depth && a->keeps_depth == b->keeps_depth && a->cull == b->cull &&
-           a->compute == b->compute && a->vertex == b->vertex && a->fragment == b->fragment &&
-           a->input == b->input && memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
+           a->output == b->output && a->depth == b->depth && a->keeps_depth == b->keeps_depth &&
+           a->cull == b->cull && a->compute == b->compute && a->vertex == b->vertex &&
+           a->fragment == b->fragment && a->input == b->input &&
+           memcmp(&x->surface, &y->surface, sizeof x->surface) == 0;
 }
 
 /* A host may make a render pass at each resize, and does not say when one is gone. */

@@ -6,7 +6,7 @@
 
 enum {
     KS_MAX_BINDINGS = 20,
-    KS_MAX_COLORS = 2,
+    KS_MAX_COLORS = 8,
     KS_PUSH_BYTES = 32,
 };
 
@@ -31,6 +31,7 @@ typedef struct ks_program {
     ks_shader_id compute, vertex, fragment;
     uint32_t variant;
     ks_mix mix;
+    uint32_t output;   /* the colour attachment that it writes */
     VkCompareOp depth; /* NEVER means neither test nor write */
     bool keeps_depth;  /* test, but do not write */
     VkCullModeFlags cull;
@@ -41,6 +42,8 @@ typedef struct ks_program {
 typedef struct ks_surface {
     VkRenderPass render_pass;
     uint32_t subpass;
+    uint32_t view_mask;
+    uint32_t extra_colors; /* attachments after the first */
     VkFormat colors[KS_MAX_COLORS];
     VkFormat depth, stencil;
     VkSampleCountFlagBits samples;

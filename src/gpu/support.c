@@ -42,13 +42,16 @@ static ks_result list_extensions(const ks_vk *vk, ks_env *env, VkPhysicalDevice 
     return result;
 }
 
-static bool has_int64_atomics(const ks_vk *vk, VkPhysicalDevice device) {
+/* Vulkan 1.1 made multiview mandatory. */
+static uint32_t optional_features(const ks_vk *vk, VkPhysicalDevice device) {
     VkPhysicalDeviceShaderAtomicInt64Features atomics = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = &atomics};
     vk->GetPhysicalDeviceFeatures2(device, &features);
-    return features.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
+    const bool int64 = features.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
+    return KS_FEATURE_MULTIVIEW | (int64 ? KS_FEATURE_INT64_ATOMICS : 0) |
+           (features.features.independentBlend ? KS_FEATURE_INDEPENDENT_BLEND : 0);
 }
 
 static bool has_universal_queue(const ks_vk *vk, VkPhysicalDevice device) {
@@ -90,6 +93,6 @@ ks_result ks_vk_check_support(const ks_vk *vk, ks_env *env, const ks_renderer_de
          "D32_SFLOAT depth attachments");
     if (lacks.text[0])
         return KS_FAIL(env, KS_ERROR_UNSUPPORTED, "%s lacks %s", properties.deviceName, lacks.text);
-    *features = found | (has_int64_atomics(vk, device) ? KS_FEATURE_INT64_ATOMICS : 0);
+    *features = found | optional_features(vk, device);
     return KS_OK;
 }

@@ -118,28 +118,26 @@ static VkRenderingAttachmentInfo attach(const ks_cmd *cmd, const ks_gpu_image *i
 }
 
 void ks_cmd_begin_pass(ks_cmd *cmd, ks_rendering *pass) {
-    const uint32_t color_count = pass->colors[1] ? 2 : 1;
     cmd->surface = (ks_surface){
-        .colors = {pass->colors[0]->format, pass->colors[1] ? pass->colors[1]->format : 0},
+        .colors = {pass->color->format},
         .depth = pass->depth ? pass->depth->format : VK_FORMAT_UNDEFINED,
-        .samples = pass->colors[0]->samples,
+        .samples = pass->color->samples,
     };
     pass->open = ks_cmd_is_recording(cmd);
     if (!pass->open)
         return;
-    VkRenderingAttachmentInfo colors[KS_MAX_COLORS], depth;
-    for (uint32_t i = 0; i < color_count; i++)
-        colors[i] = attach(cmd, pass->colors[i], pass->load);
+    const VkRenderingAttachmentInfo color = attach(cmd, pass->color, pass->load);
+    VkRenderingAttachmentInfo depth;
     if (pass->depth) {
         depth = attach(cmd, pass->depth, pass->load);
         depth.clearValue.depthStencil.depth = pass->clear_depth;
     }
     const VkRenderingInfo info = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-        .renderArea.extent = pass->colors[0]->extent,
+        .renderArea.extent = pass->color->extent,
         .layerCount = 1,
-        .colorAttachmentCount = color_count,
-        .pColorAttachments = colors,
+        .colorAttachmentCount = 1,
+        .pColorAttachments = &color,
         .pDepthAttachment = pass->depth ? &depth : NULL,
     };
     KS_CMD(cmd, BeginRendering, &info);
@@ -151,7 +149,7 @@ void ks_cmd_end_pass(ks_cmd *cmd, const ks_rendering *pass) {
     if (!pass->open)
         return;
     cmd->gpu->vk.CmdEndRendering(cmd->handle);
-    const ks_gpu_image *images[] = {pass->colors[0], pass->colors[1], pass->depth};
+    const ks_gpu_image *images[] = {pass->color, pass->depth};
     for (size_t i = 0; i < KS_COUNT(images); i++)
         if (images[i])
             transition(cmd, images[i], attachment_layout(images[i]), images[i]->rest, true);

@@ -155,6 +155,7 @@ void ks_document_destroy(ks_document *document) {
         ks_spline_destroy(document->splines.items[i]);
     ks_free(&document->env, document->splines.items);
     ks_free(&document->env, document->trails.items);
+    ks_free(&document->env, document->textures.items);
     ks_free(&document->env, document->gears.items);
     ks_free(&document->env, document->cameras.items);
     ks_pool_free(&document->pool);

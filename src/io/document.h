@@ -9,6 +9,11 @@
 #include "io/pool.h"
 #include "io/table/table.h"
 
+typedef struct ks_loaded_texture {
+    const char *path;
+    ks_texture texture;
+} ks_loaded_texture;
+
 struct ks_document {
     ks_env env;
     ks_reader reader;
@@ -24,7 +29,9 @@ struct ks_document {
     KS_ARRAY(ks_gear) gears;
     KS_ARRAY(ks_camera) cameras;
 
-    /* What the cameras point to. */
+    KS_ARRAY(ks_loaded_texture) textures; /* one for each file */
+
+    /* What the cameras and those point to. */
     ks_pool pool;
     KS_ARRAY(ks_spline *) splines;
 };

@@ -80,6 +80,7 @@ static const ks_part trails_parts[] = {
     PART(colors, TINTS, "For each key: multiplies colour and alpha."),
     ROWS(widths, 1, "For each key: multiplies the width."),
     ROWS(sides, 3, "For each key: the side vector, with fixed facing."),
+    ROWS(velocities, 3, "For each key: adds to the velocity."),
     PART(file, FILE, "A table of positions over time. Its data changes some defaults."),
     PART(columns, LINE, "With a file: which column is what, as in id=bird,time=stamp:ms,x=3,y=4."),
     PART(color_by, LINE, "With a file: id, speed, time, height, none, or any column."),

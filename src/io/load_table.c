@@ -157,6 +157,8 @@ static ks_result suggest_look(const loader *l) {
                 json_pack("{sf sf sf sf sf ss s[ff]}", "fade", l->table->trail_count == 1 ? 0.5 : 1,
                           "intensity", 1.4, "softness", 0.5, "head_glow", has_few_heads ? 2.0 : 0.0,
                           "head_size", 4.0, "cap", "round", "width_curve", 1.0, 0.5)));
+    KS_TRY(suggest(l, l->entry->json,
+                   json_pack("{sf}", "head_linger", ks_suggest_lifetime(&l->outline) / 16)));
     return suggest(l, l->root->json, json_pack("{ss sf}", "background", "#070a12", "bloom", 0.6));
 }
 

@@ -64,6 +64,7 @@ static ks_result load_keys(draft *d, const ks_node *node) {
     KS_TRY(ks_load_rows(&d->scratch, node, 4, &keys->rows));
     KS_TRY(load_tints(d, &keys->colors));
     KS_TRY(load_floats(d, "widths", 1, &keys->widths));
+    KS_TRY(load_floats(d, "velocities", 3, &keys->velocities));
     return load_floats(d, "sides", 3, &keys->sides);
 }
 
@@ -114,7 +115,7 @@ static ks_result load_source(draft *d) {
 }
 
 static ks_result check_lists_beside_keys(const ks_node *entry) {
-    static const char *const names[] = {"colors", "widths", "sides"};
+    static const char *const names[] = {"colors", "widths", "sides", "velocities"};
     const ks_node keys = ks_node_key(entry, "keys");
     for (size_t i = 0; i < KS_COUNT(names); i++) {
         const ks_node list = ks_node_key(entry, names[i]);
@@ -150,7 +151,19 @@ static ks_result load_texture(draft *d) {
         return KS_OK;
     const char *path;
     KS_TRY(ks_load_file_name(&node, &path));
-    return ks_png_read_within(&ks_blame(&node)->host, path, KS_MAX_TEXTURE_SIZE, make_texture, d);
+    ks_document *document = d->document;
+    for (size_t i = 0; i < document->textures.count; i++)
+        if (strcmp(path, document->textures.items[i].path) == 0) {
+            d->desc.texture = document->textures.items[i].texture;
+            return KS_OK;
+        }
+    KS_POOL_NEW(&document->pool, char, kept, strlen(path) + 1);
+    memcpy(kept, path, strlen(path));
+    KS_TRY(KS_RESERVE(&document->env, document->textures, document->textures.count + 1));
+    KS_TRY(ks_png_read_within(&ks_blame(&node)->host, path, KS_MAX_TEXTURE_SIZE, make_texture, d));
+    document->textures.items[document->textures.count++] =
+        (ks_loaded_texture){kept, d->desc.texture};
+    return KS_OK;
 }
 
 static ks_result create_set(draft *d, ks_trails *trails) {

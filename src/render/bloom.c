@@ -25,7 +25,7 @@ static void blur(const ks_recorder *rec, const ks_gpu_image *to, const ks_gpu_im
                                    ks_sampled(coarse ? coarse : fine, KS_SAMPLER_LINEAR)};
     ks_set set = ks_cmd_set(rec->cmd, bindings, KS_COUNT(bindings));
     KS_PUSH(&set, (float){COARSE_SHARE});
-    ks_rendering pass = {.colors = {to}, .load = KS_LOAD_DISCARD};
+    ks_rendering pass = {.color = to, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(rec->cmd, &pass);
     ks_recorder_cover(
         rec, (ks_program){.fragment = SHADER_POST_BLUR_FRAG, .variant = coarse != NULL}, &set);
@@ -38,7 +38,7 @@ void ks_draw_bloom(const ks_recorder *rec) {
     ks_gpu_image *falling = targets->falling, *rising = targets->rising;
     if (targets->viewpoint.look.bloom == 0 || !reserve_level(rec, &falling[0], 0))
         return;
-    ks_rendering pass = {.colors = {&falling[0]}, .load = KS_LOAD_DISCARD};
+    ks_rendering pass = {.color = &falling[0], .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(rec->cmd, &pass);
     ks_draw_resolved(rec, (ks_program){.fragment = SHADER_POST_GATHER_FRAG}, NULL, 0);
     ks_cmd_end_pass(rec->cmd, &pass);

@@ -128,13 +128,22 @@ void ks_draw_composite(const ks_recorder *rec, const ks_attachments *target) {
         .variant = (look->transparent ? KS_TRANSPARENT : 0) | (glow ? KS_BLOOM : 0) |
                    (look->tone_map ? KS_TONE_MAP : 0) | (encoded ? KS_ENCODE : 0),
         .mix = mix_for(rec, encoded),
+        .output = target->color_index,
     };
     if (program.mix == KS_MIX_ADD) {
         const ks_program transmit = {.fragment = program.fragment,
                                      .variant = program.variant | KS_TRANSMIT,
-                                     .mix = KS_MIX_MULTIPLY};
+                                     .mix = KS_MIX_MULTIPLY,
+                                     .output = program.output};
         ks_draw_resolved(rec, transmit, glow, 0);
     }
     program.variant |= e.encodes && look->dither ? KS_ENCODE | KS_DECODE : 0;
     ks_draw_resolved(rec, program, glow, look->dither ? e.step : 0);
+    if (target->coverage_index != VK_ATTACHMENT_UNUSED)
+        ks_draw_resolved(rec,
+                         (ks_program){.fragment = program.fragment,
+                                      .variant = KS_COVERAGE,
+                                      .mix = KS_MIX_SCREEN,
+                                      .output = target->coverage_index},
+                         NULL, 0);
 }

@@ -164,7 +164,7 @@ typedef struct trail_cursor {
 static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at) {
     KS_TRY(begin(r));
     const ks_set_mirror *own = &r->rec.mirror->trails.sets.items[at->slot];
-    at->page_count = own->visible ? own->pages.count : 0;
+    at->page_count = own->visible && !set->desc.fed ? own->pages.count : 0;
     if (at->page_count == 0) {
         (void)ks_recorder_end(&r->rec);
         return ks_context_finish(r->context, &r->cmd);
@@ -173,7 +173,7 @@ static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at
     const uint32_t size = 4 * steps_per_span(set), section_items = KS_MIN(set->ring, KS_SECTION);
     at->total = page->section_count * section_items;
     const uint32_t count = KS_MIN(at->total - at->first, KS_EXPORTED / size);
-    const struct ks_batch batch = ks_batch_of(set, own, page, false, r->scene->time);
+    const struct ks_batch batch = ks_batch_of(&r->rec, set, own, page, false);
     const ks_buffer *blank = &r->rec.renderer->blanks.cells;
     ks_binding bindings[KS_MAX_BINDINGS] = {
         [KS_BIND_SCENE] = ks_texels_of(&r->rec.mirror->trails.arenas.items[page->arena].buffer),
@@ -181,9 +181,9 @@ static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at
         [KS_BIND_SECTIONS] = ks_texels_of(blank),
     };
     ks_cmd_barrier(&r->cmd, KS_TRANSFER, KS_COMPUTE);
-    KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP, ks_style_variant(set, false, false) & ~KS_MERGING,
-                  bindings, (struct ks_export_range){at->first, size, at->total - 1, section_items},
-                  count));
+    KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP,
+                  ks_style_variant(set, false, false) & ~(KS_MERGING | KS_FITTED), bindings,
+                  (struct ks_export_range){at->first, size, at->total - 1, section_items}, count));
     const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
     for (; e < end; e += 4)
         if (e->object.y)

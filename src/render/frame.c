@@ -1,4 +1,5 @@
 /* A frame: the passes, in order. */
+#include "render/attachments.h"
 #include "render/passes.h"
 #include "render/targets.h"
 
@@ -28,53 +29,40 @@ static ks_result prepare(ks_recorder *rec, const ks_view *view, const ks_depth *
     return ks_recorder_end(rec);
 }
 
-void ks_attachments_init(ks_attachments *attachments, size_t struct_size) {
-    const ks_attachments defaults = {.struct_size = sizeof defaults,
-                                     .samples = VK_SAMPLE_COUNT_1_BIT};
-    ks_struct_init(attachments, struct_size, &defaults);
-}
-
-static ks_result read_attachments(const ks_recorder *rec, const ks_attachments *given,
-                                  ks_attachments *target) {
-    const ks_gpu *gpu = rec->cmd->gpu;
-    ks_attachments_init(target, sizeof *target);
-    KS_TRY(ks_struct_read(gpu->env, "ks_attachments", given, target));
-    if (!ks_gpu_format_has(gpu, target->color_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT))
-        return KS_INVALID(gpu->env, "ks_attachments: color_format %d cannot be drawn to",
-                          (int)target->color_format);
-    if (ks_composite_blends(rec) &&
-        !ks_gpu_format_has(gpu, target->color_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
-        return KS_FAIL(gpu->env, KS_ERROR_UNSUPPORTED,
-                       "%s cannot blend into color_format %d, which a transparent look needs",
-                       gpu->properties.deviceName, (int)target->color_format);
-    if (!ks_is_sample_count(target->samples))
-        return KS_INVALID(gpu->env, "ks_attachments: samples is %d, which is not a sample count",
-                          (int)target->samples);
-    if (target->write_depth && target->depth_format == VK_FORMAT_UNDEFINED)
-        return KS_INVALID(gpu->env, "ks_attachments: write_depth needs a depth_format");
+static ks_result check_prepared(const ks_renderer *renderer, size_t index) {
+    if (index >= KS_MAX_VIEWS || !renderer->views[index].ready)
+        return KS_INVALID(&renderer->env, "view %u was not prepared in this frame",
+                          (unsigned)index);
     return KS_OK;
 }
 
-static ks_result composite(const ks_recorder *rec, const ks_attachments *given) {
-    ks_cmd *cmd = rec->cmd;
+static void composite_view(const ks_recorder *rec, const ks_attachments *target) {
     const ks_view *view = &rec->targets->viewpoint.view;
-    ks_attachments target;
-    KS_TRY(read_attachments(rec, given, &target));
-    cmd->surface = (ks_surface){
-        .render_pass = target.render_pass,
-        .subpass = target.subpass,
-        .colors = {target.color_format},
-        .depth = target.depth_format,
-        .stencil = target.stencil_format,
-        .samples = target.samples,
-    };
-    ks_recorder_enter(rec, KS_PASS_COMPOSITE);
-    ks_cmd_viewport(cmd, (VkRect2D){{view->x, view->y}, {view->width, view->height}});
-    ks_draw_composite(rec, &target);
-    if (target.write_depth)
+    ks_cmd_viewport(rec->cmd, (VkRect2D){{view->x, view->y}, {view->width, view->height}});
+    ks_draw_composite(rec, target);
+    if (target->write_depth)
         ks_draw_gear_depth(rec);
-    ks_recorder_leave(rec);
-    return ks_recorder_end(rec);
+}
+
+/* Each layer of a multiview pass gets the next view. A rehearsal has only the one. */
+static ks_result composite(ks_recorder rec, const ks_attachments *given) {
+    ks_renderer *renderer = rec.renderer;
+    ks_cmd *cmd = rec.cmd;
+    ks_attachments target;
+    KS_TRY(ks_attachments_read(&renderer->gpu, given, &target, &cmd->surface));
+    ks_recorder_enter(&rec, KS_PASS_COMPOSITE);
+    size_t index = (size_t)(rec.targets - renderer->views);
+    for (uint32_t mask = KS_MAX(target.view_mask, 1u); mask; mask /= 2, rec.layer++) {
+        if (!(mask & 1) || !KS_STEP(cmd, cmd->handle ? check_prepared(renderer, index) : KS_OK))
+            continue;
+        rec.targets = &renderer->views[index];
+        if (KS_STEP(cmd, ks_attachments_check_blending(&renderer->gpu, &target,
+                                                       ks_composite_blends(&rec))))
+            composite_view(&rec, &target);
+        index += cmd->handle != NULL;
+    }
+    ks_recorder_leave(&rec);
+    return ks_recorder_end(&rec);
 }
 
 ks_result ks_renderer_prepare(ks_renderer *renderer, VkCommandBuffer commands,
@@ -92,14 +80,11 @@ ks_result ks_renderer_composite(ks_renderer *renderer, VkCommandBuffer commands,
                                 uint32_t view_index, const ks_attachments *target) {
     KS_TRY(ks_renderer_check(renderer));
     KS_REQUIRE(&renderer->env, commands);
-    if (view_index >= KS_MAX_VIEWS || !renderer->views[view_index].ready)
-        return ks_renderer_conclude(
-            renderer,
-            KS_INVALID(&renderer->env, "view %u was not prepared in this frame", view_index));
+    KS_TRY(ks_renderer_conclude(renderer, check_prepared(renderer, view_index)));
     ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
     const ks_recorder rec = {
         .renderer = renderer, .cmd = &cmd, .targets = &renderer->views[view_index]};
-    return ks_renderer_conclude(renderer, composite(&rec, target));
+    return ks_renderer_conclude(renderer, composite(rec, target));
 }
 
 ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scene, const ks_view *view,
@@ -108,5 +93,5 @@ ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scene, cons
     ks_cmd rehearsal = {.gpu = &renderer->gpu};
     ks_recorder rec = {.renderer = renderer, .cmd = &rehearsal, .scene = scene};
     KS_TRY(prepare(&rec, view, depth));
-    return composite(&rec, target);
+    return composite(rec, target);
 }

@@ -76,13 +76,19 @@ static void make_indices(ks_cmd *cmd, ks_buffer *buffer) {
         indices[i] = (uint16_t)(i / 6 * 4 + quad[i % 6]);
 }
 
+static bool may_be_hidden(const ks_recorder *rec) {
+    return rec->depth.samples || rec->targets->viewpoint.oblique;
+}
+
 static ks_program traced_program(const ks_recorder *rec) {
     const ks_viewpoint *viewpoint = &rec->targets->viewpoint;
     return (ks_program){
         .vertex = SHADER_GEAR_TRACED_VERT,
         .fragment =
-            rec->depth.samples ? SHADER_GEAR_TRACED_FRAG_BEHIND_HOST : SHADER_GEAR_TRACED_FRAG,
-        .variant = (rec->depth.samples > 1 ? KS_HOST_SAMPLES : 0) | ks_gear_variant(rec->targets) |
+            may_be_hidden(rec) ? SHADER_GEAR_TRACED_FRAG_BEHIND_HOST : SHADER_GEAR_TRACED_FRAG,
+        .variant = (rec->depth.samples ? KS_HOST_DEPTH : 0) |
+                   (viewpoint->oblique ? KS_OBLIQUE : 0) |
+                   (rec->depth.samples > 1 ? KS_HOST_SAMPLES : 0) | ks_gear_variant(rec->targets) |
                    (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
         .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
     };
@@ -98,7 +104,7 @@ static ks_program mesh_program(const ks_recorder *rec, bool marked) {
     const ks_program traced = traced_program(rec);
     return (ks_program){
         .vertex = SHADER_GEAR_GEAR_VERT,
-        .fragment = rec->depth.samples ? SHADER_GEAR_GEAR_FRAG_BEHIND_HOST : SHADER_GEAR_GEAR_FRAG,
+        .fragment = may_be_hidden(rec) ? SHADER_GEAR_GEAR_FRAG_BEHIND_HOST : SHADER_GEAR_GEAR_FRAG,
         .variant = traced.variant | (marked ? KS_MARKED : 0),
         .depth = traced.depth,
         .cull = viewpoint->mirrored ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT,
@@ -115,7 +121,7 @@ static void draw_run(const ks_recorder *rec, const ks_gear_run *run) {
     const ks_program mesh = mesh_program(rec, run->marked), traced = traced_program(rec);
 
     ks_rendering pass = {
-        .colors = {&targets->gear_color},
+        .color = &targets->gear_color,
         .depth = &targets->gear_depth,
         .load = run->first_page ? KS_LOAD_KEEP : KS_LOAD_CLEAR,
         .clear_depth = 1 - targets->viewpoint.frame.perspective,

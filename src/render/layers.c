@@ -8,6 +8,8 @@ enum {
     TIE_STEPS = 10 /* of a float: what rounding may put between two ribbons in one plane */
 };
 
+#define DEEPEST 0x1p32 /* the farthest layer that is sorted, against the nearest */
+
 typedef struct range {
     double nearest, farthest;
 } range;
@@ -35,6 +37,8 @@ static range range_of(const ks_viewpoint *viewpoint, const ks_scene *scene) {
             include(&all, viewpoint, ks_spiral_bounds(spiral));
     }
     const struct ks_frame *frame = &viewpoint->frame;
+    if (frame->perspective) /* there are too few bits for more */
+        all.farthest = fmin(all.farthest, DEEPEST * fmax(all.nearest, frame->near_distance));
     return (range){ks_clamp(all.nearest, frame->near_distance, frame->far_distance),
                    ks_clamp(all.farthest, frame->near_distance, frame->far_distance)};
 }

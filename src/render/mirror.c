@@ -79,8 +79,7 @@ static void update_textures(ks_mirror *mirror, ks_uploader *up, ks_cmd *cmd,
         update_texture(&mirror->textures.items[i], up, cmd, ks_slots_at(&scene->textures, i));
 }
 
-const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene,
-                                   const ks_viewpoint *viewpoint) {
+ks_mirror *ks_mirrors_place(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene) {
     size_t index = 0;
     while (index < mirrors->all.count && mirrors->all.items[index].serial != scene->serial)
         index++;
@@ -92,8 +91,15 @@ const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_sc
     ks_mirror *mirror = &mirrors->all.items[index];
     mirror->last_frame = cmd->gpu->frame;
     ks_arenas_update(&mirror->trails, cmd, scene);
-    if (cmd->result == KS_OK)
-        ks_ingest_trails(&mirror->trails, &mirrors->uploader, cmd, scene, viewpoint);
+    return cmd->result == KS_OK ? mirror : NULL;
+}
+
+const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene,
+                                   const ks_viewpoint *viewpoint) {
+    ks_mirror *mirror = ks_mirrors_place(mirrors, cmd, scene);
+    if (!mirror)
+        return NULL;
+    ks_ingest_trails(&mirror->trails, &mirrors->uploader, cmd, scene, viewpoint);
     update_gears(mirror, &mirrors->uploader, cmd, scene);
     update_textures(mirror, &mirrors->uploader, cmd, scene);
     return cmd->result == KS_OK ? mirror : NULL;

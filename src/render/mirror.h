@@ -34,6 +34,9 @@ typedef struct ks_mirrors {
 const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene,
                                    const ks_viewpoint *viewpoint);
 
+/* The first part of that: it gives the trails their pages, and uploads nothing. */
+ks_mirror *ks_mirrors_place(ks_mirrors *mirrors, ks_cmd *cmd, const ks_scene *scene);
+
 /* Drops the mirrors of scenes that have not been drawn for a while. */
 void ks_mirrors_begin_frame(ks_mirrors *mirrors, ks_gpu *gpu);
 

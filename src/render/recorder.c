@@ -50,10 +50,9 @@ ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_dept
     KS_TRY(ks_viewpoint_read(&renderer->env, view, rec->scene->time, &viewpoint));
     KS_TRY(check_size(&renderer->gpu, &viewpoint.view));
     KS_TRY(read_depth(rec, depth));
-    ks_targets *targets = rec->targets = &renderer->views[viewpoint.view.index];
-    if (cmd->handle && renderer->gpu.frame == 0)
-        return KS_INVALID(&renderer->env,
-                          "call ks_renderer_begin_frame before ks_renderer_prepare");
+    ks_targets *targets = rec->targets =
+        rec->targets ? rec->targets : &renderer->views[viewpoint.view.index];
+    KS_TRY(cmd->handle ? ks_renderer_check_begun(renderer) : KS_OK);
 
     viewpoint.frame.host_samples = rec->depth.samples;
     ks_layers_fit(&viewpoint, rec->scene);
@@ -126,16 +125,25 @@ void ks_recorder_bind_either(const ks_recorder *rec, const ks_gpu_image *image,
         pair[image->samples > 1] = ks_sampled(image, KS_SAMPLER_NEAREST);
 }
 
-void ks_recorder_cover(const ks_recorder *rec, ks_program program, const ks_set *set) {
+static void use_to_cover(const ks_recorder *rec, ks_program program, ks_set set) {
     program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
-    ks_cmd_use(rec->cmd, &program, set);
+    if (rec->cmd->surface.view_mask) {
+        program.vertex = program.vertex == SHADER_POST_SCREEN_VERT
+                             ? SHADER_POST_SCREEN_VERT_MULTIVIEW
+                             : SHADER_POST_RESOLVE_VERT_MULTIVIEW;
+        KS_PUSH(&set, rec->layer);
+    }
+    ks_cmd_use(rec->cmd, &program, &set);
+}
+
+void ks_recorder_cover(const ks_recorder *rec, ks_program program, const ks_set *set) {
+    use_to_cover(rec, program, *set);
     ks_cmd_draw(rec->cmd, 3, 1);
 }
 
 void ks_recorder_cover_if(const ks_recorder *rec, ks_program program, const ks_set *set,
                           size_t arguments) {
-    program.vertex = program.vertex ? program.vertex : SHADER_POST_SCREEN_VERT;
-    ks_cmd_use(rec->cmd, &program, set);
+    use_to_cover(rec, program, *set);
     ks_cmd_draw_indirect(rec->cmd, &rec->targets->counters, arguments);
 }
 

@@ -11,17 +11,19 @@ typedef struct ks_recorder {
     const ks_scene *scene;   /* null while compositing */
     const ks_mirror *mirror; /* of the scene; null if bringing it up to date failed */
     ks_depth depth;          /* the host's; `samples` is 0 if there is none */
+    uint32_t layer;          /* of a multiview pass, while compositing */
     bool surveying;          /* only `over` is drawn, for its first pass */
 } ks_recorder;
 
-/* Checks the view and the depth, chooses the targets, and uploads what has changed in the scene.
- * A barrier must come before anything reads that.
- * If it succeeds, ks_recorder_end must follow; that gives the result of everything between. */
+/* Checks the view and the depth, chooses the targets unless it has some, and uploads what has
+ * changed in the scene. A barrier must come before anything reads that. If it succeeds,
+ * ks_recorder_end must follow; that gives the result of everything between. */
 ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_depth *depth);
 ks_result ks_recorder_end(const ks_recorder *rec);
 
-static inline bool ks_recorder_draws(const ks_recorder *rec, ks_blend blend) {
-    return !rec->surveying || blend == KS_BLEND_OVER;
+static inline bool ks_recorder_draws(const ks_recorder *rec, ks_blend blend, uint32_t layers) {
+    return layers & rec->targets->viewpoint.view.layers &&
+           (!rec->surveying || blend == KS_BLEND_OVER);
 }
 
 /* Starts a pass, for the timer and for debuggers, or ends it. */

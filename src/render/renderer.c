@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "render/targets.h"
+#include "render/trails/strips.h"
 
 void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size) {
     const ks_renderer_desc defaults = {
@@ -106,6 +107,8 @@ static void release_resources(ks_renderer *renderer) {
         ks_targets_destroy(&renderer->views[i], gpu);
     release_scratch(&renderer->scratch, gpu);
     ks_buffer_destroy(gpu, &renderer->gear_indices);
+    ks_buffer_destroy(gpu, &renderer->strip_reports);
+    ks_free(gpu->env, renderer->images.items);
     ks_buffer_destroy(gpu, &renderer->blanks.cells);
     ks_image_destroy(gpu, &renderer->blanks.floats);
     ks_image_destroy(gpu, &renderer->blanks.float_samples);
@@ -132,6 +135,7 @@ ks_result ks_renderer_begin_frame(ks_renderer *renderer) {
     const ks_result result = ks_gpu_begin_frame(gpu);
     ks_mirrors_begin_frame(&renderer->mirrors, gpu);
     ks_targets_report(renderer);
+    ks_strips_report(renderer);
     for (ks_targets *targets = renderer->views; targets < renderer->views + KS_MAX_VIEWS;
          targets++) {
         targets->ready = false;

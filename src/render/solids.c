@@ -32,7 +32,7 @@ void ks_draw_occluder(const ks_recorder *rec) {
     if (!targets->modes || !(targets->gears || rec->depth.samples) ||
         !ks_recorder_reserve_image(rec, &targets->occluder, "kiseki occluder", format, 1))
         return;
-    ks_rendering pass = {.colors = {&targets->occluder}, .load = KS_LOAD_DISCARD};
+    ks_rendering pass = {.color = &targets->occluder, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(rec->cmd, &pass);
     cover_with_depth(rec, (ks_program){.fragment = SHADER_POST_OCCLUDE_FRAG});
     ks_cmd_end_pass(rec->cmd, &pass);
@@ -46,7 +46,9 @@ void ks_draw_gear_depth(const ks_recorder *rec) {
                                                              : VK_COMPARE_OP_LESS,
     };
     if (rec->targets->gears)
-        cover_with_depth(
-            &(ks_recorder){.renderer = rec->renderer, .cmd = rec->cmd, .targets = rec->targets},
-            program);
+        cover_with_depth(&(ks_recorder){.renderer = rec->renderer,
+                                        .cmd = rec->cmd,
+                                        .targets = rec->targets,
+                                        .layer = rec->layer},
+                         program);
 }

@@ -140,7 +140,7 @@ void ks_draw_spirals(const ks_recorder *rec) {
         scratch->spirals.count = scratch->cells.count = 0;
         for (; next < slots && scratch->cells.count < TABLE_CELLS; next++) {
             const ks_spiral_desc *desc = ks_slots_at(spirals, ks_recorder_order(rec, next, slots));
-            if (desc && ks_recorder_draws(rec, desc->blend) &&
+            if (desc && ks_recorder_draws(rec, desc->blend, desc->layers) &&
                 !KS_STEP(rec->cmd, list_spiral(rec, desc)))
                 return;
         }

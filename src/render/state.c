@@ -5,6 +5,12 @@ ks_result ks_renderer_check(const ks_renderer *renderer) {
     return ks_gpu_check(&renderer->gpu);
 }
 
+ks_result ks_renderer_check_begun(const ks_renderer *renderer) {
+    if (renderer->gpu.frame == 0)
+        return KS_INVALID(&renderer->env, "call ks_renderer_begin_frame before recording anything");
+    return KS_OK;
+}
+
 ks_result ks_renderer_conclude(ks_renderer *renderer, ks_result result) {
     if (result == KS_OK)
         return KS_OK;

@@ -55,6 +55,12 @@ typedef struct ks_scratch {
     KS_ARRAY(vec4) cells;
 } ks_scratch;
 
+/* A host's image that stands in for a texture. */
+typedef struct ks_host_image {
+    uint64_t scene, texture; /* the one's serial, and the other's id */
+    ks_gpu_image image;
+} ks_host_image;
+
 struct ks_renderer {
     ks_env env;
     ks_gpu gpu;
@@ -73,10 +79,15 @@ struct ks_renderer {
     ks_targets views[KS_MAX_VIEWS];
     ks_scratch scratch;
     uint32_t segments_wanted; /* the most large segments that any finished frame had */
+    ks_buffer strip_reports;  /* see trails/strips.c */
+    KS_ARRAY(ks_host_image) images;
 };
 
 /* Fails for a null renderer, and for one whose device was lost. */
 ks_result ks_renderer_check(const ks_renderer *renderer);
+
+/* Fails before its first frame. */
+ks_result ks_renderer_check_begun(const ks_renderer *renderer);
 
 /* Gives `result` back. After a failure the host may drop its command buffer, earlier calls' work
  * included, so nothing that was recorded is counted on any longer. */

@@ -76,24 +76,27 @@ ks_set ks_band_part(ks_band band, uint32_t part) {
 uint32_t ks_targets_variant(const ks_recorder *rec, ks_blend blend) {
     const bool dimmed = blend != KS_BLEND_OVER && ks_targets_are_layered(rec->targets);
     return blend | (rec->surveying ? KS_SURVEY : 0) | (dimmed ? KS_DIMMED : 0) |
+           (rec->targets->viewpoint.oblique ? KS_OBLIQUE : 0) |
            (is_occluded(rec) ? KS_OCCLUDED : 0) |
            (rec->targets->viewpoint.look.fog > 0 ? KS_FOGGED : 0);
 }
 
-static uint32_t trail_modes(const ks_scene *scene) {
+static uint32_t trail_modes(const ks_scene *scene, uint32_t layers) {
     uint32_t modes = 0;
     for (size_t i = 0; i < scene->trail_sets.slots.count; i++) {
         const ks_trail_set *set = ks_slots_at(&scene->trail_sets, i);
-        modes |= set && ks_trail_set_tracks(set) ? 1u << set->desc.blend : 0;
+        modes |= set && set->desc.layers & layers && ks_trail_set_tracks(set)
+                     ? 1u << set->desc.blend
+                     : 0;
     }
     return modes;
 }
 
-static uint32_t spiral_modes(const ks_scene *scene) {
+static uint32_t spiral_modes(const ks_scene *scene, uint32_t layers) {
     uint32_t modes = 0;
     for (size_t i = 0; i < scene->spirals.slots.count; i++) {
         const ks_spiral_desc *spiral = ks_slots_at(&scene->spirals, i);
-        modes |= spiral ? 1u << spiral->blend : 0;
+        modes |= spiral && spiral->layers & layers ? 1u << spiral->blend : 0;
     }
     return modes;
 }
@@ -135,7 +138,9 @@ void ks_targets_reserve_counters(const ks_recorder *rec) {
 
 static void reserve(const ks_recorder *rec) {
     ks_targets *targets = rec->targets;
-    const uint32_t trails = trail_modes(rec->scene), modes = trails | spiral_modes(rec->scene);
+    const uint32_t layers = targets->viewpoint.view.layers;
+    const uint32_t trails = trail_modes(rec->scene, layers),
+                   modes = trails | spiral_modes(rec->scene, layers);
     const ks_raster raster = targets->viewpoint.view.raster;
     const bool hardware = trails && rec->renderer->blends_sums &&
                           (raster == KS_RASTER_AUTO ? rec->renderer->tuning.hardware > 0
@@ -156,7 +161,7 @@ static void reserve(const ks_recorder *rec) {
 
 static void clear_drawn(const ks_recorder *rec, const ks_gpu_image *image) {
     const bool tracked = rec->targets->tracked;
-    ks_rendering pass = {.colors = {image}, .load = tracked ? KS_LOAD_KEEP : KS_LOAD_CLEAR};
+    ks_rendering pass = {.color = image, .load = tracked ? KS_LOAD_KEEP : KS_LOAD_CLEAR};
     ks_cmd_begin_pass(rec->cmd, &pass);
     if (tracked || !rec->cmd->handle) {
         const ks_set set = ks_cmd_set(rec->cmd, NULL, 0);

@@ -9,6 +9,7 @@ typedef struct lens {
     bool perspective;
     double forward; /* 1 or -1: the view distance, from the view's z */
     double depth_scale, depth_offset;
+    double slant[2]; /* what depth gains from the middle of the view to its right and bottom */
     double near_distance, far_distance;
     double unit; /* what the host's matrix was divided by */
 } lens;
@@ -35,6 +36,9 @@ static ks_result check_options(const ks_env *env, const ks_view *view) {
                           view->pre_exposure);
     if ((unsigned)view->raster > KS_RASTER_HARDWARE)
         return KS_INVALID(env, "ks_view: raster is not a ks_raster");
+    if (view->layers > KS_ALL_LAYERS)
+        return KS_INVALID(env, "ks_view: layers is %u; it must be at most %d", view->layers,
+                          KS_ALL_LAYERS);
     if (!all_finite(view->view, 16) || !all_finite(view->projection, 16))
         return KS_INVALID(env, "ks_view: view and projection must be finite");
     if (view->cull_planes && !all_finite(view->cull_planes, 24))
@@ -71,6 +75,15 @@ static ks_result read_pose(const ks_env *env, const double m[16], vec3 axes[3], 
     return KS_OK;
 }
 
+/* An oblique near plane adds some of x and y in clip space to z. The rest is a plain projection. */
+static void take_slant(const double m[16], lens *l, double *z_scale, double *z_offset) {
+    const double determinant = m[0] * m[5] - m[1] * m[4];
+    l->slant[0] = (m[2] * m[5] - m[6] * m[1]) / determinant;
+    l->slant[1] = (m[6] * m[0] - m[2] * m[4]) / determinant;
+    *z_scale = m[10] - l->slant[0] * m[8] - l->slant[1] * m[9];
+    *z_offset = m[14] - l->slant[0] * m[12] - l->slant[1] * m[13];
+}
+
 static double distance_at(const lens *l, double depth) {
     return l->perspective ? l->depth_offset / (depth - l->depth_scale)
                           : (depth - l->depth_offset) / l->depth_scale;
@@ -80,21 +93,28 @@ static ks_result read_lens(const ks_env *env, const ks_view *view, lens *l) {
     const double *m = view->projection;
     l->perspective = m[11] != 0;
     l->unit = l->perspective ? fabs(m[11]) : m[15];
-    const bool plain = m[2] == 0 && m[6] == 0 && m[3] == 0 && m[7] == 0 && l->unit > 0 &&
-                       (l->perspective ? m[15] == 0 && m[14] != 0 : m[10] != 0);
     const double area = fabs(m[0] * m[5] - m[1] * m[4]) / (l->unit * l->unit);
-    if (!plain || !(area > 1e-30 && area < 1e24))
+    double z_scale, z_offset;
+    take_slant(m, l, &z_scale, &z_offset);
+    const bool plain = m[3] == 0 && m[7] == 0 && l->unit > 0 &&
+                       (l->perspective ? m[15] == 0 && z_offset != 0 : z_scale != 0);
+    const double spread = fabs(l->slant[0]) + fabs(l->slant[1]);
+    if (!plain || !(area > 1e-30 && area < 1e24 && spread < 1e9))
         return KS_INVALID(env, "ks_view: projection must be a column-major perspective or "
-                               "orthographic matrix, and not oblique");
+                               "orthographic matrix");
 
-    l->forward = copysign(1, l->perspective ? m[11] : view->reversed_depth ? -m[10] : m[10]);
-    l->depth_scale = m[10] * l->forward / l->unit;
-    l->depth_offset = m[14] / l->unit;
+    l->forward = copysign(1, l->perspective ? m[11] : view->reversed_depth ? -z_scale : z_scale);
+    l->depth_scale = z_scale * l->forward / l->unit;
+    l->depth_offset = z_offset / l->unit;
     if (l->perspective && (l->depth_offset > 0) != view->reversed_depth)
         return KS_INVALID(env, "ks_view: reversed_depth is %s, but the projection says otherwise",
                           view->reversed_depth ? "true" : "false");
-    l->near_distance = distance_at(l, view->reversed_depth);
-    l->far_distance = distance_at(l, !view->reversed_depth);
+    /* Each plane is taken where it leaves the most room. */
+    const double outward = view->reversed_depth ? spread : -spread;
+    l->near_distance = distance_at(l, view->reversed_depth + outward);
+    l->far_distance = distance_at(l, !view->reversed_depth - outward);
+    if (l->perspective && spread > 0 && !(l->near_distance > 0 && l->near_distance < FARTHEST / 2))
+        l->near_distance = FARTHEST / 4; /* it looks away from the plane, and sees nothing */
     if (!(l->far_distance > l->near_distance && l->far_distance < FARTHEST))
         l->far_distance = FARTHEST;
     if (!(fabs(l->near_distance) < FARTHEST / 2) || (l->perspective && l->near_distance < 1e-12))
@@ -179,15 +199,20 @@ static vec3 way_to_light(const ks_viewpoint *v) {
     return vec3_unit(way);
 }
 
+static void set_oblique(ks_viewpoint *v, const lens *l) {
+    v->oblique = l->slant[0] != 0 || l->slant[1] != 0;
+    v->frame.oblique = (vec4){(float)(2 * l->slant[0] / v->view.width),
+                              (float)((v->view.flip_y ? -2 : 2) * l->slant[1] / v->view.height),
+                              v->view.reversed_depth, v->view.reversed_depth ? -1 : 1};
+}
+
 static void set_frame(ks_viewpoint *v, double time) {
     struct ks_frame *frame = &v->frame;
     for (size_t i = 0; i < 3; i++)
         frame->to_clip[i] = ks_vec4(v->to_clip[i].normal, v->to_clip[i].offset);
     for (size_t i = 0; i < 6; i++)
         frame->cull[i] = ks_vec4(v->cull[i].normal, v->cull[i].offset);
-    ks_split(v->eye.x, &frame->eye_high.x, &frame->eye_low.x);
-    ks_split(v->eye.y, &frame->eye_high.y, &frame->eye_low.y);
-    ks_split(v->eye.z, &frame->eye_high.z, &frame->eye_low.z);
+    ks_split_vector(v->eye, &frame->eye_high, &frame->eye_low);
     frame->fog = ks_vec4(vec3_load(v->look.fog_color), v->look.fog);
     frame->light = ks_vec4(way_to_light(v), v->look.ambient);
     frame->width = (float)v->view.width;
@@ -197,6 +222,7 @@ static void set_frame(ks_viewpoint *v, double time) {
     frame->stride = KS_DIV_UP(v->view.width, KS_STRIDE_STEP) * KS_STRIDE_STEP;
     frame->shuffle = v->view.shuffle;
     frame->lod = v->view.lod;
+    frame->layers = v->view.layers;
     frame->pre_exposure = (float)v->view.pre_exposure;
 
     const uint64_t seconds = (uint64_t)(int64_t)floor(time);
@@ -219,6 +245,7 @@ ks_result ks_viewpoint_read(const ks_env *env, const ks_view *view, double time,
     set_planes(out, &l, axes);
     set_axes(out);
     set_depth(&out->frame, &l);
+    set_oblique(out, &l);
     set_frame(out, time);
     out->view.look = NULL;
     out->view.cull_planes = NULL;

@@ -19,6 +19,7 @@ typedef struct ks_viewpoint {
     ks_look look;
     vec3 eye;
     ks_plane to_clip[3], cull[6];
+    bool oblique;  /* its near plane is not square to the line of sight */
     bool mirrored; /* the picture turns anticlockwise triangles clockwise */
     struct ks_frame frame;
 } ks_viewpoint;
@@ -35,6 +36,13 @@ static inline double ks_viewpoint_pixel_size(const ks_viewpoint *viewpoint, vec3
 
 static inline vec4 ks_vec4(vec3 v, double w) {
     return (vec4){(float)v.x, (float)v.y, (float)v.z, (float)w};
+}
+
+/* As two vectors of floats, whose sum it is. */
+static inline void ks_split_vector(vec3 v, vec4 *high, vec4 *low) {
+    ks_split(v.x, &high->x, &low->x);
+    ks_split(v.y, &high->y, &low->y);
+    ks_split(v.z, &high->z, &low->z);
 }
 
 #endif

@@ -87,10 +87,11 @@ static uint32_t carry_across(const ks_track *track, uint32_t knot) {
     const ks_span span = ks_track_span(track, knot);
     const double length = ks_tiling_length(&span.curve);
     end->frame_side = broken ? 0 : start->frame_side;
-    end->tile = broken ? 0 : start->tile;
+    const bool fitted = ks_style_is_fitted(desc);
+    end->tile = broken && !fitted ? 0 : start->tile;
     if (broken || length == 0)
         return knot;
-    end->tile = fabsf(start->tile);
+    end->tile = (float)(fabsf(start->tile) + (fitted ? length : 0));
     if (desc->texture_length > 0)
         end->tile = (float)ks_fract(end->tile + length / desc->texture_length);
     const bool framed = desc->facing == KS_FACING_TWIST || desc->facing == KS_FACING_TRANSPORT;

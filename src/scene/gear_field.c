@@ -145,6 +145,7 @@ static ks_result create_gear(ks_scene *scene, layout *l, placed *gear) {
     desc.thickness = field->thickness;
     desc.bore_radius = field->bore * field->module * gear->teeth / 2;
     desc.roughness = field->roughness;
+    desc.layers = field->layers;
     vec3_store(vec3_load_floats(palette->colors[random_between(l, 0, palette->count - 1)]),
                desc.color);
     if (gear->driver != NONE) {

@@ -79,8 +79,8 @@ static struct ks_gear_record record_of(const gear_item *item) {
                                 (float)desc->backlash, 0}
                        : (vec4){(float)desc->body_radius, (float)desc->tooth_height,
                                 (float)desc->tooth_width, (float)desc->tooth_gap},
-        .teeth =
-            desc->teeth | (involute ? KS_GEAR_INVOLUTE : 0) | (desc->markers ? KS_GEAR_MARKERS : 0),
+        .teeth = desc->teeth | (involute ? KS_GEAR_INVOLUTE : 0) |
+                 (desc->markers ? KS_GEAR_MARKERS : 0) | desc->layers << KS_GEAR_LAYERS_SHIFT,
         .bore_radius = (float)desc->bore_radius,
         .root_radius = (float)root,
         .outer_radius = (float)outer,

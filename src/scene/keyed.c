@@ -18,6 +18,7 @@ typedef struct cutter {
     size_t *rows; /* of the track */
     uint32_t count;
     bool continued, continues; /* the stretch has a track before this one, and one after */
+    bool drifts;
 } cutter;
 
 void ks_keys_init(ks_keys *keys, size_t struct_size) {
@@ -42,6 +43,7 @@ static ks_attributes attributes_of(const ks_keys *keys, size_t row) {
         .color = keys->colors ? &keys->colors[4 * row] : NULL,
         .width = keys->widths ? &keys->widths[row] : NULL,
         .side = keys->sides ? &keys->sides[3 * row] : NULL,
+        .velocity = keys->velocities ? &keys->velocities[3 * row] : NULL,
     };
 }
 
@@ -68,9 +70,9 @@ static bool is_repeated(const ks_keys *keys, size_t row) {
            is_like_next(keys->sides, 3, row);
 }
 
-/* Such a row says nothing that those beside it do not. */
+/* Such a row says nothing that those beside it do not, unless they drift apart. */
 static bool is_mid_pause(const cutter *cut, size_t row) {
-    return is_repeated(cut->keys, row - 1) && is_joined(cut, row + 1) &&
+    return !cut->drifts && is_repeated(cut->keys, row - 1) && is_joined(cut, row + 1) &&
            is_repeated(cut->keys, row);
 }
 
@@ -105,7 +107,7 @@ static void add_track(ks_trail_set *set, const cutter *cut) {
                            (cut->continues ? (uint32_t)CONTEXT << KS_TRACK_FOLLOW_SHIFT : 0) |
                            (cut->next == end_of(cut->keys, cut->trail) ? KS_TRACK_HAS_HEAD : 0);
     const ks_track track = ks_stored_add(set, cut->count, cut->trail | flags, read_key, cut);
-    for (uint32_t i = 0; (set->colors || set->shapes) && i < cut->count; i++)
+    for (uint32_t i = 0; (set->colors || set->shapes || set->velocities) && i < cut->count; i++)
         ks_track_put_attributes(&track, i, attributes_of(cut->keys, cut->rows[i]));
     ks_stored_measure_nodes(&track);
 }
@@ -138,8 +140,7 @@ static ks_result add_tracks(ks_trail_set *set, ks_env *env, cutter start) {
         if (!set->time_rests)
             return KS_ERROR_OUT_OF_MEMORY;
     }
-    KS_TRY(ks_trail_set_add_attributes(set, env, start.keys->colors,
-                                       start.keys->widths || start.keys->sides));
+    KS_TRY(ks_trail_set_add_attributes(set, env, ks_attribute_kinds(attributes_of(start.keys, 0))));
     for (cutter cut = start; cut_track(&cut);)
         add_track(set, &cut);
     return KS_OK;
@@ -196,7 +197,9 @@ ks_result ks_keyed_build(ks_trail_set *set, ks_env *env, const ks_keys *keys) {
     size_t *rows = ks_alloc(env, KS_MIN(own.row_count, KS_STORED_KNOTS), sizeof *rows);
     if (!rows)
         return KS_ERROR_OUT_OF_MEMORY;
-    const ks_result result = add_tracks(set, env, (cutter){.keys = &own, .set = set, .rows = rows});
+    const bool drifts = own.velocities || ks_style_drifts(&set->desc);
+    const ks_result result =
+        add_tracks(set, env, (cutter){.keys = &own, .set = set, .rows = rows, .drifts = drifts});
     ks_free(env, rows);
     return result;
 }

@@ -1,12 +1,6 @@
 /* Trails whose samples the host pushes into rings. Old samples are never removed by age: the GPU
  * draws only the part of a ring that the time covers. */
-#include "scene/track.h"
-
-/* A ring is anchored anew when its offsets would lose precision: beyond this many units and steps
- * from the anchor, or between one and two times this many lifetimes. */
-#define FAR_UNITS 1024.0
-#define FAR_STEPS 4096.0
-#define FAR_LIFETIMES 256.0
+#include "scene/rings.h"
 
 enum {
     FRAME_KNOTS = 4 /* whose frames a new head can change: it alters the tangent before any pause */
@@ -14,25 +8,6 @@ enum {
 
 void ks_samples_init(ks_samples *samples, size_t struct_size) {
     ks_struct_init(samples, struct_size, NULL);
-}
-
-ks_result ks_pushed_build(ks_trail_set *set, ks_env *env) {
-    set->source = KS_PATH_PUSHED;
-    set->trail_count = set->desc.count;
-    set->ring = set->desc.capacity;
-    set->knot_count = (size_t)set->trail_count * set->ring;
-    KS_TRY(ks_trail_set_afford_rings(set, env, 1));
-    const size_t blocks = KS_DIV_UP(set->trail_count, KS_UPLOAD_ITEMS);
-    set->knots = ks_alloc(env, set->knot_count, sizeof *set->knots);
-    set->emitters = set->knots ? ks_alloc(env, set->trail_count, sizeof *set->emitters) : NULL;
-    set->pushed_at = set->emitters ? ks_alloc(env, blocks, sizeof *set->pushed_at) : NULL;
-    return set->pushed_at ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
-}
-
-static void note_change(ks_trail_set *set, uint32_t first, uint32_t count) {
-    set->push_version++;
-    for (uint32_t block = first / KS_UPLOAD_ITEMS; block * KS_UPLOAD_ITEMS < first + count; block++)
-        set->pushed_at[block] = set->push_version;
 }
 
 static void reanchor(ks_trail_set *set, uint32_t trail, vec3 position, double time) {
@@ -46,6 +21,11 @@ static void reanchor(ks_trail_set *set, uint32_t trail, vec3 position, double ti
 
     const vec3 shift = vec3_sub(vec3_load_floats(old.anchor), vec3_load_floats(emitter->anchor));
     const ks_track track = ks_track_at(set, trail);
+    for (uint32_t i = track.count; ks_style_is_fitted(&set->desc) && i-- > 0;) {
+        float *length = &set->shapes[ks_track_index(&track, i)].tile;
+        const float oldest = set->shapes[ks_track_index(&track, 0)].tile;
+        *length = copysignf(fabsf(*length) - fabsf(oldest), *length);
+    }
     for (uint32_t i = 0; i < track.count; i++) {
         struct ks_knot *knot = &set->knots[ks_track_index(&track, i)];
         *knot = ks_knot_pack(vec3_add(vec3_load_floats(knot->offset), shift),
@@ -59,7 +39,7 @@ static void reanchor(ks_trail_set *set, uint32_t trail, vec3 position, double ti
 typedef struct push_rules {
     double time, clock; /* the second is from the set's epoch */
     double least_square, most_square, most_gap;
-    double far_age;
+    double far_age, least_interval;
 } push_rules;
 
 static push_rules rules_of(const ks_trail_set *set, double time) {
@@ -70,7 +50,8 @@ static push_rules rules_of(const ks_trail_set *set, double time) {
         .least_square = desc->min_distance * desc->min_distance,
         .most_square = desc->max_jump > 0 ? desc->max_jump * desc->max_jump : HUGE_VAL,
         .most_gap = desc->max_gap > 0 ? desc->max_gap : HUGE_VAL,
-        .far_age = FAR_LIFETIMES * desc->lifetime,
+        .far_age = KS_FAR_LIFETIMES * desc->lifetime,
+        .least_interval = ks_trail_set_least_interval(set),
     };
 }
 
@@ -85,7 +66,8 @@ static inline bool is_far_from_anchor(const push_rules *rules, uint32_t trail, v
                                       double age, double square_step) {
     const double square = vec3_dot(offset, offset);
     /* Blocks of trails take turns, which spreads the uploads over frames. */
-    return (square > FAR_UNITS * FAR_UNITS && square > FAR_STEPS * FAR_STEPS * square_step) ||
+    return (square > KS_FAR_UNITS * KS_FAR_UNITS &&
+            square > KS_FAR_STEPS * KS_FAR_STEPS * square_step) ||
            (age > rules->far_age &&
             age > rules->far_age * (1 + trail / KS_UPLOAD_ITEMS % 256 / 256.0));
 }
@@ -116,7 +98,11 @@ static inline void push_one(ks_trail_set *set, const push_rules *rules, uint32_t
     const size_t before = ((newest ? newest : ring) - 1) * stride + trail;
     const bool near = !broken && step <= rules->least_square &&
                       !(side && swings(set, newest * stride + trail, side));
-    const bool replaces = near && emitter->provisional;
+    const bool replaces = (near && emitter->provisional) || (emitter->early && !broken);
+    emitter->early = rules->least_interval > 0 && !broken &&
+                     rules->clock - emitter->anchor_time -
+                             set->knots[replaces ? before : newest * stride + trail].time <
+                         rules->least_interval * (1 - emitter->brevity);
     emitter->provisional =
         replaces ? square_distance(&set->knots[before], &knot) <= rules->least_square &&
                        !(side && swings(set, before, side))
@@ -176,17 +162,12 @@ static ks_attributes attributes_of(const ks_samples *s, uint32_t i) {
         .color = strided(s->colors, s->color_stride, 4 * sizeof(float), i),
         .width = strided(s->widths, s->width_stride, sizeof(float), i),
         .side = strided(s->sides, s->side_stride, 3 * sizeof(float), i),
+        .velocity = strided(s->velocities, s->velocity_stride, 3 * sizeof(float), i),
     };
 }
 
-static ks_result check_range(const ks_trail_set *set, const ks_env *env, uint32_t first,
-                             uint32_t count) {
-    if (set->source != KS_PATH_PUSHED)
-        return KS_INVALID(env, "the set has paths of its own, and takes no samples");
-    if (first > set->trail_count || count > set->trail_count - first)
-        return KS_INVALID(env, "%u trails from trail %u do not fit a set of %u", count, first,
-                          set->trail_count);
-    return KS_OK;
+static const float *lifetime_of(const ks_samples *s, uint32_t i) {
+    return strided(s->lifetimes, s->lifetime_stride, sizeof(float), i);
 }
 
 /* The box around the samples that are not skipped. Gives whether all of those are in range. */
@@ -211,17 +192,19 @@ static bool measure_samples(const ks_samples *s, box3 *bounds) {
 
 static ks_result check_samples(const ks_trail_set *set, const ks_env *env, double time,
                                const ks_samples *s, box3 *bounds) {
-    KS_TRY(check_range(set, env, s->first, s->count));
+    KS_TRY(ks_rings_check_range(set, env, s->first, s->count));
     if (!ks_in_range(time))
         return KS_INVALID(env, "the time of a push is %g; it must be within %g", time, KS_HUGE);
     if (!vec3_in_range(vec3_load(s->origin)))
         return KS_INVALID(env, "ks_samples: the origin must be finite, and within %g", KS_HUGE);
     if (s->count && !s->positions)
         return KS_INVALID(env, "ks_samples: positions is null");
-    if ((s->position_stride | s->color_stride | s->width_stride | s->side_stride) % sizeof(float))
+    if ((s->position_stride | s->color_stride | s->width_stride | s->side_stride |
+         s->velocity_stride | s->lifetime_stride) %
+        sizeof(float))
         return KS_INVALID(env, "ks_samples: the strides of floats must be multiples of 4");
 
-    const bool has_attributes = s->colors || s->widths || s->sides;
+    const bool has_attributes = ks_attribute_kinds(attributes_of(s, 0)) || s->lifetimes;
     if (measure_samples(s, bounds) && !has_attributes && time >= set->last_time)
         return KS_OK;
     for (uint32_t i = 0; i < s->count; i++) {
@@ -231,13 +214,38 @@ static ks_result check_samples(const ks_trail_set *set, const ks_env *env, doubl
         const char *fault = has_attributes ? ks_attributes_fault(attributes_of(s, i)) : NULL;
         if (!vec3_in_range(position_of(s, i)))
             fault = "its position must be finite, and within 1e12";
+        if (s->lifetimes && !(*lifetime_of(s, i) > 0 && *lifetime_of(s, i) <= 1))
+            fault = "its lifetime must be above 0, and at most 1";
         if (fault)
             return KS_INVALID(env, "the sample for trail %u: %s", trail, fault);
-        if (time < set->emitters[trail].last_time && set->emitters[trail].count)
+        if (time < set->emitters[trail].last_time && set->emitters[trail].count &&
+            !(flags_of(s, i) & KS_SAMPLE_CLEAR))
             return KS_INVALID(env, "time runs backward on trail %u: %.17g follows %.17g", trail,
                               time, set->emitters[trail].last_time);
     }
     return KS_OK;
+}
+
+/* It goes to the device with the anchor, and so with the whole ring. */
+static void set_lifetime(ks_emitter *emitter, float share) {
+    const float brevity = 1 - fmaxf(share, KS_LEAST_LIFETIME);
+    emitter->edits += emitter->brevity != brevity ? emitter->count : 0;
+    emitter->brevity = brevity;
+}
+
+/* For a trail that has just lost a sample. Each push looks at one, since most are alike. */
+static void warn_if_cut_short(ks_trail_set *set, const ks_env *env, uint32_t trail) {
+    const ks_track track = ks_track_at(set, trail);
+    if (set->warned || track.count < track.ring)
+        return;
+    const double held = ks_track_time(&track, track.count - 1) - ks_track_time(&track, 0);
+    const double lifetime = set->desc.lifetime * (1 - track.emitter->brevity);
+    set->warned = held < 0.99 * lifetime;
+    if (set->warned)
+        ks_log(env, KS_LOG_WARNING,
+               "a capacity of %u holds %.3g s of trail %u, whose lifetime is %.3g s; raise it, or "
+               "set hold_lifetime",
+               set->ring, held, trail, lifetime);
 }
 
 ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
@@ -247,56 +255,34 @@ ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
     KS_TRY(ks_struct_read(&scene->env, "ks_samples", samples, &s));
     box3 bounds;
     KS_TRY(check_samples(set, &scene->env, time, &s, &bounds));
-    KS_TRY(ks_trail_set_add_attributes(set, &scene->env, s.colors, s.widths || s.sides));
+    KS_TRY(ks_trail_set_add_attributes(set, &scene->env, ks_attribute_kinds(attributes_of(&s, 0))));
     if (set->last_time == -HUGE_VAL)
         set->epoch = time;
     set->first_time = KS_MIN(set->first_time, time);
     set->last_time = KS_MAX(set->last_time, time);
     set->bounds = box3_union(set->bounds, bounds);
-    note_change(set, s.first, s.count);
+    ks_rings_note_change(set, s.first, s.count);
 
     const push_rules rules = rules_of(set, time);
-    const bool has_attributes = set->colors || set->shapes;
+    const bool has_attributes = set->colors || set->shapes || set->velocities;
+    const uint32_t watched = s.count ? s.first + (uint32_t)(set->push_version % s.count) : 0;
+    const uint32_t oldest = s.count ? set->emitters[watched].oldest : 0;
     for (uint32_t i = 0; i < s.count; i++) {
+        ks_emitter *emitter = &set->emitters[s.first + i];
         const uint8_t flags = flags_of(&s, i);
+        if (flags & KS_SAMPLE_CLEAR)
+            ks_emitter_clear(emitter);
         if (flags & KS_SAMPLE_BREAK)
-            set->emitters[s.first + i].broken = true;
+            ks_emitter_break(emitter);
         if (flags & KS_SAMPLE_SKIP)
             continue;
+        if (s.lifetimes)
+            set_lifetime(emitter, *lifetime_of(&s, i));
         push_one(set, &rules, s.first + i, position_of(&s, i), attributes_of(&s, i).side);
         if (has_attributes)
             push_attributes(set, s.first + i, attributes_of(&s, i));
     }
+    if (s.count && set->emitters[watched].oldest != oldest)
+        warn_if_cut_short(set, &scene->env, watched);
     return KS_OK;
-}
-
-ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
-    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
-    KS_TRY(check_range(set, &scene->env, first, count));
-    for (uint32_t i = 0; i < count; i++)
-        set->emitters[first + i].broken = true;
-    return KS_OK;
-}
-
-ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
-    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
-    KS_TRY(check_range(set, &scene->env, first, count));
-    note_change(set, first, count);
-    for (ks_emitter *emitter = &set->emitters[first]; count-- > 0; emitter++)
-        *emitter = (ks_emitter){.edits = emitter->edits + 1};
-    return KS_OK;
-}
-
-void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey) {
-    for (uint32_t trail = 0; trail < set->trail_count; trail++) {
-        const ks_track track = ks_track_at(set, trail);
-        if (track.count == 0)
-            continue;
-        survey->first_time = KS_MIN(survey->first_time, set->epoch + ks_track_time(&track, 0));
-        survey->last_time = KS_MAX(survey->last_time, set->emitters[trail].last_time);
-        survey->info->samples += track.count;
-        survey->info->spans += track.count - 1;
-        for (uint32_t i = 0; i < track.count; i++)
-            survey->bounds = box3_with(survey->bounds, ks_track_place(&track, i));
-    }
 }

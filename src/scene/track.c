@@ -79,6 +79,8 @@ const char *ks_attributes_fault(ks_attributes attributes) {
         if (!vec3_in_range(side) || vec3_length(side) == 0)
             return "its side vector must be finite and not zero";
     }
+    if (attributes.velocity && !vec3_in_range(vec3_load_floats(attributes.velocity)))
+        return "its velocity must be finite, and within 1e12";
     return NULL;
 }
 
@@ -89,14 +91,20 @@ void ks_trail_set_note_attributes(ks_trail_set *set, ks_attributes attributes) {
     set->style_version += width > set->widest || light > set->brightest;
     set->widest = KS_MAX(set->widest, width);
     set->brightest = KS_MAX(set->brightest, light);
+    if (attributes.velocity)
+        set->fastest =
+            fmaxf(set->fastest, (float)vec3_length(vec3_load_floats(attributes.velocity)));
 }
 
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes) {
-    static const float white[4] = {1, 1, 1, 1};
+    static const float white[4] = {1, 1, 1, 1}, still[3];
     const ks_trail_set *set = track->set;
     const size_t index = ks_track_index(track, knot);
     if (set->colors)
         memcpy(&set->colors[index], attributes.color ? attributes.color : white, sizeof white);
+    if (set->velocities)
+        memcpy(&set->velocities[index], attributes.velocity ? attributes.velocity : still,
+               sizeof still);
     if (set->shapes) {
         struct ks_shape *shape = &set->shapes[index];
         shape->given_side = attributes.side ? ks_side_pack(vec3_load_floats(attributes.side)) : 0;

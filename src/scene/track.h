@@ -109,13 +109,20 @@ vec3 ks_track_position(const ks_track *track, double time);
 
 /* The optional values of one sample; each may be null. */
 typedef struct ks_attributes {
-    const float *color, *width, *side;
+    const float *color, *width, *side, *velocity;
 } ks_attributes;
+
+/* As KS_FED_ bits. */
+static inline uint32_t ks_attribute_kinds(ks_attributes attributes) {
+    return (attributes.color ? KS_FED_COLORS : 0) |
+           (attributes.width || attributes.side ? KS_FED_SHAPES : 0) |
+           (attributes.velocity ? KS_FED_VELOCITIES : 0);
+}
 
 /* Null if they are valid, or else what is wrong. */
 const char *ks_attributes_fault(ks_attributes attributes);
 
-/* Keeps the set's greatest width and brightness up to date. */
+/* Keeps the set's greatest width, brightness and speed up to date. */
 void ks_trail_set_note_attributes(ks_trail_set *set, ks_attributes attributes);
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes);
 

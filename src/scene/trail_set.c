@@ -1,5 +1,7 @@
 #include "scene/trail_set.h"
 
+#include <string.h>
+
 double ks_trail_set_widening(const ks_trail_set *set) {
     const ks_ramp *curve = &set->desc.width_curve;
     double factor = curve->count ? 0 : 1;
@@ -18,24 +20,62 @@ ks_result ks_trail_set_afford_rings(const ks_trail_set *set, ks_env *env, uint32
                      "these trails");
 }
 
+bool ks_trail_set_is_moved(const ks_trail_set *set) {
+    return vec3_length(vec3_load(set->desc.position)) > 0 ||
+           vec3_length(vec3_load(set->desc.orientation)) > 0;
+}
+
+vec3 ks_trail_set_to_world(const ks_trail_set *set, vec3 place) {
+    return vec3_add(vec3_load(set->desc.position),
+                    quat_rotate(quat_load(set->desc.orientation), place));
+}
+
+vec3 ks_trail_set_from_world(const ks_trail_set *set, vec3 place) {
+    return quat_rotate(quat_inverse(quat_load(set->desc.orientation)),
+                       vec3_sub(place, vec3_load(set->desc.position)));
+}
+
+box3 ks_trail_set_box_to_world(const ks_trail_set *set, box3 box) {
+    if (box3_is_empty(box) || !ks_trail_set_is_moved(set))
+        return box;
+    const quat back = quat_inverse(quat_load(set->desc.orientation));
+    return box3_around(ks_trail_set_to_world(set, box3_center(box)),
+                       (vec3){box3_reach(box, quat_rotate(back, (vec3){1, 0, 0})),
+                              box3_reach(box, quat_rotate(back, (vec3){0, 1, 0})),
+                              box3_reach(box, quat_rotate(back, (vec3){0, 0, 1}))});
+}
+
+double ks_trail_set_drift(const ks_trail_set *set) {
+    const ks_trails_desc *desc = &set->desc;
+    const double age = KS_DRIFT_LIFETIMES * desc->lifetime;
+    return age * (vec3_length(vec3_load(desc->velocity)) + set->fastest + 3 * desc->turbulence +
+                  vec3_length(vec3_load(desc->acceleration)) * age / 2);
+}
+
+/* `array` points to the set's pointer. */
+static ks_result add_attribute(ks_trail_set *set, ks_env *env, void *array, const void *neutral) {
+    char *cells;
+    memcpy(&cells, array, sizeof cells);
+    if (cells || !set->knots)
+        return KS_OK;
+    cells = ks_alloc(env, set->knot_count, KS_CELL_BYTES);
+    if (!cells)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < set->knot_count; i++)
+        memcpy(cells + i * KS_CELL_BYTES, neutral, KS_CELL_BYTES);
+    memcpy(array, &cells, sizeof cells);
+    set->serial = ks_next_serial();
+    return KS_OK;
+}
+
 /* New attributes start neutral, so a failure part of the way changes no picture. */
-ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, bool colors, bool shapes) {
-    if (colors && !set->colors && set->knots) {
-        set->colors = ks_alloc(env, set->knot_count, sizeof *set->colors);
-        if (!set->colors)
-            return KS_ERROR_OUT_OF_MEMORY;
-        for (size_t i = 0; i < set->knot_count; i++)
-            set->colors[i] = (vec4){1, 1, 1, 1};
-        set->serial = ks_next_serial();
-    }
-    if (shapes && !set->shapes && set->knots) {
-        set->shapes = ks_alloc(env, set->knot_count, sizeof *set->shapes);
-        if (!set->shapes)
-            return KS_ERROR_OUT_OF_MEMORY;
-        for (size_t i = 0; i < set->knot_count; i++)
-            set->shapes[i].width = 1;
-        set->serial = ks_next_serial();
-    }
+ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, uint32_t kinds) {
+    if (kinds & KS_FED_COLORS)
+        KS_TRY(add_attribute(set, env, &set->colors, &(vec4){1, 1, 1, 1}));
+    if (kinds & KS_FED_SHAPES)
+        KS_TRY(add_attribute(set, env, &set->shapes, &(struct ks_shape){.width = 1}));
+    if (kinds & KS_FED_VELOCITIES)
+        KS_TRY(add_attribute(set, env, &set->velocities, &(vec4){0}));
     return KS_OK;
 }
 
@@ -44,7 +84,7 @@ void ks_trail_set_free(ks_trail_set *set, ks_env *env) {
         return;
     void *const blocks[] = {set->knots,      set->colors,   set->shapes,    set->handles,
                             set->time_rests, set->emitters, set->pushed_at, set->tracks,
-                            set->anchors,    set->by_phase};
+                            set->anchors,    set->by_phase, set->velocities};
     for (size_t i = 0; i < KS_COUNT(blocks); i++)
         ks_free(env, blocks[i]);
 }

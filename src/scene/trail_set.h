@@ -1,4 +1,4 @@
-/* A set of trails: a style, and paths from one of four sources. A file builds it for each. */
+/* A set of trails: a style, and paths from one of five sources. A file builds it for each. */
 #ifndef KS_SCENE_TRAIL_SET_H
 #define KS_SCENE_TRAIL_SET_H
 
@@ -14,6 +14,7 @@ typedef enum ks_path_source {
     KS_PATH_KEYED,
     KS_PATH_ROUTE,
     KS_PATH_GENERATED,
+    KS_PATH_FED, /* its samples are on the device alone */
 } ks_path_source;
 
 /* The ring of one pushed trail. */
@@ -21,12 +22,14 @@ typedef struct ks_emitter {
     double last_time;
     double anchor_time; /* from the set's epoch; the sum of two floats */
     float anchor[3];
+    float brevity; /* the share of the style's lifetime that it lacks */
     /* Grows by n whenever the newest n knots change, so a renderer that remembers it knows what it
      * lacks. It may wrap. */
     uint32_t edits;
     uint16_t oldest, count;
     bool broken;      /* nothing joins the next sample to those before */
     bool provisional; /* the head is near the sample before it, and may be replaced */
+    bool early;       /* likewise, because it came too soon after that one */
 } ks_emitter;
 
 /* An unbroken stretch of a keyed trail or of a route. */
@@ -52,6 +55,8 @@ typedef struct ks_trail_set {
     double period;    /* if not 0, the path repeats after this long, and two laps are stored */
     float widest;     /* the greatest factor for the width that any sample has had */
     float brightest;  /* likewise for a channel of the colour */
+    float fastest;    /* the greatest speed of any sample */
+    bool warned;      /* that a ring was too short */
     uint64_t samples; /* given as keys or as a spline's points */
     box3 bounds;      /* of every place that it has ever had */
     double first_time, last_time; /* likewise */
@@ -60,12 +65,14 @@ typedef struct ks_trail_set {
     /* What renderers compare with their own copies. A new serial means that all is new. */
     uint64_t serial, style_version, push_version;
 
-    /* The knots of all but generated sets. Colours and shapes are optional, and only routes have
-     * handles. Pushed knots are slot by slot, so that a push to many trails writes one row. */
+    /* The knots of all but generated and fed sets. Colours, shapes and velocities are optional, and
+     * only routes have handles. Pushed knots are slot by slot, so that a push to many trails writes
+     * one row. */
     size_t knot_count;
     struct ks_knot *knots;
     vec4 *colors;
     struct ks_shape *shapes;
+    vec4 *velocities;
     ks_handles *handles;
     /* Only for keys whose intervals are so uneven that a float from an anchor would blur the short
      * ones. Anchors then have no time, and these add to the knots' own. Padded to whole cells. */
@@ -92,8 +99,8 @@ static inline size_t ks_trail_set_tracks(const ks_trail_set *set) {
 }
 
 static inline ks_curve ks_trail_set_curve(const ks_trail_set *set) {
-    const bool sampled = set->source == KS_PATH_PUSHED || set->source == KS_PATH_KEYED;
-    return sampled ? set->desc.curve : KS_CURVE_BEZIER;
+    const bool made = set->source == KS_PATH_ROUTE || set->source == KS_PATH_GENERATED;
+    return made ? KS_CURVE_BEZIER : set->desc.curve;
 }
 
 /* The scene's time as the tracks count it. A repeating path is always on its second lap. */
@@ -102,16 +109,42 @@ static inline double ks_trail_set_clock(const ks_trail_set *set, double time) {
     return set->period > 0 ? set->period * (1 + ks_fract(time / set->period)) : time;
 }
 
+/* A knot's `tile` is then the length of the path so far. */
+static inline bool ks_style_is_fitted(const ks_trails_desc *desc) {
+    return desc->texture_fit && desc->texture_length == 0;
+}
+
 /* Whether the style needs a frame or a texture phase at each knot. */
 static inline bool ks_style_needs_frames(const ks_trails_desc *desc) {
     return desc->facing == KS_FACING_TWIST || desc->facing == KS_FACING_TRANSPORT ||
-           (desc->texture.id && desc->texture_length > 0);
+           desc->texture_length > 0 || desc->texture_fit;
 }
 
-static inline bool ks_trail_set_has_shapes(const ks_trail_set *set) {
-    return set->source == KS_PATH_GENERATED ? ks_style_needs_frames(&set->desc)
-                                            : set->shapes != NULL;
+static inline bool ks_style_drifts(const ks_trails_desc *desc) {
+    return desc->turbulence > 0 || vec3_length(vec3_load(desc->velocity)) > 0 ||
+           vec3_length(vec3_load(desc->acceleration)) > 0;
 }
+
+/* The KS_FED_ bits of what its knots have, wherever they are kept. */
+static inline uint32_t ks_trail_set_attributes(const ks_trail_set *set) {
+    return set->desc.fed | (set->colors ? KS_FED_COLORS : 0) |
+           (set->shapes || ks_style_needs_frames(&set->desc) ? KS_FED_SHAPES : 0) |
+           (set->velocities ? KS_FED_VELOCITIES : 0);
+}
+
+/* The least time between the kept samples of a trail that lives for the whole lifetime. */
+static inline double ks_trail_set_least_interval(const ks_trail_set *set) {
+    return set->desc.hold_lifetime ? set->desc.lifetime / KS_MAX(set->ring - 2, 1u) : 0;
+}
+
+/* Between the set's own space and the world. */
+bool ks_trail_set_is_moved(const ks_trail_set *set);
+vec3 ks_trail_set_to_world(const ks_trail_set *set, vec3 place);
+vec3 ks_trail_set_from_world(const ks_trail_set *set, vec3 place);
+box3 ks_trail_set_box_to_world(const ks_trail_set *set, box3 box);
+
+/* No knot that is drawn has drifted further. */
+double ks_trail_set_drift(const ks_trail_set *set);
 
 /* The greatest value of the width curve, and the greatest width of any ribbon in the style's units.
  */
@@ -122,8 +155,8 @@ double ks_trail_set_widest(const ks_trail_set *set);
  */
 ks_result ks_trail_set_afford_rings(const ks_trail_set *set, ks_env *env, uint32_t cells);
 
-/* Gives the knots neutral colours or shapes, if they have none. */
-ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, bool colors, bool shapes);
+/* Gives the knots neutral values of these KS_FED_ kinds, if they have none. */
+ks_result ks_trail_set_add_attributes(ks_trail_set *set, ks_env *env, uint32_t kinds);
 
 /* A half-built set is safe to free, and so is null. */
 void ks_trail_set_free(ks_trail_set *set, ks_env *env);
@@ -134,6 +167,10 @@ ks_result ks_keyed_build(ks_trail_set *set, ks_env *env, const ks_keys *keys);
 ks_result ks_route_build(ks_trail_set *set, ks_env *env, const ks_route *route);
 ks_result ks_generated_build(ks_trail_set *set, ks_env *env, const ks_wander *wander);
 
+/* Moves the history of a pushed set to one of another size that has just been built. */
+void ks_pushed_take_history(ks_trail_set *set, const ks_trail_set *old);
+
+/* Its bounds are in the set's own space. */
 void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey);
 
 #endif

@@ -16,27 +16,41 @@ static int path_count(const ks_trails_desc *desc) {
 static ks_result read_desc(const ks_scene *scene, const ks_trails_desc *given, ks_trails_desc *desc,
                            ks_texture held) {
     KS_TRY(ks_schema_read(&ks_trails_schema, &scene->env, given, desc));
-    if (path_count(desc) > 1)
-        return KS_INVALID(&scene->env, "ks_trails_desc: give at most one kind of path");
+    if (path_count(desc) + (desc->fed != 0) > 1)
+        return KS_INVALID(&scene->env, "ks_trails_desc: give at most one kind of path, or fed");
     if (desc->texture.id && desc->texture.id != held.id &&
         !ks_scene_find(scene, &scene->textures, desc->texture.id, "texture"))
         return KS_ERROR_STALE_ID;
     return KS_OK;
 }
 
-static ks_result fill(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc) {
+static bool needs_new_frames(const ks_trails_desc *old, const ks_trails_desc *new) {
+    return ks_style_needs_frames(new) &&
+           (!ks_style_needs_frames(old) || old->facing != new->facing || old->curve != new->curve ||
+            old->texture_length != new->texture_length || old->texture_fit != new->texture_fit ||
+            (new->facing == KS_FACING_TWIST && old->width != new->width && !new->fed) ||
+            memcmp(old->axis, new->axis, sizeof old->axis) != 0);
+}
+
+/* `old` is null, or a pushed set whose history it takes. */
+static ks_result fill(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc,
+                      const ks_trail_set *old) {
     ks_env *env = &scene->env;
     KS_TRY(desc->wander  ? ks_generated_build(set, env, desc->wander)
            : desc->keys  ? ks_keyed_build(set, env, desc->keys)
            : desc->route ? ks_route_build(set, env, desc->route)
                          : ks_pushed_build(set, env));
-    KS_TRY(ks_trail_set_add_attributes(set, env, false, ks_style_needs_frames(desc)));
-    if (set->shapes && ks_style_needs_frames(desc))
+    KS_TRY(ks_trail_set_add_attributes(
+        set, env, ks_trail_set_attributes(set) | (old ? ks_trail_set_attributes(old) : 0)));
+    if (old)
+        ks_pushed_take_history(set, old);
+    if (set->shapes && ks_style_needs_frames(desc) && (!old || needs_new_frames(&old->desc, desc)))
         ks_trail_set_make_frames(set);
     return KS_OK;
 }
 
-static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc) {
+static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc *desc,
+                       const ks_trail_set *old) {
     *set = (ks_trail_set){
         .desc = *desc,
         .widest = 1,
@@ -49,7 +63,7 @@ static ks_result build(ks_trail_set *set, ks_scene *scene, const ks_trails_desc 
     set->desc.wander = NULL;
     set->desc.keys = NULL;
     set->desc.route = NULL;
-    const ks_result result = fill(set, scene, desc);
+    const ks_result result = fill(set, scene, desc, old);
     if (result != KS_OK)
         ks_trail_set_free(set, &scene->env);
     return result;
@@ -62,7 +76,7 @@ ks_result ks_trails_create(ks_scene *scene, const ks_trails_desc *desc, ks_trail
     KS_TRY(read_desc(scene, desc, &own, (ks_texture){0}));
     KS_TRY(ks_slots_reserve(&scene->trail_sets, &scene->env, 1));
     ks_trail_set set;
-    KS_TRY(build(&set, scene, &own));
+    KS_TRY(build(&set, scene, &own, NULL));
     *(ks_trail_set *)ks_slots_add(&scene->trail_sets, &trails->id) = set;
     return KS_OK;
 }
@@ -85,12 +99,12 @@ ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_
     return ks_struct_write(&scene->env, "ks_trails_desc", desc, &own);
 }
 
-static bool needs_new_frames(const ks_trails_desc *old, const ks_trails_desc *new) {
-    return ks_style_needs_frames(new) &&
-           (!ks_style_needs_frames(old) || old->facing != new->facing || old->curve != new->curve ||
-            old->texture_length != new->texture_length ||
-            (new->facing == KS_FACING_TWIST && old->width != new->width) ||
-            memcmp(old->axis, new->axis, sizeof old->axis) != 0);
+/* A fed set's history lies in pages that only these changes leave as they are. */
+static bool keeps_pages(const ks_trail_set *set, const ks_trails_desc *new) {
+    return new->fed == set->desc.fed &&new->capacity ==
+               set->ring &&new->count >= set->trail_count &&
+           !needs_new_frames(&set->desc, new) &&
+           ks_style_needs_frames(new) == ks_style_needs_frames(&set->desc);
 }
 
 ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_desc *desc) {
@@ -103,18 +117,17 @@ ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_de
          ks_style_needs_frames(&own) != ks_style_needs_frames(&set->desc)))
         own.wander = &set->wander;
 
-    if (path_count(&own)) {
+    const bool resized = set->source == KS_PATH_PUSHED && !path_count(&own) && !own.fed &&
+                         (own.count != set->trail_count || own.capacity != set->ring);
+    if (path_count(&own) || resized || ((own.fed || set->desc.fed) && !keeps_pages(set, &own))) {
         ks_trail_set rebuilt;
-        KS_TRY(build(&rebuilt, scene, &own));
+        KS_TRY(build(&rebuilt, scene, &own, resized ? set : NULL));
         ks_trail_set_free(set, &scene->env);
         *set = rebuilt;
         return KS_OK;
     }
-    if (set->source == KS_PATH_PUSHED &&
-        (own.count != set->trail_count || own.capacity != set->ring))
-        return KS_INVALID(&scene->env, "a pushed set keeps its count, %u, and its capacity, %u",
-                          set->trail_count, set->ring);
-    KS_TRY(ks_trail_set_add_attributes(set, &scene->env, false, new_frames));
+    KS_TRY(ks_trail_set_add_attributes(set, &scene->env, new_frames ? KS_FED_SHAPES : 0));
+    set->trail_count = own.fed ? own.count : set->trail_count;
     set->desc = own;
     set->style_version++;
     if (new_frames && set->shapes) {
@@ -156,14 +169,17 @@ ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t i
     if (!isfinite(time))
         return KS_INVALID(&scene->env, "ks_trails_position: the time is %g", time);
     if (set->source == KS_PATH_GENERATED) {
-        vec3_store(ks_generated_position(set, index, time), position);
+        vec3_store(ks_trail_set_to_world(set, ks_generated_position(set, index, time)), position);
         return KS_OK;
     }
+    if (set->source == KS_PATH_FED)
+        return KS_FAIL(&scene->env, KS_ERROR_NOT_FOUND,
+                       "the set is fed, so its samples are on a device");
     time = ks_trail_set_clock(set, time);
     ks_track track;
     if (!find_track(set, index, time, &track))
         return KS_FAIL(&scene->env, KS_ERROR_NOT_FOUND, "trail %u has no samples", index);
-    vec3_store(ks_track_position(&track, time), position);
+    vec3_store(ks_trail_set_to_world(set, ks_track_position(&track, time)), position);
     return KS_OK;
 }
 
@@ -181,14 +197,17 @@ void ks_trails_survey(const ks_scene *scene, ks_survey *survey) {
         survey->info->trails += set->trail_count;
         if (set->desc.width_units == KS_UNITS_WORLD)
             survey->info->margin = fmax(survey->info->margin, ks_trail_set_widest(set) / 2);
+        const box3 others = survey->bounds;
+        survey->bounds = box3_empty();
         if (set->source == KS_PATH_PUSHED) {
             ks_pushed_survey(set, survey);
         } else {
             survey->info->samples += set->samples;
             survey->info->spans += spans_held(set);
-            survey->bounds = box3_union(survey->bounds, set->bounds);
+            survey->bounds = set->bounds;
             survey->first_time = fmin(survey->first_time, set->first_time);
             survey->last_time = fmax(survey->last_time, set->last_time);
         }
+        survey->bounds = box3_union(others, ks_trail_set_box_to_world(set, survey->bounds));
     }
 }

@@ -15,6 +15,9 @@ static const char *const profiles[] = {"trapezoid", "involute", NULL};
 #define MAX_TRAILS 16777216
 #define MAX_TEETH 1000
 
+#define LAYERS_OPTION \
+    KS_INTEGER(layers, 1, 0, KS_ALL_LAYERS, "Bits: a host's view draws what shares one with it.")
+
 /* What trails and spirals have in common. */
 #define LIGHT_OPTIONS                                                                             \
     KS_COLOR(color, 1, 1, 1, "Colour."),                                                          \
@@ -39,10 +42,16 @@ static const ks_option trails[] = {
     KS_INTEGER(capacity, 64, 2, 16384, "Samples kept for each pushed trail.", .api_only = true),
     KS_NUMBER(min_distance, 0, 0, KS_HUGE, "A pushed sample nearer than this moves the head.",
               .api_only = true),
+    KS_INTEGER(fed, 0, 0, 15, "What its samples have, if they come from a device.",
+               .api_only = true),
+    KS_FLAG(hold_lifetime, false, "Keep so few samples that they last the lifetime.",
+            .api_only = true),
     KS_CHOICE(curve, KS_CURVE_LINEAR, sample_curves, "How the path runs between samples."),
     KS_NUMBER(max_gap, 0, 0, KS_HUGE, "Break between samples more seconds apart; 0 is off."),
     KS_NUMBER(max_jump, 0, 0, KS_HUGE, "Break between samples further apart; 0 is off."),
     KS_NUMBER(lifetime, 2, KS_TINY, KS_HUGE, "Seconds of path that a trail covers."),
+    KS_NUMBER(lifetime_variation, 0, 0, 1,
+              "Each trail's lifetime is shorter by up to this fraction."),
     KS_NUMBER(fade, 1, 0, 64, "Alpha is opacity * (1 - age / lifetime) ^ fade."),
     KS_NUMBER(width, 0.1, 0, KS_HUGE, "Width of the ribbon."),
     KS_CHOICE(width_units, KS_UNITS_WORLD, units, "What the width is measured in."),
@@ -60,14 +69,30 @@ static const ks_option trails[] = {
     KS_CHOICE(cap, KS_CAP_BUTT, caps, "The shape of a trail's ends."),
     KS_NUMBER(head_glow, 0, 0, KS_MAX_LIGHT, "Brightness of a soft disc at the head."),
     KS_NUMBER(head_size, 3, 0, 1000, "Diameter of that disc, in widths."),
+    KS_NUMBER(head_linger, KS_HUGE, 0, KS_HUGE,
+              "Seconds in which it goes out, after a break or the last key."),
     KS_NUMBER(texture_length, 0, 0, KS_HUGE,
               "Length of one tile of the texture; 0 stretches it from head to tail."),
+    KS_FLAG(texture_fit, false, "Stretch it over the trail's length, and not over its age."),
+    KS_NUMBER(texture_scroll, 0, -1e6, 1e6, "Tiles a second that it moves towards the head."),
+    KS_INTEGER(texture_columns, 1, 1, 64, "Columns of frames in a flip-book."),
+    KS_INTEGER(texture_rows, 1, 1, 64, "Rows of frames in a flip-book."),
+    KS_NUMBER(texture_rate, 0, 0, 1e6, "Its frames a second; 0 plays it once from head to tail."),
+    KS_NUMBER(depth_bias, 0, 0, KS_HUGE, "Counts as this much nearer, to lie on a surface."),
     KS_NUMBER(soft_depth, 0, 0, KS_HUGE, "Fade out over this distance in front of solids."),
     KS_CHOICE(facing, KS_FACING_CAMERA, facings, "Which way the ribbon's width lies."),
     KS_DIRECTION(axis, 0, 0, 1, "Twist and transport facing start from tangent x axis."),
     KS_DIRECTION(side, 0, 1, 0, "With fixed facing, the side vector of samples that have none."),
     KS_NUMBER(twist, 90, 0, 3600, "With twist facing, the greatest angle about the tangent."),
     KS_NUMBER(twist_period, 1, 1e-3, KS_HUGE, "Seconds between the twist's control angles."),
+    KS_POINT(position, 0, 0, 0, "Moves the set's own space, which its other vectors are in."),
+    KS_ROTATION(orientation, "Turns that space."),
+    KS_POINT(velocity, 0, 0, 0, "What each point of the trail moves off with."),
+    KS_POINT(acceleration, 0, 0, 0, "Acts on each point as it ages."),
+    KS_NUMBER(drag, 0, 0, 1e6, "Velocities fall to exp(-drag * age)."),
+    KS_NUMBER(turbulence, 0, 0, KS_HUGE, "Speed of the eddies that carry each point off."),
+    KS_NUMBER(turbulence_size, 1, KS_TINY, KS_HUGE, "Wavelength of those eddies."),
+    LAYERS_OPTION,
 };
 #undef KS_OWNER
 const ks_schema ks_trails_schema = KS_SCHEMA(ks_trails_desc, trails);
@@ -121,6 +146,7 @@ static const ks_option gear[] = {
     KS_COLOR(color, 0.85, 0.6, 0.25, "Colour of the metal."),
     KS_NUMBER(roughness, 0.35, 0, 1, "0 is polished; 1 is matt."),
     KS_FLAG(markers, false, "Mark the first section's vertices with small dark spheres."),
+    LAYERS_OPTION,
 };
 #undef KS_OWNER
 const ks_schema ks_gear_schema = KS_SCHEMA(ks_gear_desc, gear);
@@ -141,6 +167,7 @@ static const ks_option gear_field[] = {
     KS_ROTATION(orientation, "Turns the field out of the XY plane."),
     KS_PALETTE(palette, "Colours to choose from; brass, steel and copper if there are none."),
     KS_NUMBER(roughness, 0.35, 0, 1, "0 is polished; 1 is matt."),
+    LAYERS_OPTION,
 };
 #undef KS_OWNER
 const ks_schema ks_gear_field_schema = KS_SCHEMA(ks_gear_field, gear_field);
@@ -157,6 +184,7 @@ static const ks_option spiral[] = {
     KS_RAMP(height, -KS_HUGE, KS_HUGE, "Height along its +Y, from tip (0) to rim (1)."),
     LIGHT_OPTIONS,
     KS_GRADIENT(gradient, "Multiplies colour and alpha, from tip (0) to rim (1)."),
+    LAYERS_OPTION,
 };
 #undef KS_OWNER
 const ks_schema ks_spiral_schema = KS_SCHEMA(ks_spiral_desc, spiral);

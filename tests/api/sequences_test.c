@@ -11,6 +11,7 @@
 #include "support/budget.h"
 #include "support/chance.h"
 #include "support/check.h"
+#include "support/device.h"
 
 enum {
     CALLS = 300,
@@ -85,6 +86,7 @@ static ks_keys any_keys(void) {
     keys.colors = one_in(3) ? colors : NULL;
     keys.widths = one_in(3) ? widths : NULL;
     keys.sides = one_in(3) ? sides : NULL;
+    keys.velocities = one_in(5) ? sides : NULL;
     keys.breaks = one_in(3) ? flags : NULL;
     return keys;
 }
@@ -97,6 +99,7 @@ static ks_result put_trails(void) {
     const ks_keys keys = any_keys();
     desc.count = 4;
     desc.capacity = 2 + below(8);
+    desc.fed = one_in(6) ? below(16) : 0;
     const bool is_update = one_in(2);
     if (is_update)
         KS_TRY(ks_trails_get_desc(any_scene(), *set, &desc));
@@ -126,13 +129,20 @@ static ks_result push(void) {
     samples.widths = one_in(9) ? widths : NULL;
     samples.sides = one_in(9) ? sides : NULL;
     samples.flags = one_in(3) ? flags : NULL;
+    samples.velocities = one_in(9) ? sides : NULL;
+    samples.lifetimes = one_in(9) ? colors : NULL;
     const double time = now + any_number(-0.01, 0.1);
-    KS_TRY(ks_trails_push(any_scene(), ANY(sets), time, OR_NULL(&samples)));
+    if (may_draw && samples.count <= ROWS && one_in(3))
+        KS_TRY(device_feed(context, scene, ANY(sets), time, &samples));
+    else
+        KS_TRY(ks_trails_push(any_scene(), ANY(sets), time, OR_NULL(&samples)));
     return ks_scene_set_time(scene, now = time);
 }
 
 static ks_result cut_trails(void) {
     const uint32_t first = any_count(3), count = any_count(4);
+    if (one_in(3))
+        return ks_trails_rewind(any_scene(), ANY(sets), first, count, now - any_number(0, 0.5));
     return (one_in(2) ? ks_trails_break : ks_trails_clear)(any_scene(), ANY(sets), first, count);
 }
 
@@ -297,6 +307,19 @@ static ks_result draw(ks_view *view) {
     return KS_OK;
 }
 
+/* Whatever is drawn of them is within the buffer. */
+static ks_result make_strips(const ks_view *view) {
+    const size_t room = below(200);
+    ks_buffer buffer =
+        device_buffer(context, sizeof(ks_strips_header) + room * sizeof(ks_strip_vertex));
+    const ks_strips_header *header = buffer.memory.range.mapped;
+    const ks_result result =
+        device_strips(context, scene, view, &buffer, (double[3]){any_number(0, 0)});
+    assert_true(result != KS_OK || header->draw.vertexCount <= KS_MIN(room, header->wanted));
+    ks_buffer_destroy(&context->queue.gpu, &buffer);
+    return result;
+}
+
 static ks_result look(void) {
     DEFAULTS(ks_pose, pose);
     DEFAULTS(ks_view, view);
@@ -315,6 +338,9 @@ static ks_result look(void) {
     KS_TRY(ks_view_set_pose(&host, OR_NULL(&view), OR_NULL(&pose)));
     if (one_in(20))
         (one_in(2) ? view.view : view.projection)[below(16)] = any_number(-1, 1);
+    view.layers = one_in(4) ? any_count(256) : view.layers;
+    if (may_draw && one_in(3))
+        return make_strips(&view);
     return may_draw && contents().points < 10000 ? draw(&view) : KS_OK;
 }
 

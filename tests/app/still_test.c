@@ -109,7 +109,7 @@ static picture draw(const char *name, ks_raster raster, bool shuffle) {
     assert_ok(app_scene_view(&app, &scene, app_still_shot(&app, &scene), &view));
     assert_int_equal(view.shuffle, shuffle ? 12345 : 0);
     assert_int_equal(view.raster, raster);
-    assert_ok(app_offscreen_draw(&offscreen, scene.scene, &view));
+    assert_ok(app_offscreen_draw(&offscreen, &scene, &view));
     assert_ok(app_offscreen_read(&offscreen, app_offscreen_slot(&offscreen), &pixels));
     picture drawn = {0};
     memcpy(drawn.pixels, pixels, sizeof drawn.pixels);

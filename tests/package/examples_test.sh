@@ -23,6 +23,9 @@ export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_
 export VK_LAYER_MESSAGE_ID_FILTER=VALIDATION-SETTINGS # newer layers prefer another way to ask
 embed/build/embed-example embed.png >messages.txt
 expect_picture embed.png
+build_project examples/effects effects
+effects/build/effects-example effects.png 0.4 >>messages.txt 2>&1
+expect_picture effects.png
 
 # shellcheck disable=SC2016 # for the inner shell
 timeout 300 xvfb-run --auto-servernum bash -ec '

@@ -24,7 +24,7 @@ static const uint8_t *draw(app_scene *scene, double time) {
     ks_view view;
     const void *pixels;
     assert_ok(app_scene_view(&app, scene, (app_shot){0, time, {WIDTH, HEIGHT}}, &view));
-    assert_ok(app_offscreen_draw(&offscreen, scene->scene, &view));
+    assert_ok(app_offscreen_draw(&offscreen, scene, &view));
     assert_ok(app_offscreen_read(&offscreen, app_offscreen_slot(&offscreen), &pixels));
     return pixels;
 }

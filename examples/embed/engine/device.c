@@ -133,3 +133,16 @@ VkDeviceMemory engine_allocate(const engine *e, VkMemoryRequirements needs,
     CHECK(vkAllocateMemory(e->device, &info, NULL, &memory));
     return memory;
 }
+
+VkBuffer engine_create_buffer(const engine *e, VkDeviceSize size, VkBufferUsageFlags usage,
+                              VkMemoryPropertyFlags flags, VkDeviceMemory *memory) {
+    const VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    VkBuffer buffer;
+    VkMemoryRequirements needs;
+    CHECK(vkCreateBuffer(e->device, &info, NULL, &buffer));
+    vkGetBufferMemoryRequirements(e->device, buffer, &needs);
+    *memory = engine_allocate(e, needs, flags);
+    CHECK(vkBindBufferMemory(e->device, buffer, *memory, 0));
+    return buffer;
+}

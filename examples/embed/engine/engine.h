@@ -10,7 +10,6 @@
 enum {
     FRAMES_IN_FLIGHT = 2,
     MAX_IMAGES = 8,
-    MOVERS = 9,
 };
 
 #define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
@@ -49,26 +48,34 @@ typedef struct engine {
         VkFence finished;
     } slots[FRAMES_IN_FLIGHT];
 
-    VkPipelineLayout layout;
+    VkPipelineLayout layout; /* 128 bytes of push constants, for vertex shaders */
     VkPipeline pipeline;
 } engine;
 
-typedef struct mover {
-    float position[3];
-    float color[4];
-} mover;
-
-typedef struct world {
-    double time;
+typedef struct camera {
     double view[16], projection[16]; /* reversed depth, with no far plane */
-    mover movers[MOVERS];
-} world;
+    float world_to_clip[16];
+} camera;
+
+typedef struct box {
+    float center[4], half_size[4];
+    float color[4]; /* the last is how much it shines by itself */
+    float turn[4];  /* a quaternion; zero is no turn */
+} box;
+
+typedef struct shader {
+    const uint32_t *code;
+    size_t bytes;
+} shader;
 
 /* device.c */
 void engine_open(engine *e, bool headless, VkExtent2D size);
 void engine_close(engine *e);
 VkDeviceMemory engine_allocate(const engine *e, VkMemoryRequirements needs,
                                VkMemoryPropertyFlags flags);
+
+VkBuffer engine_create_buffer(const engine *e, VkDeviceSize size, VkBufferUsageFlags usage,
+                              VkMemoryPropertyFlags flags, VkDeviceMemory *memory);
 
 /* screen.c: the images that are drawn into. */
 void screen_create(engine *e);
@@ -77,14 +84,22 @@ void screen_acquire(engine *e, VkSemaphore acquired);
 
 /* frame.c. A frame has an opaque pass, which leaves depth readable, and then a translucent one. */
 VkCommandBuffer frame_begin(engine *e);
-void frame_draw_opaque(const engine *e, VkCommandBuffer commands, const world *w);
+void frame_begin_opaque(const engine *e, VkCommandBuffer commands);
+void frame_end_opaque(const engine *e, VkCommandBuffer commands);
 void frame_begin_translucent(const engine *e, VkCommandBuffer commands);
 /* Presents. Or, when headless and given `pixels`, waits and reads RGBA bytes into them. */
 void frame_end(engine *e, VkCommandBuffer commands, void *pixels);
 
-/* cubes.c */
-void world_update(world *w, double time, VkExtent2D size);
+/* pipeline.c. The caller destroys a stage's module. An opaque pipeline with an `input` draws
+ * strips. */
+VkPipelineShaderStageCreateInfo pipeline_stage(const engine *e, VkShaderStageFlagBits kind,
+                                               shader source);
+VkPipeline pipeline_create_opaque(const engine *e, shader vertex, shader fragment,
+                                  const VkPipelineVertexInputStateCreateInfo *input);
+
+/* cubes.c. The camera looks at a point on the Y axis, at `height`. */
+camera camera_orbit(double turn, double tilt, double distance, double height, VkExtent2D size);
 void cubes_create(engine *e);
-void cubes_draw(const engine *e, VkCommandBuffer commands, const world *w);
+void cube_draw(const engine *e, VkCommandBuffer commands, const camera *from, box shape);
 
 #endif

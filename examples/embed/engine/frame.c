@@ -80,11 +80,16 @@ VkCommandBuffer frame_begin(engine *e) {
     return slot->commands;
 }
 
-void frame_draw_opaque(const engine *e, VkCommandBuffer commands, const world *w) {
+void frame_begin_opaque(const engine *e, VkCommandBuffer commands) {
     barrier(e, commands, &e->images[e->image_index], discarding(AS_COLOR), AS_COLOR);
     barrier(e, commands, &e->depth, discarding(AS_TEXTURE), AS_DEPTH);
     begin_pass(e, commands, true);
-    cubes_draw(e, commands, w);
+    const VkViewport viewport = {0, 0, (float)e->size.width, (float)e->size.height, 0, 1};
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = e->size});
+}
+
+void frame_end_opaque(const engine *e, VkCommandBuffer commands) {
     vkCmdEndRendering(commands);
     barrier(e, commands, &e->depth, AS_DEPTH, AS_TEXTURE);
 }
@@ -126,16 +131,11 @@ static void present(const engine *e, VkCommandBuffer commands) {
 }
 
 static void read_back(const engine *e, VkCommandBuffer commands, void *pixels) {
-    const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                     .size = (VkDeviceSize)4 * e->size.width * e->size.height,
-                                     .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkBuffer buffer;
-    VkMemoryRequirements needs;
-    CHECK(vkCreateBuffer(e->device, &info, NULL, &buffer));
-    vkGetBufferMemoryRequirements(e->device, buffer, &needs);
-    VkDeviceMemory memory = engine_allocate(
-        e, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-    CHECK(vkBindBufferMemory(e->device, buffer, memory, 0));
+    const VkDeviceSize size = (VkDeviceSize)4 * e->size.width * e->size.height;
+    VkDeviceMemory memory;
+    VkBuffer buffer = engine_create_buffer(
+        e, size, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &memory);
 
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                    .imageExtent = {e->size.width, e->size.height, 1}};
@@ -150,7 +150,7 @@ static void read_back(const engine *e, VkCommandBuffer commands, void *pixels) {
 
     void *mapped;
     CHECK(vkMapMemory(e->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
-    memcpy(pixels, mapped, info.size);
+    memcpy(pixels, mapped, size);
     vkDestroyBuffer(e->device, buffer, NULL);
     vkFreeMemory(e->device, memory, NULL);
 }

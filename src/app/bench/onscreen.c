@@ -77,7 +77,7 @@ static ks_result draw_onscreen(void *user, double time, frame_sample *sample) {
     KS_TRY(begin_frame(turn, &frame));
     const double begun = app_thread_ms();
     KS_TRY(trial_view(turn, time, &view));
-    app_record_frame(turn->offscreen.renderer, &frame.cmd, turn->scene.scene, &view, frame.target);
+    app_record_frame(&turn->offscreen, &frame.cmd, &turn->scene, &view, frame.target);
     KS_TRY(trial_sample(turn, begun, sample));
     return presenter_end(&turn->place->window->presenter, &frame);
 }

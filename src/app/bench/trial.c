@@ -77,7 +77,7 @@ ks_result trial_draw(void *user, double time, frame_sample *sample) {
     const double begun = app_thread_ms();
     ks_view view;
     KS_TRY(trial_view(self, time, &view));
-    KS_TRY(app_offscreen_draw(&self->offscreen, self->scene.scene, &view));
+    KS_TRY(app_offscreen_draw(&self->offscreen, &self->scene, &view));
     return trial_sample(self, begun, sample);
 }
 
@@ -212,7 +212,7 @@ static ks_result judge_by_second_renderer(trial *self, app_offscreen *second) {
         if (view.raster == asked ||
             (view.raster == KS_RASTER_HARDWARE && asked == KS_RASTER_AUTO && too_many))
             continue;
-        KS_TRY(app_offscreen_draw(second, self->scene.scene, &view));
+        KS_TRY(app_offscreen_draw(second, &self->scene, &view));
         KS_TRY(judge(self, second, "second renderer"));
     }
     return KS_OK;

@@ -89,7 +89,7 @@ static ks_result draw(job *j, uint32_t frame) {
     ks_view view;
     KS_TRY(retire(j, (j->newest + 1) % j->slot_count, KS_OK));
     KS_TRY(app_scene_view(j->app, j->scene, app_film_shot(&j->film, frame), &view));
-    KS_TRY(app_offscreen_draw(&j->offscreen, j->scene->scene, &view));
+    KS_TRY(app_offscreen_draw(&j->offscreen, j->scene, &view));
     j->newest = app_offscreen_slot(&j->offscreen);
     return KS_OK;
 }

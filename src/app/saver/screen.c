@@ -71,7 +71,7 @@ static void blend(saver_screen *screen, presenter_frame *frame, const saver_show
     };
     ks_set set = ks_cmd_set(cmd, layers, fading ? 2 : 1);
     KS_PUSH(&set, (float){(float)show_arrived(show)});
-    ks_rendering pass = {{frame->target}, .load = KS_LOAD_DISCARD};
+    ks_rendering pass = {frame->target, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd,
                &(ks_program){.vertex = SHADER_SAVER_BLEND_VERT,

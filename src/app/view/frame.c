@@ -112,8 +112,10 @@ static void record(app_viewer *viewer, presenter_frame *frame, screenshot *shot)
     ks_frustum frustum;
     if (!KS_STEP(cmd, ks_renderer_begin_frame(viewer->renderer)) ||
         !KS_STEP(cmd, update_stats(viewer)) ||
-        !KS_STEP(cmd, make_view(viewer, frame->target->extent, &view, &frustum)) ||
-        !KS_STEP(cmd, ks_renderer_prepare(viewer->renderer, cmd->handle, viewer->scene.scene, &view,
+        !KS_STEP(cmd, make_view(viewer, frame->target->extent, &view, &frustum)))
+        return;
+    app_feed(&viewer->feeder, &viewer->scene.generated, viewer->renderer, cmd);
+    if (!KS_STEP(cmd, ks_renderer_prepare(viewer->renderer, cmd->handle, viewer->scene.scene, &view,
                                           NULL)))
         return;
     float scale;

@@ -136,6 +136,7 @@ ks_result app_run_view(app_state *app) {
     ks_result result = run(&viewer);
     presenter_idle(&viewer.presenter);
     ks_renderer_destroy(viewer.renderer);
+    app_feeder_destroy(&viewer.feeder);
     canvas_destroy(&viewer.canvas, &viewer.presenter.queue.gpu);
     result = presenter_close(&viewer.presenter, result);
     window_close(viewer.window);

@@ -2,6 +2,7 @@
 #ifndef APP_VIEW_VIEWER_H
 #define APP_VIEW_VIEWER_H
 
+#include "app/feeder.h"
 #include "app/scene.h"
 #include "app/view/canvas.h"
 #include "app/view/shaders.h"
@@ -21,6 +22,7 @@ typedef struct app_viewer {
     GLFWwindow *window;
     app_presenter presenter;
     ks_renderer *renderer;
+    app_feeder feeder;
     app_canvas canvas;
     shader_folder shaders;
 

@@ -9,7 +9,8 @@
  *            The library never prints, exits or aborts.
  * Pointers   are read during the call only. What the library needs later, it copies.
  * Threads    There are no globals. Use each object from one thread at a time; any number of
- *            threads may share an object that they all pass as const.
+ *            threads may share an object that they all pass as const. ks_trails_push has an
+ *            exception.
  * Structs    that start with struct_size may grow at the end. Fill one with its _init function,
  *            passing its sizeof, then change the fields you care about.
  * Destroy    functions accept null.
@@ -72,7 +73,8 @@ typedef struct ks_host {
 KS_API void ks_host_init(ks_host *host, size_t struct_size);
 
 enum {
-    KS_MAX_STOPS = 16
+    KS_MAX_STOPS = 16,
+    KS_ALL_LAYERS = 255, /* a view draws the things that share a bit of `layers` with it */
 };
 
 /* A piecewise-linear function on [0, 1]. Rows are (position, value), in rising order of position,

@@ -50,7 +50,9 @@ typedef struct ks_gear_desc {
 
     double color[3];
     double roughness;
-    bool markers; /* small dark spheres on the first section's vertices */
+    bool markers;      /* small dark spheres on the first section's vertices */
+    uint32_t reserved; /* the struct once ended in padding here */
+    uint32_t layers;   /* see KS_ALL_LAYERS */
 } ks_gear_desc;
 
 KS_API void ks_gear_desc_init(ks_gear_desc *desc, size_t struct_size);
@@ -85,6 +87,7 @@ typedef struct ks_gear_field {
     double orientation[4];
     ks_palette palette; /* no colours: brass, steel and copper */
     double roughness;
+    uint32_t layers;
 } ks_gear_field;
 
 KS_API void ks_gear_field_init(ks_gear_field *field, size_t struct_size);

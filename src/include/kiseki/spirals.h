@@ -31,6 +31,7 @@ typedef struct ks_spiral_desc {
     double softness;      /* 0 is a flat disc; 1 falls smoothly from the middle */
     ks_blend blend;
     double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
+    uint32_t layers;        /* see KS_ALL_LAYERS */
 } ks_spiral_desc;
 
 KS_API void ks_spiral_desc_init(ks_spiral_desc *desc, size_t struct_size);

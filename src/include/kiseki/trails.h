@@ -59,10 +59,11 @@ typedef struct ks_keys {
     const size_t *trail_ends; /* for each trail, one past its last row; null for a single trail */
     uint32_t trail_count;
     /* Optional, one for each row. */
-    const float *colors;   /* red, green, blue, alpha: multiplies the style's */
-    const float *widths;   /* multiplies the style's */
-    const float *sides;    /* x, y, z, for KS_FACING_FIXED */
-    const uint8_t *breaks; /* nonzero: nothing joins this row to the one before */
+    const float *colors;     /* red, green, blue, alpha: multiplies the style's */
+    const float *widths;     /* multiplies the style's */
+    const float *sides;      /* x, y, z, for KS_FACING_FIXED */
+    const uint8_t *breaks;   /* nonzero: nothing joins this row to the one before */
+    const float *velocities; /* x, y, z: adds to the style's */
 } ks_keys;
 
 /* A trail whose head runs along a spline at constant speed. On a closed spline it runs for ever,
@@ -123,7 +124,40 @@ typedef struct ks_trails_desc {
     double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
     double
         lighting; /* towards 1, shaded by the look's light: flat, or round if it faces the camera */
+
+    /* Pools. */
+    uint32_t fed;       /* if not 0, the KS_FED_ bits of what ks_renderer_feed will give it */
+    bool hold_lifetime; /* pushed: keep only so many samples that `capacity` lasts the lifetime */
+    double lifetime_variation; /* each trail's is shorter by up to this fraction */
+    double head_linger;        /* seconds in which a head goes out, after a break or the last key */
+
+    /* The set's own space, which its paths and all its other vectors are in. */
+    double position[3];
+    double orientation[4]; /* a quaternion: x, y, z, w */
+
+    /* Motion after emission, as a function of age. */
+    double velocity[3];
+    double acceleration[3];
+    double drag;            /* velocities fall to exp(-drag * age) */
+    double turbulence;      /* the speed of eddies, in units a second */
+    double turbulence_size; /* their wavelength */
+
+    bool texture_fit;      /* stretch it over the trail's length, and not over its age */
+    double texture_scroll; /* tiles a second, towards the head */
+    uint32_t texture_columns, texture_rows; /* of a flip-book, read as text is */
+    double texture_rate; /* its frames a second; 0 plays it once from head to tail */
+
+    double depth_bias; /* it counts as this much nearer than it is */
+    uint32_t layers;   /* see KS_ALL_LAYERS */
 } ks_trails_desc;
+
+/* What the samples of a set have, if they come from a device buffer. */
+enum {
+    KS_FED_POSITIONS = 1,
+    KS_FED_COLORS = 2,
+    KS_FED_SHAPES = 4, /* widths, sides or both */
+    KS_FED_VELOCITIES = 8,
+};
 
 /* One new sample for each of the trails first .. first + count - 1. Every array has `count` items,
  * its stride apart in bytes; a stride of 0 means tightly packed. Only positions are required. */
@@ -142,11 +176,17 @@ typedef struct ks_samples {
     size_t side_stride;
     const uint8_t *flags; /* KS_SAMPLE_ bits */
     size_t flag_stride;
+    const float *velocities; /* x, y, z: adds to the style's */
+    size_t velocity_stride;
+    /* Above 0, and at most 1. From now on, multiplies the style's for that whole trail. */
+    const float *lifetimes;
+    size_t lifetime_stride;
 } ks_samples;
 
 enum {
     KS_SAMPLE_SKIP = 1,  /* this trail gets no sample, and its other values are not read */
     KS_SAMPLE_BREAK = 2, /* nothing joins the trail's next sample to the ones before */
+    KS_SAMPLE_CLEAR = 4, /* the trail's history is forgotten first */
 };
 
 KS_API void ks_wander_init(ks_wander *wander, size_t struct_size);
@@ -166,12 +206,15 @@ KS_API bool ks_trails_next(const ks_scene *scene, ks_trails *trails);
  * and pass to ks_trails_update. `desc` must have been through its _init function. */
 KS_API ks_result ks_trails_get_desc(const ks_scene *scene, ks_trails trails, ks_trails_desc *desc);
 
-/* Restyles a set. If `desc` has a path, it replaces the old one; if not, the set keeps its paths,
- * and a pushed set must keep its count and capacity. */
+/* Restyles a set. If `desc` has a path, it replaces the old one; if not, the set keeps its paths.
+ * A pushed set may change its count and capacity, and keeps the newest samples that fit. */
 KS_API ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_desc *desc);
 
 /* Adds samples at `time`, which may not be earlier than any of those trails' last. Samples later
- * than the scene's time are not drawn yet. If any sample is bad, none is added. */
+ * than the scene's time are not drawn yet. If any sample is bad, none is added.
+ *
+ * Pushes, breaks, clears and rewinds of different sets may run at once on different threads, while
+ * nothing else uses the scene. The host's callbacks may then be called at once too. */
 KS_API ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
                                 const ks_samples *samples);
 
@@ -181,8 +224,13 @@ KS_API ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t fir
 /* Forgets the history of some pushed trails at once, their last time included. */
 KS_API ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count);
 
-/* Where the head of one trail is at any time. Beyond its samples, it rests at the nearest.
- * KS_ERROR_NOT_FOUND if the trail has no samples. */
+/* Forgets the samples of some pushed trails that are later than `time`, so that pushing can go on
+ * from there. */
+KS_API ks_result ks_trails_rewind(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count,
+                                  double time);
+
+/* Where the head of one trail is in the world, at any time. Beyond its samples, it rests at the
+ * nearest. KS_ERROR_NOT_FOUND if the scene has no samples of it, as with a fed set. */
 KS_API ks_result ks_trails_position(const ks_scene *scene, ks_trails trails, uint32_t index,
                                     double time, double position[3]);
 

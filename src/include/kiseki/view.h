@@ -46,7 +46,8 @@ typedef struct ks_view {
     int32_t x, y;   /* the top left corner of the view in the target and in the host's depth */
     uint32_t width, height;
     double view[16];       /* world to eye: a rotation and a translation */
-    double projection[16]; /* eye to Vulkan clip space; perspective or orthographic, not oblique */
+    double projection[16]; /* eye to Vulkan clip space; perspective or orthographic, with any near
+                              plane */
     bool reversed_depth;   /* the projection puts the near plane at 1 */
     bool flip_y;           /* the host draws with a negative viewport height */
     /* Null, or six planes (a, b, c, d) that replace the view's own for culling. Inside is where
@@ -56,8 +57,10 @@ typedef struct ks_view {
     const ks_look *look;
     double pre_exposure; /* multiplies trails, points and gears as they are drawn */
     ks_raster raster;
-    bool lod;         /* merge points and simplify gears that are small on the screen */
-    uint32_t shuffle; /* nonzero: do the work in another order, which changes no pixel */
+    bool lod;          /* merge points and simplify gears that are small on the screen */
+    uint32_t shuffle;  /* nonzero: do the work in another order, which changes no pixel */
+    uint32_t reserved; /* the struct once ended in padding here */
+    uint32_t layers;   /* see KS_ALL_LAYERS */
 } ks_view;
 
 KS_API void ks_view_init(ks_view *view, size_t struct_size);
@@ -94,6 +97,8 @@ typedef struct ks_stats {
     uint64_t pixel_adds;
     /* Commands in the frame recorded last. A change of an image's layout is a barrier. */
     uint64_t dispatches, draws, barriers, render_passes;
+    uint64_t
+        dropped_vertices; /* that ks_renderer_strips found no room for, in the finished frame */
 } ks_stats;
 
 KS_API void ks_stats_init(ks_stats *stats, size_t struct_size);

@@ -8,7 +8,7 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include <kiseki/scene.h>
+#include <kiseki/trails.h>
 #include <kiseki/view.h>
 
 #ifdef __cplusplus
@@ -25,6 +25,10 @@ enum {
     KS_FEATURE_INT64_ATOMICS = 4,
     /* Optional. VK_EXT_debug_utils on the instance: objects and passes get names. */
     KS_FEATURE_DEBUG_UTILS = 8,
+    /* Optional. independentBlend: compositing in a pass with several colour attachments. */
+    KS_FEATURE_INDEPENDENT_BLEND = 16,
+    /* Optional. multiview: compositing in a pass with a view mask. */
+    KS_FEATURE_MULTIVIEW = 32,
 };
 
 /* A range of device memory from the host's allocator. Never grows. */
@@ -78,6 +82,77 @@ KS_API void ks_renderer_destroy(ks_renderer *renderer);
  * ago has finished. What that frame used is now reused or freed. */
 KS_API ks_result ks_renderer_begin_frame(ks_renderer *renderer);
 
+/* Items in a buffer with storage usage. A null buffer means none. */
+typedef struct ks_device_array {
+    VkBuffer buffer;
+    VkDeviceSize offset; /* of the first item: a multiple of 4 */
+    VkDeviceSize stride; /* a multiple of 4, up to 2048; 0 means tightly packed */
+} ks_device_array;
+
+/* ks_samples, on the device. Each of the flags takes a uint32_t. */
+typedef struct ks_device_samples {
+    size_t struct_size;
+    uint32_t first;
+    uint32_t count;
+    double origin[3];
+    ks_device_array positions, colors, widths, sides, velocities, lifetimes, flags;
+} ks_device_samples;
+
+KS_API void ks_device_samples_init(ks_device_samples *samples, size_t struct_size);
+
+/* Records a push to a set that was made with `fed`. Call it outside any render pass, before the
+ * prepares that are to show it; its contract is theirs. It waits for the host's earlier compute and
+ * transfer work, and later work of those kinds waits for it.
+ *
+ * A sample that ks_trails_push would refuse is left out, and breaks its trail. A `time` earlier
+ * than a trail's last rewinds it. The history is in this renderer alone: see docs/embedding.md. */
+KS_API ks_result ks_renderer_feed(ks_renderer *renderer, VkCommandBuffer commands,
+                                  const ks_scene *scene, ks_trails trails, double time,
+                                  const ks_device_samples *samples);
+
+/* Has this renderer draw a host's image in place of a texture's pixels, or with a null view, stop.
+ * The view is 2D, of premultiplied colour that can be filtered. Compute and fragment shaders read
+ * it in `layout`, until the last frame that was prepared with it has finished. */
+KS_API ks_result ks_renderer_set_image(ks_renderer *renderer, const ks_scene *scene,
+                                       ks_texture texture, VkImageView view, VkImageLayout layout);
+
+/* One edge of a ribbon, at one place along it. */
+typedef struct ks_strip_vertex {
+    float position[3]; /* from the origin of ks_strips */
+    float age;         /* 0 at the head, and 1 at the trail's lifetime */
+    float normal[3];
+    uint32_t trail; /* its number in its set */
+    float color[4]; /* with straight alpha, faded, and not lit */
+    float uv[2];    /* v is 0 at one edge and 1 at the other */
+    float frame;    /* of a flip-book */
+    float seconds;  /* its age again */
+} ks_strip_vertex;
+
+/* What starts a buffer of strips. The vertices follow it. */
+typedef struct ks_strips_header {
+    VkDrawIndirectCommand draw; /* of one VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP */
+    uint32_t wanted;            /* vertices; if more than are drawn, some spans found no room */
+    uint32_t unused[11];
+} ks_strips_header;
+
+typedef struct ks_strips {
+    size_t struct_size;
+    VkBuffer buffer;     /* with storage and transfer destination usage */
+    VkDeviceSize offset; /* a multiple of 256 */
+    VkDeviceSize size;
+    double origin[3]; /* is taken from every position */
+} ks_strips;
+
+KS_API void ks_strips_init(ks_strips *strips, size_t struct_size);
+
+/* Generates the ribbons of the view's layers, with the view's culling and detail, for the host to
+ * draw. Spans come in no fixed order. Call it outside any render pass; the contract is that of
+ * ks_renderer_prepare. It needs no barrier of the host's for draws, compute or transfers, before
+ * or after. Spans that find no room are left out: see ks_strips_header and ks_stats. */
+KS_API ks_result ks_renderer_strips(ks_renderer *renderer, VkCommandBuffer commands,
+                                    const ks_scene *scene, const ks_view *view,
+                                    const ks_strips *strips);
+
 /* The host's depth, drawn with the view's projection. */
 typedef struct ks_depth {
     size_t struct_size;
@@ -103,7 +178,7 @@ KS_API ks_result ks_renderer_prepare(ks_renderer *renderer, VkCommandBuffer comm
                                      const ks_scene *scene, const ks_view *view,
                                      const ks_depth *depth);
 
-/* The attachments of the pass that the host has begun: one of colour, and perhaps depth. */
+/* The attachments of the pass that the host has begun. */
 typedef struct ks_attachments {
     size_t struct_size;
     VkFormat color_format;
@@ -114,6 +189,15 @@ typedef struct ks_attachments {
     uint32_t subpass;
     bool linear;      /* a UNORM target holds linear light, not sRGB as a display's does */
     bool write_depth; /* put the gears' depth in the depth attachment */
+
+    /* For a pass with several colour attachments, which needs KS_FEATURE_INDEPENDENT_BLEND: the
+     * formats of all, in place of `color_format`. Those not named below are left alone. */
+    const VkFormat *color_formats;
+    uint32_t color_count;    /* at most 8 */
+    uint32_t color_index;    /* the one that gets the light */
+    uint32_t coverage_index; /* the one that gets coverage, or VK_ATTACHMENT_UNUSED */
+    /* The pass's, which needs KS_FEATURE_MULTIVIEW. Its layers get consecutive prepared views. */
+    uint32_t view_mask;
 } ks_attachments;
 
 KS_API void ks_attachments_init(ks_attachments *attachments, size_t struct_size);

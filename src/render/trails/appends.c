@@ -7,7 +7,7 @@ enum {
     LONGEST_GAP =
         4, /* unchanged trails: sending their newest knots again costs less than a record */
     OFFSET_WORDS = 3,
-    ANCHOR_WORDS = 5,
+    ANCHOR_WORDS = 6,
     CELL_WORDS = 4,
 };
 
@@ -17,7 +17,7 @@ typedef struct run {
 } run;
 
 static uint32_t state_of(const ks_emitter *emitter) {
-    return emitter->oldest | (uint32_t)emitter->count << 16;
+    return emitter->oldest | (uint32_t)emitter->count << 16 | (uint32_t)emitter->broken << 31;
 }
 
 /* 0 if the device has it all. */
@@ -80,7 +80,8 @@ static struct ks_append record_of(const ks_trail_set *set, const ks_page *page, 
     const uint32_t track = r.first - (uint32_t)page->first_track, base = page->first_cell;
     const uint32_t own_words = !in_step; /* for a state, and for each time */
     const uint32_t knot_words = OFFSET_WORDS + own_words + (page->colors ? CELL_WORDS : 0u) +
-                                (page->shapes ? CELL_WORDS : 0u);
+                                (page->shapes ? CELL_WORDS : 0u) +
+                                (page->velocities ? OFFSET_WORDS : 0u);
     return (struct ks_append){
         .count = r.end - r.first,
         .depth = r.depth,
@@ -94,6 +95,7 @@ static struct ks_append record_of(const ks_trail_set *set, const ks_page *page, 
         .knots = base + page->knots + track * set->ring,
         .colors = page->colors ? base + page->colors + track * set->ring : 0,
         .shapes = page->shapes ? base + page->shapes + track * set->ring : 0,
+        .velocities = page->velocities ? base + page->velocities + track * set->ring : 0,
     };
 }
 
@@ -108,9 +110,9 @@ static uint32_t *put_track(uint32_t *out, const ks_trail_set *set, const struct 
     if (!in_step)
         *out++ = state_of(emitter);
     if (record->flags & KS_APPEND_ANCHORS) {
-        float time[2];
-        ks_split(emitter->anchor_time, &time[0], &time[1]);
-        out = put_words(put_words(out, emitter->anchor, OFFSET_WORDS), time, KS_COUNT(time));
+        float rest[3] = {emitter->brevity};
+        ks_split(emitter->anchor_time, &rest[1], &rest[2]);
+        out = put_words(put_words(out, emitter->anchor, OFFSET_WORDS), rest, KS_COUNT(rest));
     }
     for (uint32_t back = 0; back < record->depth; back++) {
         const size_t index = index_back(set, trail, back);
@@ -121,6 +123,8 @@ static uint32_t *put_track(uint32_t *out, const ks_trail_set *set, const struct 
             out = put_words(out, &set->colors[index], CELL_WORDS);
         if (record->shapes)
             out = put_words(out, &set->shapes[index], CELL_WORDS);
+        if (record->velocities)
+            out = put_words(out, &set->velocities[index], OFFSET_WORDS);
     }
     return out;
 }

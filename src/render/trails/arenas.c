@@ -58,8 +58,11 @@ static uint32_t take_cells(ks_page *page, uint32_t count) {
 
 /* As many tracks from `first` as fit. */
 static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t style_room) {
-    const uint32_t colors = set->colors != NULL, shapes = ks_trail_set_has_shapes(set);
-    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes + (set->time_rests != NULL),
+    const uint32_t kinds = ks_trail_set_attributes(set), colors = (kinds & KS_FED_COLORS) != 0;
+    const uint32_t shapes = (kinds & KS_FED_SHAPES) != 0,
+                   velocities = (kinds & KS_FED_VELOCITIES) != 0;
+    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes + velocities +
+                                (set->time_rests != NULL),
                    room = PAGE_CELLS - style_room;
     const size_t left = ks_trail_set_tracks(set) - first;
     ks_page page = {.first_track = first, .arena = KS_NO_ARENA, .cell_count = style_room};
@@ -86,16 +89,26 @@ static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t styl
     page.handles = take_cells(&page, page.knot_count * handle_cells(set));
     page.colors = take_cells(&page, page.knot_count * colors);
     page.shapes = take_cells(&page, page.knot_count * shapes);
+    page.velocities = take_cells(&page, page.knot_count * velocities);
     page.time_rests = take_cells(&page, set->time_rests ? KS_DIV_UP(page.knot_count, 4) : 0);
     return page;
 }
 
-static ks_result lay_out_set(ks_set_mirror *own, ks_env *env, const ks_trail_set *set) {
-    for (size_t first = 0; first < ks_trail_set_tracks(set);) {
+/* Of the tracks that have no page yet. */
+static ks_result add_pages(ks_set_mirror *own, ks_env *env, const ks_trail_set *set) {
+    const ks_page *last = own->pages.count ? &own->pages.items[own->pages.count - 1] : NULL;
+    for (size_t first = last ? last->first_track + last->track_count : 0;
+         first < ks_trail_set_tracks(set);) {
+        own->filled = false;
         KS_TRY(KS_RESERVE(env, own->pages, own->pages.count + 1));
         own->pages.items[own->pages.count] = lay_out_page(set, first, own->style_room);
         first += own->pages.items[own->pages.count++].track_count;
     }
+    return KS_OK;
+}
+
+static ks_result lay_out_set(ks_set_mirror *own, ks_env *env, const ks_trail_set *set) {
+    KS_TRY(add_pages(own, env, set));
     if (set->source == KS_PATH_PUSHED) {
         own->edits = ks_alloc(env, set->trail_count, sizeof *own->edits);
         if (!own->edits)
@@ -105,7 +118,8 @@ static ks_result lay_out_set(ks_set_mirror *own, ks_env *env, const ks_trail_set
     return KS_OK;
 }
 
-/* A set is laid out again if its paths are new, or its style has outgrown its room. */
+/* A set is laid out again if its paths are new, or its style has outgrown its room. That would
+ * lose a fed set's history, so it has room for any style, and grows by more pages. */
 static ks_result match_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *own,
                            const ks_trail_set *set) {
     if (!set) {
@@ -118,9 +132,10 @@ static ks_result match_set(ks_trail_mirror *mirror, ks_env *env, ks_set_mirror *
     ks_style_pack(set, &style);
     if (own->serial != set->serial || style.count > own->style_room) {
         release_set(mirror, env, own);
-        own->style_room = style.count + KS_STOP_GROUP_CELLS;
+        own->style_room = set->desc.fed ? KS_COUNT(style.cells) : style.count + KS_STOP_GROUP_CELLS;
         KS_TRY(lay_out_set(own, env, set));
     }
+    KS_TRY(add_pages(own, env, set));
     own->heads_style = style.heads;
     own->peak = style.peak;
     own->sharp = style.sharp;
@@ -226,6 +241,8 @@ void ks_arenas_update(ks_trail_mirror *mirror, ks_cmd *cmd, const ks_scene *scen
 void ks_arenas_forget(ks_trail_mirror *mirror) {
     for (size_t i = 0; i < mirror->sets.count; i++)
         mirror->sets.items[i].filled = false;
+    EACH_PAGE (mirror, page)
+        page->fed = false;
 }
 
 void ks_arenas_destroy(ks_trail_mirror *mirror, ks_gpu *gpu) {

@@ -14,7 +14,8 @@ typedef struct ks_page {
     uint32_t track_count, section_count, knot_count;
     uint32_t arena, first_cell, cell_count;
     /* Where its arrays start, from its first cell, which holds the style. 0 for one it lacks. */
-    uint32_t anchors, tracks, knots, handles, colors, shapes, time_rests;
+    uint32_t anchors, tracks, knots, handles, colors, shapes, velocities, time_rests;
+    bool fed; /* it holds a history that came from a device, or has been cleared for one */
 } ks_page;
 
 /* What a renderer keeps for one set. */
@@ -32,6 +33,7 @@ typedef struct ks_set_mirror {
     uint64_t style_version, push_version;
     uint32_t *edits;  /* pushed: those of each emitter */
     ks_window window; /* generated */
+    double epoch;     /* fed: the time of its first feed, if any page is `fed` */
 
     bool visible; /* in the view that is being prepared */
 } ks_set_mirror;
@@ -55,7 +57,11 @@ typedef struct ks_trail_mirror {
 /* Gives every set of the scene its place, and frees those of sets that are gone. */
 void ks_arenas_update(ks_trail_mirror *mirror, ks_cmd *cmd, const ks_scene *scene);
 
-/* Has every set uploaded again. */
+static inline bool ks_set_mirror_is_fed(const ks_set_mirror *own) {
+    return own->pages.count && own->pages.items[0].fed;
+}
+
+/* Has every set uploaded again. Fed ones lose their history. */
 void ks_arenas_forget(ks_trail_mirror *mirror);
 void ks_arenas_destroy(ks_trail_mirror *mirror, ks_gpu *gpu);
 

@@ -8,9 +8,18 @@ static uint32_t array_at(const ks_page *page, uint32_t offset) {
     return offset ? page->first_cell + offset : 0;
 }
 
-struct ks_batch ks_batch_of(const ks_trail_set *set, const ks_set_mirror *own, const ks_page *page,
-                            bool heads, double time) {
-    const double angles = (time - set->epoch) / set->desc.twist_period;
+static void put_space(struct ks_batch *batch, const ks_trail_set *set, vec3 eye) {
+    const quat turn = quat_load(set->desc.orientation);
+    batch->turn = (vec4){(float)turn.x, (float)turn.y, (float)turn.z, (float)turn.w};
+    ks_split_vector(ks_trail_set_from_world(set, eye), &batch->eye_high, &batch->eye_low);
+}
+
+struct ks_batch ks_batch_of(const ks_recorder *rec, const ks_trail_set *set,
+                            const ks_set_mirror *own, const ks_page *page, bool heads) {
+    const ks_trails_desc *desc = &set->desc;
+    const double time = rec->scene->time, epoch = desc->fed ? own->epoch : set->epoch;
+    const double angles = (time - epoch) / desc->twist_period;
+    const double frames = desc->texture_columns * desc->texture_rows;
     struct ks_batch batch = {
         .ring = set->ring,
         .style = page->first_cell + (heads ? own->heads_style : 0),
@@ -23,8 +32,16 @@ struct ks_batch ks_batch_of(const ks_trail_set *set, const ks_set_mirror *own, c
         .time_rests = array_at(page, page->time_rests),
         .twist_angle = (uint32_t)(uint64_t)(int64_t)floor(angles),
         .twist_phase = (float)ks_fract(angles),
+        .velocities = array_at(page, page->velocities),
+        .scroll = (float)ks_fract(time * desc->texture_scroll),
+        .frame = desc->texture_rate > 0
+                     ? (float)(frames * ks_fract(time * desc->texture_rate / frames))
+                     : -1,
+        .eddy_phase = (float)ks_fract(time * ks_style_eddy_rate(desc)),
     };
-    double now = ks_trail_set_clock(set, time);
+    if (ks_trail_set_is_moved(set))
+        put_space(&batch, set, rec->targets->viewpoint.eye);
+    double now = desc->fed ? time - epoch : ks_trail_set_clock(set, time);
     if (set->source == KS_PATH_GENERATED) {
         const ks_window window = own->window;
         batch.oldest = ks_generated_slot(set, window.first);
@@ -45,17 +62,20 @@ static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_s
     if (!KS_STEP(rec->cmd,
                  KS_RESERVE(&rec->renderer->env, scratch->batches, scratch->batches.count + count)))
         return;
-    for (size_t i = 0; i < count; i++, scratch->batches.count++) {
+    for (size_t i = 0; i < count; i++) {
         const ks_page *page = &own->pages.items[ks_recorder_order(rec, i, count)];
+        if (set->desc.fed && !page->fed && rec->cmd->handle)
+            continue;
         scratch->batches.items[scratch->batches.count] = (ks_listed_batch){
             .variant = ks_style_variant(set, textured, heads),
             .texture = textured ? ks_slot_index(texture) + 1 : 0,
-            .tiled = textured && set->desc.texture_length > 0,
+            .tiled = textured && ks_style_repeats(&set->desc),
             .order = (uint32_t)scratch->batches.count,
             .set = set,
             .page = page,
-            .record = ks_batch_of(set, own, page, heads, rec->scene->time),
+            .record = ks_batch_of(rec, set, own, page, heads),
         };
+        scratch->batches.count++;
     }
 }
 
@@ -80,7 +100,7 @@ static uint32_t shared_bits(const ks_recorder *rec, const ks_trail_set *set,
            (own->sharp ? KS_SHARP : 0) | (peak < KS_DIM_LIGHT ? 0 : KS_BRIGHT);
 }
 
-void ks_list_batches(const ks_recorder *rec) {
+void ks_list_batches(const ks_recorder *rec, bool with_heads) {
     ks_scratch *scratch = &rec->renderer->scratch;
     const size_t slots = rec->mirror->trails.sets.count;
     uint32_t shared = 0;
@@ -90,10 +110,10 @@ void ks_list_batches(const ks_recorder *rec) {
         const ks_trail_set *set = ks_slots_at(&rec->scene->trail_sets, slot);
         const ks_set_mirror *own = &rec->mirror->trails.sets.items[slot];
         shared |= set ? shared_bits(rec, set, own) : 0;
-        if (!set || !own->visible || !ks_recorder_draws(rec, set->desc.blend))
+        if (!set || !own->visible || !ks_recorder_draws(rec, set->desc.blend, set->desc.layers))
             continue;
         list_set(rec, set, own, false);
-        if (own->heads_style)
+        if (own->heads_style && with_heads)
             list_set(rec, set, own, true);
     }
     ks_listed_batch *batches = scratch->batches.items;

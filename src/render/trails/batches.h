@@ -22,10 +22,10 @@ static inline bool ks_same_class(const ks_listed_batch *a, const ks_listed_batch
 }
 
 /* Fills the renderer's scratch list, in order of class and then of arena. */
-void ks_list_batches(const ks_recorder *rec);
+void ks_list_batches(const ks_recorder *rec, bool with_heads);
 
 /* The record of one page, with no first_section. */
-struct ks_batch ks_batch_of(const ks_trail_set *set, const ks_set_mirror *own, const ks_page *page,
-                            bool heads, double time);
+struct ks_batch ks_batch_of(const ks_recorder *rec, const ks_trail_set *set,
+                            const ks_set_mirror *own, const ks_page *page, bool heads);
 
 #endif

@@ -5,27 +5,30 @@
 
 static bool is_alive(const ks_trail_set *set, double time) {
     const double slack = 1e-3 * set->desc.lifetime; /* shaders round their ages */
-    if (set->source == KS_PATH_GENERATED || set->period > 0)
+    if (set->source == KS_PATH_GENERATED || set->source == KS_PATH_FED || set->period > 0)
         return true;
     return time + slack >= set->first_time && time - slack < set->last_time + set->desc.lifetime;
 }
 
 /* With the margins of trail/select.comp. */
 box3 ks_drawn_bounds(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
-    if (box3_is_empty(set->bounds))
-        return set->bounds;
     const ks_trails_desc *desc = &set->desc;
-    const vec3 center = vec3_sub(box3_center(set->bounds), viewpoint->eye);
-    const double radius = box3_radius(set->bounds);
-    const double bulge =
-        set->bulge + radius * (ks_trail_set_curve(set) == KS_CURVE_SMOOTH ? 1 : 1e-3);
+    if (set->source == KS_PATH_FED) /* only the device knows */
+        return box3_around(viewpoint->eye, (vec3){KS_HUGE, KS_HUGE, KS_HUGE});
+    const box3 bounds = ks_trail_set_box_to_world(set, set->bounds);
+    if (box3_is_empty(bounds))
+        return bounds;
+    const vec3 center = vec3_sub(box3_center(bounds), viewpoint->eye);
+    const double radius = box3_radius(bounds) + ks_trail_set_drift(set);
+    const double bulge = set->bulge + ks_trail_set_drift(set) +
+                         radius * (ks_trail_set_curve(set) == KS_CURVE_SMOOTH ? 1 : 1e-3);
     const double pixel = ks_viewpoint_pixel_size(viewpoint, center, radius + bulge);
     const double head = desc->head_glow > 0 ? desc->width * desc->head_size * set->widest : 0;
     const double width = KS_MAX(ks_trail_set_widest(set), head);
-    const double margin =
-        bulge + width * (desc->width_units == KS_UNITS_PIXELS ? pixel : 1) + 2 * pixel;
+    const double margin = bulge + width * (desc->width_units == KS_UNITS_PIXELS ? pixel : 1) +
+                          2 * pixel + desc->depth_bias;
     const vec3 margins = {margin, margin, margin};
-    return (box3){vec3_sub(set->bounds.low, margins), vec3_add(set->bounds.high, margins)};
+    return (box3){vec3_sub(bounds.low, margins), vec3_add(bounds.high, margins)};
 }
 
 static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
@@ -71,6 +74,8 @@ static void send_stored(ks_uploader *up, const ks_trail_set *set, const ks_page 
         ks_upload_cells(up, base + page->colors, 1, &set->colors[first], count);
     if (page->shapes)
         ks_upload_cells(up, base + page->shapes, 1, &set->shapes[first], count);
+    if (page->velocities)
+        ks_upload_cells(up, base + page->velocities, 1, &set->velocities[first], count);
     if (page->time_rests)
         ks_upload_cells(up, base + page->time_rests, 1, &set->time_rests[first],
                         KS_DIV_UP(count, 4));
@@ -149,7 +154,7 @@ static void send_page(ks_uploader *up, const ks_trail_set *set, const ks_set_mir
     else if (set->source == KS_PATH_PUSHED &&
              (!own->filled || own->push_version != set->push_version))
         ks_append_pushed(up, set, own, page);
-    else if (!own->filled)
+    else if (!own->filled && ks_trail_set_is_stored(set))
         send_stored(up, set, page);
 }
 
@@ -178,8 +183,9 @@ void ks_ingest_trails(ks_trail_mirror *mirror, ks_uploader *up, ks_cmd *cmd, con
     for (size_t slot = 0; slot < mirror->sets.count; slot++) {
         const ks_trail_set *set = ks_slots_at(&scene->trail_sets, slot);
         /* A rehearsal makes the pipelines for whatever may come into view. */
-        mirror->sets.items[slot].visible =
-            set && (!cmd->handle || (is_alive(set, scene->time) && is_in_view(set, viewpoint)));
+        ks_set_mirror *own = &mirror->sets.items[slot];
+        own->visible = set && set->desc.layers & viewpoint->view.layers &&
+                       (!cmd->handle || (is_alive(set, scene->time) && is_in_view(set, viewpoint)));
     }
     for (uint32_t arena = 0; arena < mirror->arenas.count; arena++)
         if (mirror->arenas.items[arena].page_count)

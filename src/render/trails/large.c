@@ -28,7 +28,8 @@ static double guess_segments(const ks_recorder *rec, double small_width) {
     double segments = 0;
     for (size_t i = 0; i < scratch->batches.count; i++) {
         const ks_trail_set *set = scratch->batches.items[i].set;
-        const vec3 center = vec3_sub(box3_center(set->bounds), viewpoint->eye);
+        const vec3 center =
+            vec3_sub(ks_trail_set_to_world(set, box3_center(set->bounds)), viewpoint->eye);
         const double pixel =
             set->desc.width_units == KS_UNITS_PIXELS || box3_is_empty(set->bounds)
                 ? 1
@@ -92,7 +93,7 @@ static void draw_in_hardware(const ks_recorder *rec, uint32_t variant, ks_band b
         .variant = variant,
         .mix = KS_MIX_ADD,
     };
-    ks_rendering pass = {.colors = {&rec->targets->planes[blend].drawn}};
+    ks_rendering pass = {.color = &rec->targets->planes[blend].drawn};
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_DRAW);
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd, &program, &band.set);

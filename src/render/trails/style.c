@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "schema/schema.h"
+
 #define TOLERANCE 0.004
+#define LEAST_LINGER 1e-3  /* lifetimes: a head is still lit at the time of its last key */
 #define MOST_STEPS 256.0   /* which a sudden change of colour takes */
 #define SHARP_STEPS 1024.0 /* a style that would need more gets ribs at its stops too */
 
@@ -69,6 +72,25 @@ static bool is_sharp(const ks_trails_desc *desc) {
     return ks_stops_vary(&desc->gradient, &desc->width_curve) && wanted_steps(desc) > SHARP_STEPS;
 }
 
+/* The shader's largest eddies have seven waves to the period. */
+static float eddy_frequency(const ks_trails_desc *desc) {
+    int exponent;
+    const double fraction = frexp(1 / (7 * desc->turbulence_size), &exponent);
+    return (float)ldexp(round(fraction * 4096) / 4096, exponent);
+}
+
+double ks_style_eddy_rate(const ks_trails_desc *desc) {
+    return fmin(desc->turbulence / (5 * desc->turbulence_size), 1e6);
+}
+
+float ks_style_tiles(const ks_trails_desc *desc) {
+    return desc->texture_length > 0 ? (float)(1 / fmax(desc->texture_length, 1e-20)) : 0;
+}
+
+bool ks_style_repeats(const ks_trails_desc *desc) {
+    return desc->texture_length > 0 || desc->texture_scroll != 0;
+}
+
 static struct ks_style style_of(const ks_trail_set *set, bool heads) {
     const ks_trails_desc *desc = &set->desc;
     const double brightness = desc->intensity * (heads ? desc->head_glow : 1);
@@ -81,7 +103,7 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .color = ks_vec4(vec3_scale(vec3_load(desc->color), brightness), desc->opacity),
         .half_width = (float)half_width,
         .in_pixels = desc->width_units == KS_UNITS_PIXELS,
-        .widest = (float)(half_width * widening * set->widest),
+        .widest = desc->fed & KS_FED_SHAPES ? 1e20f : (float)(half_width * widening * set->widest),
         .widening = (float)widening,
         .lifetime = (float)(set->period > 0 ? fmin(desc->lifetime, set->period) : desc->lifetime),
         .interval = (float)set->interval,
@@ -93,13 +115,25 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .palette_count = (float)entries,
         .material = ks_material_of(heads ? 1 : desc->softness, desc->sheen, desc->weight_distance,
                                    desc->soft_depth),
-        .tiles = desc->texture_length > 0 ? (float)(1 / fmax(desc->texture_length, 1e-20)) : 0,
+        .tiles = ks_style_tiles(desc),
         .twist_amplitude = (float)ks_radians(desc->twist),
         .twist_rate = (float)(1 / desc->twist_period),
         .round_caps = heads || desc->cap == KS_CAP_ROUND,
         .side = {(float)side.x, (float)side.y, (float)side.z},
         .sharp = !heads && is_sharp(desc),
         .lighting = (float)desc->lighting,
+        .depth_bias = (float)desc->depth_bias,
+        .lifetime_variation = (float)desc->lifetime_variation,
+        .head_linger = (float)fmax(desc->head_linger, LEAST_LINGER * desc->lifetime),
+        .velocity = {(float)desc->velocity[0], (float)desc->velocity[1], (float)desc->velocity[2]},
+        .drag = (float)desc->drag,
+        .acceleration = {(float)desc->acceleration[0], (float)desc->acceleration[1],
+                         (float)desc->acceleration[2]},
+        .turbulence = (float)desc->turbulence,
+        .eddy_frequency = eddy_frequency(desc),
+        .eddy_rate = (float)ks_style_eddy_rate(desc),
+        .columns = (float)desc->texture_columns * (ks_style_repeats(desc) ? -1.0f : 1.0f),
+        .rows = (float)desc->texture_rows,
     };
 }
 
@@ -138,7 +172,8 @@ static float peak_light(const ks_trail_set *set) {
     for (uint32_t i = 0; i < 3 * desc->gradient.count; i++)
         gradient = fmax(gradient, desc->gradient.stops[i / 3][1 + i % 3]);
     return (float)(fmax(fmax(desc->color[0], desc->color[1]), desc->color[2]) * desc->intensity *
-                   desc->opacity * palette * gradient * set->brightest *
+                   desc->opacity * palette * gradient *
+                   (desc->fed & KS_FED_COLORS ? KS_MAX_LIGHT : set->brightest) *
                    fmax(desc->head_glow, desc->sheen > 0 ? sheen : 1));
 }
 
@@ -156,17 +191,24 @@ void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed) {
 uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
     const ks_trails_desc *desc = &set->desc;
     const ks_curve curve = ks_trail_set_curve(set);
-    const uint32_t common = desc->blend | (uint32_t)curve << KS_KIND_SHIFT |
-                            (ks_trail_set_is_stored(set) ? KS_STORED : 0) |
-                            (set->source == KS_PATH_GENERATED ? KS_GENERATED : 0) |
-                            (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |
-                            (set->colors ? KS_TINTED : 0) | (set->time_rests ? KS_FINE_TIMES : 0) |
-                            (ks_trail_set_has_shapes(set) ? KS_SHAPED : 0);
+    const uint32_t kinds = ks_trail_set_attributes(set);
+    const bool fitted = ks_style_is_fitted(desc) && set->source != KS_PATH_GENERATED;
+    const uint32_t common =
+        desc->blend | (uint32_t)curve << KS_KIND_SHIFT |
+        (ks_trail_set_is_stored(set) ? KS_STORED : 0) |
+        (set->source == KS_PATH_GENERATED ? KS_GENERATED : 0) |
+        (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |
+        (kinds & KS_FED_COLORS ? KS_TINTED : 0) | (set->time_rests ? KS_FINE_TIMES : 0) |
+        (kinds & KS_FED_SHAPES ? KS_SHAPED : 0) | (desc->depth_bias > 0 ? KS_BIASED : 0) |
+        (ks_trail_set_is_moved(set) ? KS_MOVED : 0) |
+        (kinds & KS_FED_VELOCITIES || ks_style_drifts(desc) ? KS_DRIFTING : 0);
     if (heads)
         return common | KS_HEADS | KS_SOFT;
     return common | (curve != KS_CURVE_BEZIER ? KS_MERGING : 0) |
            (desc->softness > 0 ? KS_SOFT : 0) | (desc->sheen > 0 ? KS_SHEEN : 0) |
-           (textured ? KS_TEXTURED : 0) | (desc->lighting > 0 ? KS_LIT : 0) |
+           (textured ? KS_TEXTURED : 0) | (fitted ? KS_FITTED : 0) |
+           (textured && desc->texture_columns * desc->texture_rows > 1 ? KS_FLIPBOOK : 0) |
+           (desc->lighting > 0 ? KS_LIT : 0) |
            (desc->facing != KS_FACING_CAMERA ? KS_ORIENTED : 0) |
            (desc->facing == KS_FACING_FIXED ? KS_FIXED : 0) |
            (desc->facing == KS_FACING_TWIST && desc->twist > 0 ? KS_TWISTED : 0);

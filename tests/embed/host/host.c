@@ -74,8 +74,10 @@ static void choose_device(host *h) {
 }
 
 static void create_device(host *h, bool full) {
+    VkPhysicalDeviceMultiviewFeatures multiview = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES, .multiview = VK_TRUE};
     VkPhysicalDeviceMaintenance4Features maintenance = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES, NULL, VK_TRUE};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES, &multiview, VK_TRUE};
     VkPhysicalDeviceShaderAtomicInt64Features atomics = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, &maintenance, VK_TRUE, 0};
     VkPhysicalDeviceDynamicRenderingFeatures rendering = {
@@ -94,7 +96,8 @@ static void create_device(host *h, bool full) {
         .enabledExtensionCount = full ? 0 : 2,
         .ppEnabledExtensionNames = (const char *[]){VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME,
                                                     VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME},
-        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderInt64 = full},
+        .pEnabledFeatures =
+            &(VkPhysicalDeviceFeatures){.independentBlend = full, .shaderInt64 = full},
     };
     assert_vk(vkCreateDevice(h->desc.physical_device, &info, NULL, &h->desc.device));
     vkGetDeviceQueue(h->desc.device, 0, 0, &h->queue);
@@ -124,7 +127,9 @@ void host_open(host *h, host_kind kind) {
     h->desc.get_instance_proc_addr = vkGetInstanceProcAddr;
     h->desc.api_version = full ? VK_API_VERSION_1_3 : VK_API_VERSION_1_2;
     h->desc.features =
-        KS_FEATURES_REQUIRED | (full ? KS_FEATURE_INT64_ATOMICS | KS_FEATURE_DEBUG_UTILS : 0);
+        KS_FEATURES_REQUIRED | (full ? KS_FEATURE_INT64_ATOMICS | KS_FEATURE_DEBUG_UTILS |
+                                           KS_FEATURE_INDEPENDENT_BLEND | KS_FEATURE_MULTIVIEW
+                                     : 0);
     h->desc.frames_in_flight = 1;
     create_instance(h);
     choose_device(h);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All that Kiseki's pipelines differ in. Its code stays at one address. */
+/* All that Kiseki's pipelines differ in. */
 typedef struct key {
-    const uint32_t *code[2];
+    uint64_t code[2]; /* hashed */
     uint32_t variant, samples, color_format, depth_format, cull, depth_test;
     VkPipelineColorBlendAttachmentState blend;
 } key;
@@ -20,8 +20,9 @@ VkResult recycle_create_module(VkDevice device, const VkShaderModuleCreateInfo *
                                const VkAllocationCallbacks *allocator, VkShaderModule *made) {
     (void)device;
     (void)allocator;
-    VkShaderModuleCreateInfo *copy = malloc(sizeof *copy);
+    VkShaderModuleCreateInfo *copy = malloc(sizeof *copy + info->codeSize);
     *copy = *info;
+    copy->pCode = memcpy(copy + 1, info->pCode, info->codeSize);
     *made = (VkShaderModule)copy;
     return VK_SUCCESS;
 }
@@ -41,7 +42,8 @@ static const VkShaderModuleCreateInfo *module_of(const VkPipelineShaderStageCrea
 static VkPipeline *find(key wanted, const VkPipelineShaderStageCreateInfo *stages, uint32_t count) {
     memcpy(&wanted.variant, stages->pSpecializationInfo->pData, sizeof wanted.variant);
     for (uint32_t i = 0; i < count; i++)
-        wanted.code[i] = module_of(&stages[i])->pCode;
+        for (size_t word = 0; word < module_of(&stages[i])->codeSize / 4; word++)
+            wanted.code[i] = wanted.code[i] * 1000003 + module_of(&stages[i])->pCode[word];
     for (size_t i = 0; i < kept_count; i++)
         if (memcmp(&kept[i].key, &wanted, sizeof wanted) == 0)
             return &kept[i].pipeline;

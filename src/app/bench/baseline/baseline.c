@@ -74,7 +74,7 @@ static void draw_light(baseline *self, ks_cmd *cmd, const ks_view *view, double 
     if (pulled)
         pulled_upload(&self->trails, cmd, &frame);
     ks_rendering pass = {
-        .colors = {&self->light},
+        .color = &self->light,
         .depth = self->depth.handle ? &self->depth : NULL,
         .load = KS_LOAD_CLEAR,
     };
@@ -109,7 +109,7 @@ static void show(const baseline *self, ks_cmd *cmd, const ks_look *look,
         .fragment = SHADER_BENCH_BASELINE_SHOW_FRAG,
         .variant = look->tone_map ? KS_TONE_MAP : 0,
     };
-    ks_rendering pass = {.colors = {target}, .load = KS_LOAD_DISCARD};
+    ks_rendering pass = {.color = target, .load = KS_LOAD_DISCARD};
     ks_cmd_begin_pass(cmd, &pass);
     ks_cmd_use(cmd, &program, &set);
     ks_cmd_draw(cmd, 3, 1);

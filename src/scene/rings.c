@@ -1,0 +1,125 @@
+/* The rings of pushed trails, apart from pushing: making, resizing, breaking and cutting them. */
+#include "scene/rings.h"
+
+ks_result ks_pushed_build(ks_trail_set *set, ks_env *env) {
+    set->source = set->desc.fed ? KS_PATH_FED : KS_PATH_PUSHED;
+    set->trail_count = set->desc.count;
+    set->ring = set->desc.capacity;
+    if (set->desc.fed)
+        return KS_OK;
+    set->knot_count = (size_t)set->trail_count * set->ring;
+    KS_TRY(ks_trail_set_afford_rings(set, env, 1));
+    const size_t blocks = KS_DIV_UP(set->trail_count, KS_UPLOAD_ITEMS);
+    set->knots = ks_alloc(env, set->knot_count, sizeof *set->knots);
+    set->emitters = set->knots ? ks_alloc(env, set->trail_count, sizeof *set->emitters) : NULL;
+    set->pushed_at = set->emitters ? ks_alloc(env, blocks, sizeof *set->pushed_at) : NULL;
+    return set->pushed_at ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
+}
+
+void ks_pushed_take_history(ks_trail_set *set, const ks_trail_set *old) {
+    set->epoch = old->epoch;
+    set->first_time = old->first_time;
+    set->last_time = old->last_time;
+    set->bounds = old->bounds;
+    set->widest = old->widest;
+    set->brightest = old->brightest;
+    set->fastest = old->fastest;
+    for (uint32_t trail = 0; trail < KS_MIN(set->trail_count, old->trail_count); trail++) {
+        const ks_track from = ks_track_at(old, trail);
+        const uint32_t count = KS_MIN(from.count, set->ring);
+        set->emitters[trail] = *from.emitter;
+        /* In the same slots, its spans merge as they did. */
+        set->emitters[trail].oldest = set->ring == old->ring ? from.emitter->oldest : 0;
+        set->emitters[trail].count = (uint16_t)count;
+        const ks_track to = ks_track_at(set, trail);
+        for (uint32_t i = 0; i < count; i++) {
+            const size_t source = ks_track_index(&from, from.count - count + i),
+                         target = ks_track_index(&to, i);
+            set->knots[target] = old->knots[source];
+            if (old->colors)
+                set->colors[target] = old->colors[source];
+            if (old->shapes)
+                set->shapes[target] = old->shapes[source];
+            if (old->velocities)
+                set->velocities[target] = old->velocities[source];
+        }
+    }
+}
+
+void ks_rings_note_change(ks_trail_set *set, uint32_t first, uint32_t count) {
+    set->push_version++;
+    for (uint32_t block = first / KS_UPLOAD_ITEMS; block * KS_UPLOAD_ITEMS < first + count; block++)
+        set->pushed_at[block] = set->push_version;
+}
+
+ks_result ks_rings_check_range(const ks_trail_set *set, const ks_env *env, uint32_t first,
+                               uint32_t count) {
+    if (set->source == KS_PATH_FED)
+        return KS_INVALID(env, "the set is fed from a device; use ks_renderer_feed and its flags");
+    if (set->source != KS_PATH_PUSHED)
+        return KS_INVALID(env, "the set has paths of its own, and takes no samples");
+    if (first > set->trail_count || count > set->trail_count - first)
+        return KS_INVALID(env, "%u trails from trail %u do not fit a set of %u", count, first,
+                          set->trail_count);
+    return KS_OK;
+}
+
+ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
+    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    KS_TRY(ks_rings_check_range(set, &scene->env, first, count));
+    ks_rings_note_change(set, first, count);
+    for (uint32_t i = 0; i < count; i++)
+        ks_emitter_break(&set->emitters[first + i]);
+    return KS_OK;
+}
+
+ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
+    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    KS_TRY(ks_rings_check_range(set, &scene->env, first, count));
+    ks_rings_note_change(set, first, count);
+    for (uint32_t i = 0; i < count; i++)
+        ks_emitter_clear(&set->emitters[first + i]);
+    return KS_OK;
+}
+
+/* A sample that was pushed at that very time stays, however its time was rounded. */
+static void rewind_trail(ks_trail_set *set, uint32_t trail, double time) {
+    ks_emitter *emitter = &set->emitters[trail];
+    const ks_track track = ks_track_at(set, trail);
+    const double clock = time - set->epoch;
+    const double limit =
+        clock + KS_TIME_ROUNDING * (fabs(clock - emitter->anchor_time) + set->desc.lifetime);
+    emitter->last_time = fmin(emitter->last_time, time);
+    while (emitter->count && ks_track_time(&track, emitter->count - 1u) > limit) {
+        emitter->broken = ks_track_is_broken(&track, --emitter->count);
+        emitter->provisional = emitter->early = false;
+    }
+    emitter->edits += emitter->count != track.count;
+}
+
+ks_result ks_trails_rewind(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count,
+                           double time) {
+    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
+    KS_TRY(ks_rings_check_range(set, &scene->env, first, count));
+    if (!ks_in_range(time))
+        return KS_INVALID(&scene->env, "the time of a rewind is %g; it must be within %g", time,
+                          KS_HUGE);
+    ks_rings_note_change(set, first, count);
+    for (uint32_t i = 0; i < count; i++)
+        rewind_trail(set, first + i, time);
+    return KS_OK;
+}
+
+void ks_pushed_survey(const ks_trail_set *set, ks_survey *survey) {
+    for (uint32_t trail = 0; trail < set->trail_count; trail++) {
+        const ks_track track = ks_track_at(set, trail);
+        if (track.count == 0)
+            continue;
+        survey->first_time = KS_MIN(survey->first_time, set->epoch + ks_track_time(&track, 0));
+        survey->last_time = KS_MAX(survey->last_time, set->emitters[trail].last_time);
+        survey->info->samples += track.count;
+        survey->info->spans += track.count - 1;
+        for (uint32_t i = 0; i < track.count; i++)
+            survey->bounds = box3_with(survey->bounds, ks_track_place(&track, i));
+    }
+}
