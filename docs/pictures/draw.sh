@@ -20,6 +20,7 @@ style() {
 
 draw orrery orrery 1280x640
 draw skein skein 840x472
+"$(dirname "$program")/examples/effects/effects-example" effects.png
 for scene in kanata konata swarm spiral clockwork chase; do
   draw "$scene" "$scene" 560x315
 done

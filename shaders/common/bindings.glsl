@@ -19,6 +19,10 @@
 layout(constant_id = 0) const uint VARIANT = 0u;
 #define HAS(bits) ((VARIANT & (bits)) != 0u)
 
+// The driver is to unroll this loop, once it has specialised the body. A count that depends on
+// the variant keeps glslc from doing so, which would also drop `precise` from the copies.
+#define UNROLLED(i, count) [[unroll]] for (uint i = 0u; i < (count) + (VARIANT & 0u); i++)
+
 // clang-format off
 #define READS_FRAME \
     layout(binding = KS_BIND_FRAME) uniform Frame { ks_frame frame_block; }; \

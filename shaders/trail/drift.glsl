@@ -38,8 +38,12 @@ vec3 drift_of(uint slot, vec3 anchor, vec3 offset, float age) {
         moved = age * (velocity * left.x + style.acceleration * (age * left.y));
         // The second half of the way starts where the first ends, which curls the path.
         float step = 0.5 * style.turbulence * age;
-        vec3 first = turbulence_at(anchor, offset + 0.25 * moved, emitted) * step;
-        moved += first + turbulence_at(anchor, offset + 0.75 * moved + first, emitted) * step;
+        vec3 carried = vec3(0.0);
+        UNROLLED (i, 2u)
+            carried +=
+                turbulence_at(anchor, offset + (0.25 + 0.5 * float(i)) * moved + carried, emitted) *
+                step;
+        moved += carried;
     }
     return moved;
 }

@@ -24,7 +24,7 @@ struct Claim {
 };
 
 Claim claims[BLOCK_PIXELS];
-Cap tail_cap, head_cap;
+Cap caps[2]; // at the tail, and at the head
 
 // The way along the trail from the segment to a rival, in pixels and radians.
 struct Way {
@@ -77,8 +77,8 @@ vec2 gauge_of(Segment segment, vec2 chord) {
 // The most of a pixel that the caps leave to a segment. They trim only what is near their ends.
 float left_by_caps(vec2 pixel, vec2 to_ends, float radius) {
     bool square = !HAS(KS_ORIENTED) && style.round_caps == 0.0;
-    return min(square && to_ends.x < radius + 1.0 ? kept_by(tail_cap, pixel) : 1.0,
-               square && to_ends.y < radius + 1.0 ? kept_by(head_cap, pixel) : 1.0);
+    return min(square && to_ends.x < radius + 1.0 ? kept_by(caps[0], pixel) : 1.0,
+               square && to_ends.y < radius + 1.0 ? kept_by(caps[1], pixel) : 1.0);
 }
 
 // `path` is the range of the way that the rival takes up. Its claim fades out beyond `one_pass`.
@@ -86,7 +86,7 @@ void add_rival(vec2 corner, Own own, Segment rival, bool after, vec2 path, float
     float own_length = length(own.chord);
     vec2 to_ends = own.to_ends + (after ? vec2(own_length + path.x, -path.y)
                                         : vec2(-path.y, own_length + path.x));
-    [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
+    UNROLLED (i, BLOCK_PIXELS) {
         vec2 pixel = block_pixel(corner, i);
         Hit hit = hit_segment(rival, pixel);
         float gained = hit.along * rival.line_length -

@@ -103,6 +103,14 @@ Vicinity survey(Plan plan, uint slot, bool after) {
     return found;
 }
 
+void survey_both(Plan plan, uint slot, out Vicinity behind, out Vicinity ahead) {
+    Vicinity found[2];
+    UNROLLED (i, 2u)
+        found[i] = survey(plan, slot, i == 1u);
+    behind = found[0];
+    ahead = found[1];
+}
+
 // Whether a stroke's own curve bends tightly, judged by its control polygon.
 bool bends_tightly(Plan plan) {
     if (CURVE == CURVE_LINEAR || HAS(KS_ORIENTED))
@@ -138,7 +146,8 @@ uint untangling_slices(float cost) {
 float find_tangle(Plan plan, uint slot) {
     if (HAS(KS_GENERATED | KS_HEADS))
         return 0.0;
-    Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
+    Vicinity behind, ahead;
+    survey_both(plan, slot, behind, ahead);
     bool drawn = plan.count > 0 && pass.tangles != 0u && (plan.path < VAST || plan.path >= FAR);
     return drawn && (behind.tangled || ahead.tangled || bends_tightly(plan))
                ? untangling_cost(plan, behind, ahead)

@@ -9,11 +9,6 @@
 
 const uint BLOCK_PIXELS = BLOCK_COLUMNS * KS_TILE;
 
-// Not a loop, because spirv-opt drops `precise` from the copies that it makes in unrolling one.
-#define EACH_OF_FOUR(DO, i) DO(i) DO(i + 1) DO(i + 2) DO(i + 3)
-#define EACH_IN_BLOCK(DO) \
-    EACH_OF_FOUR(DO, 0) EACH_OF_FOUR(DO, 4) EACH_OF_FOUR(DO, 8) EACH_OF_FOUR(DO, 12)
-
 // Sums are scalars because they leave a loop: see "Writing shaders for lavapipe" in the
 // architecture.
 struct Sum {
@@ -53,7 +48,7 @@ Spot spot_in_block(vec2 pixel) {
 
 Block begin_block(vec2 tile) {
     Block block;
-    [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) {
+    UNROLLED (i, BLOCK_PIXELS) {
         block.spots[i] = spot_in_block(block_pixel(block_corner(tile), i));
         block.first[i] = block.second[i] = NO_SUM;
     }
@@ -73,10 +68,8 @@ void add_to_pixel(inout Sum first, inout Sum second, Amounts light) {
 }
 
 void add_to_block(inout Block block, Segment segment) {
-#define ADD(i) \
-    add_to_pixel(block.first[i], block.second[i], segment_light(segment, block.spots[i], 1.0));
-    EACH_IN_BLOCK(ADD)
-#undef ADD
+    UNROLLED (i, BLOCK_PIXELS)
+        add_to_pixel(block.first[i], block.second[i], segment_light(segment, block.spots[i], 1.0));
 }
 
 Spill add_to_band(Spot spot, Sum first, Sum second) {
@@ -111,18 +104,15 @@ uint take_added(inout Sum first, inout Sum second) {
 void finish_block(Block block) {
     uint rest;
     do {
-#define ADD(i) add_to_band(block.spots[i], block.first[i], block.second[i])
-#define ADD_COLUMN(i)                               \
-    carry_over(ADD(i), ADD(i + 1), ADD(i + 2));     \
-    carry_over(ADD(i + 3), ADD(i + 4), ADD(i + 5)); \
-    carry_over(ADD(i + 6), ADD(i + 7), NO_SPILL)
-        ADD_COLUMN(0);
-        ADD_COLUMN(8);
-#undef ADD_COLUMN
-#undef ADD
+        Spill spills[BLOCK_PIXELS];
         rest = 0u;
-        [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS; i++) rest |=
-            take_added(block.first[i], block.second[i]);
+        UNROLLED (i, BLOCK_PIXELS) {
+            spills[i] = add_to_band(block.spots[i], block.first[i], block.second[i]);
+            rest |= take_added(block.first[i], block.second[i]);
+        }
+        [[unroll]] for (uint i = 0u; i < BLOCK_PIXELS - 1u; i += 3u)
+            carry_over(spills[i], spills[i + 1u], spills[i + 2u]);
+        carry_over(spills[BLOCK_PIXELS - 1u], NO_SPILL, NO_SPILL);
     } while ((TWO_PLANES || OVER) && rest != 0u);
 }
 

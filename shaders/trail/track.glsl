@@ -178,17 +178,22 @@ Knot load_near_knot(uint slot) {
 
 // A stored knot's age comes from its own anchor, so that all sections agree on it.
 Knot load_knot(uint slot) {
-    if (!HAS(KS_STORED))
-        return load_near_knot(slot);
     Knot knot = load_plain_knot(slot);
-    ks_anchor own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
-    precise vec3 shift = own.place - track.anchor.place;
-    precise float delay =
-        (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
-    precise float age = HAS(KS_FINE_TIMES) ? knot.age : age_of(own) - knot.time;
-    knot.offset += drift_of(slot, own.place, knot.offset, age);
-    return Knot(knot.offset + shift, knot.time + delay, age,
-                2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
+    ks_anchor own = track.anchor;
+    precise vec3 shift = vec3(0.0);
+    if (HAS(KS_STORED)) {
+        own = load_anchor(track.first_anchor + slot / KS_SECTION * KS_ANCHOR_CELLS);
+        shift = own.place - track.anchor.place;
+        precise float delay =
+            (own.time_high - track.anchor.time_high) + (own.time_low - track.anchor.time_low);
+        precise float age = HAS(KS_FINE_TIMES) ? knot.age : age_of(own) - knot.time;
+        knot = Knot(knot.offset, knot.time + delay, age,
+                    2.4e-7 * (largest(abs(knot.offset)) + largest(abs(shift))), knot.broken);
+    }
+    vec3 drift = drift_of(slot, own.place, knot.offset, knot.age);
+    knot.offset = HAS(KS_STORED) ? knot.offset + shift : knot.offset;
+    knot.offset = HAS(KS_DRIFTING) ? knot.offset + drift : knot.offset;
+    return knot;
 }
 
 // The range of a span's parameter that lies between the trail's tail and its head.

@@ -65,9 +65,10 @@ Box with_wedges(Box box, vec2 end, vec2 leaving, float radius) {
 
 void draw_span(uint slot, Variety variety, bool large) {
     Plan plan = plan_span(load_span(slot, variety));
-    Vicinity behind = survey(plan, slot, false), ahead = survey(plan, slot, true);
-    tail_cap = find_cap(behind.last, false, plan.radius, variety);
-    head_cap = find_cap(ahead.last, true, plan.radius, variety);
+    Vicinity behind, ahead;
+    survey_both(plan, slot, behind, ahead);
+    UNROLLED (i, 2u)
+        caps[i] = find_cap(i == 0u ? behind.last : ahead.last, i == 1u, plan.radius, variety);
     vec2 first = rib_place(plan, 0), last = rib_place(plan, plan.count);
     float slice = large ? float(gl_WorkGroupID.z) : 0.0;
     float slices = large ? float(min(untangling_slices(untangling_cost(plan, behind, ahead)),

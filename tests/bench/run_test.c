@@ -216,6 +216,7 @@ TEST(generated_workloads_are_reported_swept_and_compared) {
     assert_done(KISEKI("compare", "a.json", "a.json"));
     assert_contains(assert_done(BENCH("bench-pushed", "--sweep", "--json", "b.json")).out,
                     "x1e-05");
+    assert_done(BENCH("bench-fed", "--set=count=300", "--baseline", "--validate"));
     assert_done(BENCH("bench-pushed", "--set=count=301", "--json", "b.json"));
     assert_exits(KISEKI("compare", "a.json", "b.json"), 2, "differ in their hash");
     assert_exits(BENCH("bench-pushed", "--set=count=many"), 2, "count must be a whole number");

@@ -169,7 +169,8 @@ TEST(each_thing_that_a_device_lacks_is_named) {
     ks_renderer *renderer;
     desc.device = VK_NULL_HANDLE;
     assert_ok(ks_device_check(&test_host, &desc, &features));
-    assert_int_equal(features, KS_FEATURES_REQUIRED | KS_FEATURE_INT64_ATOMICS);
+    assert_int_equal(features, KS_FEATURES_REQUIRED | KS_FEATURE_INT64_ATOMICS |
+                                   KS_FEATURE_INDEPENDENT_BLEND | KS_FEATURE_MULTIVIEW);
 
     pretend.api_version = VK_API_VERSION_1_1;
     pretend.queue_flags = VK_QUEUE_COMPUTE_BIT;

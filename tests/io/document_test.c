@@ -210,10 +210,12 @@ TEST(a_windows_file_finds_its_texture_and_so_does_its_dump) {
     ks_document_destroy(load(text, NULL));
     free(text);
 
-    desc.text = "\xef\xbb\xbf{\"trails\": [{\"wander\": {}, \"texture\": \"dot.png\"}]}";
+    desc.text = "\xef\xbb\xbf{\"trails\": [{\"wander\": {}, \"texture\": \"dot.png\"},"
+                " {\"wander\": {}, \"texture\": \"../art/dot.png\"}]}";
     desc.path = NULL;
     desc.folder = "art";
     assert_ok(ks_document_create(&test_host, &desc, &document));
+    assert_int_equal(trails_of(document, 0).texture.id, trails_of(document, 1).texture.id);
     ks_document_destroy(document);
     remove("art/a.json");
     remove("art/dot.png");
