@@ -44,7 +44,9 @@ void main() {
     if (i >= count)
         return;
     state = i * 0x9e3779b9u + number * 0x85ebca6bu;
-    Spark s = number == 0u ? Spark(SOURCE, SKIP, vec3(0.0), LIFE * random(), vec4(0.0)) : sparks[i];
+    Spark s = sparks[i];
+    if (number == 0u)
+        s = Spark(SOURCE, SKIP, vec3(0.0), LIFE * random(), vec4(0.0));
     s.flags &= SKIP; // it waits for its first turn
     s.left -= seconds;
     s.velocity += (vec3(0.0, -3.6, 0.0) + 0.5 * cross(vec3(0.0, 1.0, 0.0), s.velocity)) * seconds;

@@ -112,7 +112,7 @@ ks_result ks_trails_update(ks_scene *scene, ks_trails trails, const ks_trails_de
     ks_trails_desc own;
     KS_TRY(read_desc(scene, desc, &own, set->desc.texture));
     const bool new_frames = needs_new_frames(&set->desc, &own);
-    if (path_count(&own) == 0 && set->source == KS_PATH_GENERATED &&
+    if (path_count(&own) == 0 && !own.fed && set->source == KS_PATH_GENERATED &&
         (new_frames || own.lifetime != set->desc.lifetime ||
          ks_style_needs_frames(&own) != ks_style_needs_frames(&set->desc)))
         own.wander = &set->wander;

@@ -40,8 +40,8 @@ static size_t count_of(const char *text, const char *part) {
 }
 
 TEST(the_suite_runs_when_no_scene_is_named) {
-    const char *const names[] = {"thin", "wide",  "points", "gears", "mixed",
-                                 "sets", "keyed", "dense",  "pushed"};
+    const char *const names[] = {"thin", "wide",  "points", "gears",  "mixed",
+                                 "sets", "keyed", "dense",  "pushed", "fed"};
     const outcome run = assert_done(
         KISEKI("bench", "--size", "320x180", "--samples", "1", "--warmup", "0", "--json", "-"));
     assert_int_equal(json_array_size(result_at(parsed(run.out), "results")), KS_COUNT(names));

@@ -113,6 +113,18 @@ TEST(light_fades_softly_into_the_hosts_depth) {
     frame_destroy(&f);
 }
 
+/* A wall of one depth leans with the near plane: 1 / distance = 0.1 + 0.2 x / 80, at x pixels from
+ * the middle. It passes behind the ribbon at x = -3.6. */
+TEST(the_hosts_depth_is_read_under_an_oblique_near_plane) {
+    frame f;
+    frame_create(&f, &h, (target_desc){.format = HALF, .size = {32, 4}}, (conventions){0});
+    f.sky = f.wall = (vec3){0};
+    f.views[0].projection[2] = 0.1;
+    assert_near_vec3(draw(&f, ribbon_style(8), 11, 11), COLOR, 0.003);
+    assert_near_vec3(draw(&f, ribbon_style(8), 11, 13), f.wall, 0);
+    frame_destroy(&f);
+}
+
 TEST(the_host_opens) {
     host_open(&h, HOST_FULL);
     assert_ok(ks_renderer_create(&test_host, &h.desc, &renderer));
@@ -132,6 +144,7 @@ int main(void) {
         cmocka_unit_test(bright_light_is_exposed_and_not_clamped),
         cmocka_unit_test(fog_dims_light_by_its_distance),
         cmocka_unit_test(light_fades_softly_into_the_hosts_depth),
+        cmocka_unit_test(the_hosts_depth_is_read_under_an_oblique_near_plane),
         cmocka_unit_test(nothing_is_left_on_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
