@@ -44,7 +44,7 @@ static void create(game *g) {
     style.gradient = (ks_gradient){2, {{0, 1, 1, 1, 1}, {1, 0.15f, 0.25f, 1, 1}}};
     for (int i = 0; i < 3; i++)
         style.position[i] = shoulder[i];
-    memcpy(style.orientation, (double[]){-sin(LEAN / 2), 0, 0, cos(LEAN / 2)},
+    memcpy(style.orientation, (double[]){-sinf(LEAN / 2), 0, 0, cosf(LEAN / 2)},
            sizeof style.orientation);
     MUST(ks_trails_create(g->scene, &style, &swing));
 }

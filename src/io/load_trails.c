@@ -158,7 +158,7 @@ static ks_result load_texture(draft *d) {
             return KS_OK;
         }
     KS_POOL_NEW(&document->pool, char, kept, strlen(path) + 1);
-    memcpy(kept, path, strlen(path));
+    memcpy(kept, path, strlen(path) + 1);
     KS_TRY(KS_RESERVE(&document->env, document->textures, document->textures.count + 1));
     KS_TRY(ks_png_read_within(&ks_blame(&node)->host, path, KS_MAX_TEXTURE_SIZE, make_texture, d));
     document->textures.items[document->textures.count++] =

@@ -239,7 +239,7 @@ static void warn_if_cut_short(ks_trail_set *set, const ks_env *env, uint32_t tra
     if (set->warned || track.count < track.ring)
         return;
     const double held = ks_track_time(&track, track.count - 1) - ks_track_time(&track, 0);
-    const double lifetime = set->desc.lifetime * (1 - track.emitter->brevity);
+    const double lifetime = set->desc.lifetime * (1 - set->emitters[trail].brevity);
     set->warned = held < 0.99 * lifetime;
     if (set->warned)
         ks_log(env, KS_LOG_WARNING,

@@ -27,9 +27,9 @@ void ks_pushed_take_history(ks_trail_set *set, const ks_trail_set *old) {
     for (uint32_t trail = 0; trail < KS_MIN(set->trail_count, old->trail_count); trail++) {
         const ks_track from = ks_track_at(old, trail);
         const uint32_t count = KS_MIN(from.count, set->ring);
-        set->emitters[trail] = *from.emitter;
+        set->emitters[trail] = old->emitters[trail];
         /* In the same slots, its spans merge as they did. */
-        set->emitters[trail].oldest = set->ring == old->ring ? from.emitter->oldest : 0;
+        set->emitters[trail].oldest = set->ring == old->ring ? (uint16_t)from.oldest : 0;
         set->emitters[trail].count = (uint16_t)count;
         const ks_track to = ks_track_at(set, trail);
         for (uint32_t i = 0; i < count; i++) {

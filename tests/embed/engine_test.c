@@ -179,7 +179,7 @@ static void finish_and_check(VkCommandBuffer commands, uint32_t slot, int height
             assert_near(seen->pixels[COVERAGE][eye][y][5][0], on ? 51 + 0.4 * 204 : 51, 1);
         }
     assert_int_equal(seen->header.draw.vertexCount, seen->header.wanted);
-    assert_between(seen->header.wanted, 6, KS_COUNT(seen->vertices));
+    assert_in_range(seen->header.wanted, 6, KS_COUNT(seen->vertices));
     assert_near(seen->vertices[0].position[2], 1, 1e-5);
 }
 
