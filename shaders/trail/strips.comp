@@ -52,6 +52,16 @@ void put_span(Plan plan) {
     }
 }
 
+// Not all that select.comp lists has bounds that it could cull by.
+bool is_in_view(Span span) {
+    Cubic c = span.curve;
+    vec4 center = vec4(position_at(c, 0.5), 1.0);
+    float radius = length(c.leg0) + length(c.leg1) + length(c.leg2);
+    radius += 2.0 * world_half_width(largest(span.half_widths) * style.widening,
+                                     clip_vector(center.xyz).z + radius);
+    return SPHERE_IN_VIEW(frame.cull, center, radius);
+}
+
 void main() {
     if (invocation_number() >= work.small.w)
         return;
@@ -59,6 +69,6 @@ void main() {
     open_section(job.batch, job.section);
     Plan plan = plan_span(load_span(track.first_slot + job.start, load_variety()));
     plan.sweep = sweep_of(plan.span);
-    if (plan.span.live.y > plan.span.live.x)
+    if (plan.span.live.y > plan.span.live.x && is_in_view(plan.span))
         put_span(plan);
 }

@@ -103,7 +103,8 @@ ks_result app_scene_load(const app_state *app, const char *name, app_scene *scen
     KS_TRY(generator ? load_generated(app, &host, generator, scene)
                      : load_document(&host, (const char *const *)overrides->items, overrides->count,
                                      scene));
-    scene->look = *ks_document_look(scene->document);
+    ks_look_init(&scene->look, sizeof scene->look);
+    KS_TRY(ks_document_get_look(scene->document, &scene->look));
     ks_document_info_init(&scene->about, sizeof scene->about);
     ks_scene_info_init(&scene->contents, sizeof scene->contents);
     KS_TRY(ks_document_get_info(scene->document, &scene->about));

@@ -30,7 +30,9 @@ void ks_timer_arm(ks_timer *timer, ks_cmd *cmd) {
 
 void ks_timer_mark(ks_timer *timer, ks_cmd *cmd, uint32_t kind) {
     const uint32_t slot = (uint32_t)ks_gpu_slot(cmd->gpu), count = timer->slots[slot].count;
-    if (!timer->slots[slot].armed || count == KS_MAX_MARKS || !ks_cmd_is_recording(cmd))
+    /* In a multiview pass a mark would take a query for each view. */
+    if (!timer->slots[slot].armed || count == KS_MAX_MARKS || !ks_cmd_is_recording(cmd) ||
+        cmd->surface.view_mask)
         return;
     KS_CMD(cmd, WriteTimestamp, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->pool,
            slot * KS_MAX_MARKS + count);

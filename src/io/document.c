@@ -69,6 +69,8 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     /* After the trails, since a table fills in what these leave out. */
     KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
     KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
+    document->first_look = document->look;
+    document->first_look.struct_size = offsetof(ks_look, light);
 
     /* There is always a first camera, and a dump should show it. */
     if (!ks_node_has(root, "camera") && json_object_set_new(root->json, "camera", json_object()))
@@ -168,7 +170,12 @@ ks_scene *ks_document_scene(ks_document *document) {
 }
 
 const ks_look *ks_document_look(const ks_document *document) {
-    return document ? &document->look : NULL;
+    return document ? &document->first_look : NULL;
+}
+
+ks_result ks_document_get_look(const ks_document *document, ks_look *look) {
+    KS_REQUIRE(NULL, document);
+    return ks_struct_write(&document->env, "ks_look", look, &document->look);
 }
 
 ks_result ks_document_get_info(const ks_document *document, ks_document_info *info) {

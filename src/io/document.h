@@ -20,7 +20,7 @@ struct ks_document {
     json_t *json;
     FILE *table_stream; /* while loading: the file, if it is a table and not a scene */
     ks_settings settings;
-    ks_look look;
+    ks_look look, first_look; /* the second has the size of the first release's */
     ks_scene *scene;
     double last_arrival; /* when the last trail on a spline ends its pass; -infinity if none */
 

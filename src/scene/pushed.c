@@ -47,7 +47,8 @@ static push_rules rules_of(const ks_trail_set *set, double time) {
     return (push_rules){
         .time = time,
         .clock = time - set->epoch,
-        .least_square = desc->min_distance * desc->min_distance,
+        /* Samples at one place will drift apart, and none may stand for another. */
+        .least_square = ks_trail_set_drifts(set) ? -1 : desc->min_distance * desc->min_distance,
         .most_square = desc->max_jump > 0 ? desc->max_jump * desc->max_jump : HUGE_VAL,
         .most_gap = desc->max_gap > 0 ? desc->max_gap : HUGE_VAL,
         .far_age = KS_FAR_LIFETIMES * desc->lifetime,

@@ -132,6 +132,10 @@ static inline uint32_t ks_trail_set_attributes(const ks_trail_set *set) {
            (set->velocities ? KS_FED_VELOCITIES : 0);
 }
 
+static inline bool ks_trail_set_drifts(const ks_trail_set *set) {
+    return set->velocities || set->desc.fed & KS_FED_VELOCITIES || ks_style_drifts(&set->desc);
+}
+
 /* The least time between the kept samples of a trail that lives for the whole lifetime. */
 static inline double ks_trail_set_least_interval(const ks_trail_set *set) {
     return set->desc.hold_lifetime ? set->desc.lifetime / KS_MAX(set->ring - 2, 1u) : 0;

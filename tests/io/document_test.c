@@ -222,6 +222,16 @@ TEST(a_windows_file_finds_its_texture_and_so_does_its_dump) {
     remove("art");
 }
 
+TEST(a_copy_of_the_look_is_whole_in_a_program_of_any_age) {
+    ks_document *document = load("{'bloom': 0.5, 'ambient': 0.75}", NULL);
+    DEFAULTS(ks_look, look);
+    assert_ok(ks_document_get_look(document, &look));
+    assert_near(look.ambient, 0.75, 0);
+    assert_int_equal(ks_document_look(document)->struct_size, offsetof(ks_look, light));
+    assert_near(ks_document_look(document)->bloom, 0.5, 0);
+    ks_document_destroy(document);
+}
+
 TEST(a_decimal_comma_in_the_locale_changes_nothing) {
     if (!setlocale(LC_NUMERIC, "de_DE"))
         skip();
@@ -283,6 +293,7 @@ int main(void) {
         cmocka_unit_test(overrides_change_create_append_and_remove),
         cmocka_unit_test(a_dump_loads_to_the_same_scene),
         cmocka_unit_test(a_windows_file_finds_its_texture_and_so_does_its_dump),
+        cmocka_unit_test(a_copy_of_the_look_is_whole_in_a_program_of_any_age),
         cmocka_unit_test(a_decimal_comma_in_the_locale_changes_nothing),
         cmocka_unit_test(running_out_of_memory_anywhere_leaks_nothing),
     };

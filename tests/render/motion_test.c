@@ -123,6 +123,24 @@ TEST(turbulence_grows_with_age_moves_smoothly_and_ignores_the_past) {
     assert_same_bytes(p, glance(1));
 }
 
+static vec3 resting(__attribute__((unused)) double time) {
+    return (vec3){0};
+}
+
+static vec3 thrown(double time) {
+    return (vec3){50 * (1 - time), -40 * (1 - time) * (1 - time), 0};
+}
+
+TEST(an_emitter_at_rest_throws_an_arc) {
+    ks_trails_desc desc = moving_style();
+    add_path(desc, thrown, (vec3){0}, NULL);
+    const picture *expected = shoot(1);
+    desc.velocity[0] = 50;
+    desc.acceleration[1] = -80;
+    add_path(desc, resting, (vec3){0}, NULL);
+    assert_near(greatest_difference(expected, glance(1)), 0, 0.02);
+}
+
 TEST(a_trail_that_drifts_into_view_is_drawn) {
     ks_trails_desc desc = moving_style();
     desc.velocity[1] = -400;
@@ -135,6 +153,7 @@ int main(void) {
         STUDIO_TEST(a_set_in_a_parents_space_draws_where_the_parent_puts_it),
         STUDIO_TEST(points_move_by_their_velocity_the_acceleration_and_the_drag),
         STUDIO_TEST(turbulence_grows_with_age_moves_smoothly_and_ignores_the_past),
+        STUDIO_TEST(an_emitter_at_rest_throws_an_arc),
         STUDIO_TEST(a_trail_that_drifts_into_view_is_drawn),
     };
     return RUN_STUDIO_TESTS(tests);

@@ -85,9 +85,26 @@ TEST(overflow_is_reported_and_leaves_whole_spans) {
     ks_buffer_destroy(&studio.context->queue.gpu, &buffer);
 }
 
+TEST(spans_that_drift_are_culled_one_by_one) {
+    DEFAULTS(ks_trails_desc, desc);
+    const ks_trails hoop = add_hoop(1);
+    assert_ok(ks_trails_get_desc(studio.scene, hoop, &desc));
+    desc.velocity[1] = 1000;
+    assert_ok(ks_trails_update(studio.scene, hoop, &desc));
+    ks_buffer buffer = device_buffer(studio.context, 1 << 16);
+    assert_ok(device_strips(studio.context, studio.scene, &studio.view, &buffer, ORIGIN));
+    const ks_strips_header *header = buffer.memory.range.mapped;
+    const ks_strip_vertex *v = (const void *)(header + 1);
+    assert_true(header->draw.vertexCount >= 18);
+    for (uint32_t i = 0; i < header->draw.vertexCount; i++)
+        assert_between(v[i].position[1], -50, 150);
+    ks_buffer_destroy(&studio.context->queue.gpu, &buffer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(vertices_lie_on_the_ribbon_and_cover_it_once),
+        STUDIO_TEST(spans_that_drift_are_culled_one_by_one),
         STUDIO_TEST(overflow_is_reported_and_leaves_whole_spans),
     };
     return RUN_STUDIO_TESTS(tests);

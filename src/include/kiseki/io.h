@@ -37,8 +37,14 @@ KS_API ks_result ks_document_create(const ks_host *host, const ks_document_desc 
                                     ks_document **document);
 KS_API void ks_document_destroy(ks_document *document);
 
-/* Both belong to the document and last as long as it does. Null for a null document. */
+/* It belongs to the document and lasts as long as it does. Null for a null document. */
 KS_API ks_scene *ks_document_scene(ks_document *document);
+
+/* `look` must have been through its _init function. */
+KS_API ks_result ks_document_get_look(const ks_document *document, ks_look *look);
+
+/* The same, up to `antialias`, and owned as the scene is. Its struct_size says so, which keeps a
+ * copy of it valid in a program that was built with any version of this header. */
 KS_API const ks_look *ks_document_look(const ks_document *document);
 
 typedef struct ks_document_info {

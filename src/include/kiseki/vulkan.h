@@ -104,6 +104,7 @@ KS_API void ks_device_samples_init(ks_device_samples *samples, size_t struct_siz
  * prepares that are to show it; its contract is theirs. It waits for the host's earlier compute and
  * transfer work, and later work of those kinds waits for it.
  *
+ * A call that is refused for its arguments loses nothing, so the commands must still be submitted.
  * A sample that ks_trails_push would refuse is left out, and breaks its trail. A `time` earlier
  * than a trail's last rewinds it. The history is in this renderer alone: see docs/embedding.md. */
 KS_API ks_result ks_renderer_feed(ks_renderer *renderer, VkCommandBuffer commands,

@@ -88,7 +88,7 @@ static struct ks_feed block_of(const ks_trail_set *set, double now, const double
         .width = (float)desc->width,
         .lifetime = (float)desc->lifetime,
         .least_interval = (float)ks_trail_set_least_interval(set),
-        .min_distance = (float)desc->min_distance,
+        .min_distance = ks_trail_set_drifts(set) ? -1 : (float)desc->min_distance,
         .max_jump = or_no_limit(desc->max_jump),
         .max_gap = or_no_limit(desc->max_gap),
         .tiles = ks_style_is_fitted(desc) ? -1 : ks_style_tiles(desc),

@@ -91,7 +91,7 @@ ks_result ks_renderer_strips(ks_renderer *renderer, VkCommandBuffer commands, co
     KS_TRY(ks_renderer_check(renderer));
     KS_REQUIRE(&renderer->env, commands);
     ks_strips own;
-    KS_TRY(read_strips(&renderer->gpu, strips, &own));
+    KS_TRY(ks_renderer_conclude(renderer, read_strips(&renderer->gpu, strips, &own)));
     ks_cmd cmd = {.gpu = &renderer->gpu, .handle = commands};
     ks_targets none = {0}; /* so that no prepared view is disturbed */
     ks_recorder rec = {.renderer = renderer, .cmd = &cmd, .scene = scene, .targets = &none};

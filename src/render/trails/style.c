@@ -200,8 +200,7 @@ uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
         (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |
         (kinds & KS_FED_COLORS ? KS_TINTED : 0) | (set->time_rests ? KS_FINE_TIMES : 0) |
         (kinds & KS_FED_SHAPES ? KS_SHAPED : 0) | (desc->depth_bias > 0 ? KS_BIASED : 0) |
-        (ks_trail_set_is_moved(set) ? KS_MOVED : 0) |
-        (kinds & KS_FED_VELOCITIES || ks_style_drifts(desc) ? KS_DRIFTING : 0);
+        (ks_trail_set_is_moved(set) ? KS_MOVED : 0) | (ks_trail_set_drifts(set) ? KS_DRIFTING : 0);
     if (heads)
         return common | KS_HEADS | KS_SOFT;
     return common | (curve != KS_CURVE_BEZIER ? KS_MERGING : 0) |
