@@ -39,7 +39,7 @@ static VkBuffer buffer;
 static VkDeviceMemory buffer_memory;
 static const contents *seen;
 static ks_scene *scene;
-static ks_trails fed;
+static ks_trails fed, pool;
 static ks_texture texture;
 
 static image create_image(uint32_t layers) {
@@ -104,6 +104,23 @@ static ks_result feed_ribbon(VkCommandBuffer commands, ks_renderer *renderer, in
     return KS_OK;
 }
 
+/* A short trail at the right of the view, which is resized, rewound and pushed on every frame. */
+static void stir_pool(int number) {
+    DEFAULTS(ks_trails_desc, desc);
+    assert_ok(ks_trails_get_desc(scene, pool, &desc));
+    desc.count = 1 + desc.count % 3;
+    assert_ok(ks_trails_update(scene, pool, &desc));
+    assert_ok(ks_trails_rewind(scene, pool, 0, 1, -1));
+    DEFAULTS(ks_samples, samples);
+    samples.count = 1;
+    samples.velocities = (const float[3]){0, 0.01f, 0};
+    samples.lifetimes = &(float){number % 2 ? 0.9f : 1};
+    for (int end = 0; end < 2; end++) {
+        samples.positions = (const float[3]){0, end ? 1 : -1, 0};
+        assert_ok(ks_trails_push(scene, pool, 0.5 * end - 0.5, &samples));
+    }
+}
+
 static ks_attachments pass_attachments(void) {
     static const VkFormat formats[ATTACHMENTS] = {FORMAT, FORMAT, FORMAT};
     DEFAULTS(ks_attachments, pass);
@@ -143,6 +160,8 @@ static ks_result record(VkCommandBuffer commands, ks_renderer *renderer, int hei
     strips.buffer = buffer;
     strips.offset = STRIPS_AT;
     strips.size = PIXELS_AT - STRIPS_AT;
+    view.projection[2] = 0.01;
+    stir_pool(height);
     KS_TRY(ks_renderer_begin_frame(renderer));
     KS_TRY(ks_renderer_set_image(renderer, scene, texture, images[ATTACHMENTS].view,
                                  VK_IMAGE_LAYOUT_GENERAL));
@@ -178,6 +197,7 @@ static void finish_and_check(VkCommandBuffer commands, uint32_t slot, int height
             assert_near(seen->pixels[LIGHT][eye][y][5][1], on ? 102 : 0, 1);
             assert_near(seen->pixels[COVERAGE][eye][y][5][0], on ? 51 + 0.4 * 204 : 51, 1);
         }
+    assert_true(seen->pixels[LIGHT][0][SIZE / 2][12][1] > 50);
     assert_int_equal(seen->header.draw.vertexCount, seen->header.wanted);
     assert_in_range(seen->header.wanted, 6, KS_COUNT(seen->vertices));
     assert_near(seen->vertices[0].position[2], 1, 1e-5);
@@ -320,6 +340,13 @@ TEST(the_host_opens) {
     desc.layers = FED_LAYER;
     desc.fed = KS_FED_POSITIONS;
     assert_ok(ks_trails_create(scene, &desc, &fed));
+
+    desc.fed = 0;
+    vec3_store((vec3){4.5 / 16, 0, 2}, desc.position);
+    desc.turbulence = desc.depth_bias = desc.texture_scroll = 0.01;
+    desc.texture_fit = true;
+    desc.texture_columns = 2;
+    assert_ok(ks_trails_create(scene, &desc, &pool));
 }
 
 TEST(nothing_is_left_on_the_device) {

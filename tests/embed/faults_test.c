@@ -59,6 +59,16 @@ static void add_trails(ks_scene *scene, ks_trails *pushed) {
     PERSIST(ks_texture_create(scene, 1024, 200, pixels[0][0], &desc.texture));
     PERSIST(ks_trails_create(scene, &desc, pushed));
     PERSIST(ribbon_lay(scene, *pushed, 8, 5));
+
+    ks_trails pool;
+    DEFAULTS(ks_samples, samples);
+    samples.count = 1;
+    samples.positions = samples.velocities = (const float[3]){0};
+    desc.layers = 0;
+    PERSIST(ks_trails_create(scene, &desc, &pool));
+    PERSIST(ks_trails_push(scene, pool, 0, &samples));
+    desc.count++;
+    PERSIST(ks_trails_update(scene, pool, &desc));
 }
 
 static struct show build_show(const ks_host *services) {
