@@ -3,6 +3,7 @@ set(shaders
   common/idle.comp common/copy.comp
   gear/cull.comp gear/list.comp gear/gear.vert gear/gear.frag gear/gear.frag+BEHIND_HOST
   gear/traced.vert gear/traced.frag gear/traced.frag+BEHIND_HOST
+  spill/gather.comp spill/spread.comp occlusion/horizon.frag occlusion/darken.frag
   trail/append.comp trail/feed.comp trail/strips.comp
   trail/select.comp trail/scan.comp trail/sort.comp
   trail/small.comp trail/small.comp+PACKED trail/expand.comp trail/expand.comp+PACKED

@@ -18,6 +18,8 @@
 
 layout(constant_id = 0) const uint VARIANT = 0u;
 #define HAS(bits) ((VARIANT & (bits)) != 0u)
+layout(constant_id = 1) const uint UPPER_VARIANT = 0u;
+const bool STRANDED = KS_STRANDED, DEFOCUSED = KS_DEFOCUSED;
 
 // The driver is to unroll this loop, once it has specialised the body. A count that depends on
 // the variant keeps glslc from doing so, which would also drop `precise` from the copies.
@@ -95,6 +97,12 @@ layout(constant_id = 0) const uint VARIANT = 0u;
 
 // Gears.
 #define READS_DRAWN_GEARS layout(binding = KS_BIND_OUTPUT_TEXELS) uniform usamplerBuffer drawn
+#define READS_SPILL_GRID \
+    layout(binding = KS_BIND_SPILL) uniform Grid { ks_spill_grid grid_block; }; \
+    ks_spill_grid grid = grid_block
+#define READS_SPILL \
+    READS_SPILL_GRID; \
+    layout(binding = KS_BIND_SPILL + 1) uniform usamplerBuffer spill_nodes
 #define GEAR_WORK buffer Work { ks_gear_work work; uint work_words[]; }
 #define READS_GEAR_WORK layout(binding = KS_BIND_WORK) readonly GEAR_WORK
 #define USES_GEAR_WORK layout(binding = KS_BIND_WORK) GEAR_WORK

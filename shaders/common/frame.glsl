@@ -85,6 +85,11 @@ float pixel_size(float view_distance) {
     return clip_w(max(view_distance, frame.near_distance)) / frame.focal;
 }
 
+// From the eye to the nearest point of a chord in eye space.
+float gap_to_eye(vec3 start, vec3 chord) {
+    return length(start + chord * saturate(-dot(start, chord) / max(dot(chord, chord), 1e-30)));
+}
+
 // A world position given in two parts, in eye space. Large coordinates cancel exactly.
 vec3 from_world(vec3 high, vec3 low) {
     precise vec3 p = (high - frame.eye_high.xyz) + (low - frame.eye_low.xyz);

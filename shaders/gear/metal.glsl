@@ -58,7 +58,18 @@ float alignment(vec3 groove, vec3 normal, vec3 halfway) {
     return along * along / max(dot(halfway, halfway) - 0.98 * up * up, 1e-9);
 }
 
-vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel) {
+// What trails give: a glow on the side that they are on, and the glints of one more light. A
+// source that all but touches the metal has no one direction, and is taken to be just above it.
+vec3 spilt_light(Spill spill, Surface surface, vec3 normal, vec3 to_eye, vec3 groove, float blur,
+                 float marks) {
+    vec3 way = unit_or(spill.pull + 0.3 * normal, normal);
+    float glint = 2.5 * lobe(1.0 - dot(reflect(-to_eye, normal), way), 0.03 + blur) +
+                  2.0 * marks * lobe(alignment(groove, surface.normal, way + to_eye), 0.02 + blur);
+    float facing = dot(normal, way);
+    return spill.light * (0.25 * smoothstep(-0.5, 1.0, facing) + glint * saturate(4.0 * facing));
+}
+
+vec3 shade(Surface surface, Finish finish, Spill spill, vec3 normal, float pixel) {
     vec3 to_eye = frame.perspective != 0.0 ? normalize(-surface.position) : vec3(0.0, 0.0, 1.0);
     float radius = length(surface.outward);
     vec3 outward = surface.outward / max(radius, 1e-9);
@@ -80,15 +91,18 @@ vec3 shade(Surface surface, Finish finish, vec3 normal, float pixel) {
     float rim = alignment(groove, surface.normal, RIM + to_eye);
     vec3 streaks = KEY_COLOR * (0.95 * lobe(key, 0.35 * blur) + 0.2 * lobe(key, 3.0 * blur)) +
                    RIM_COLOR * (0.32 * lobe(rim, 0.7 * blur));
-    light += streaks * (radius > 0.0 ? tool_marks(radius, pixel) : 0.0);
+    float marks = radius > 0.0 ? tool_marks(radius, pixel) : 0.0;
+    light += streaks * marks;
+    if (HAS(KS_SPILLED))
+        light += spilt_light(spill, surface, normal, to_eye, groove, blur, marks);
 
     float grazing = 1.0 - saturate(dot(normal, to_eye));
     grazing *= grazing;
     return light * recess.y * mix(finish.color, vec3(1.0), 0.01 + 0.35 * grazing * grazing);
 }
 
-vec4 lit(Surface surface, Finish finish, vec3 normal, float pixel) {
-    vec3 color = shade(surface, finish, normal, pixel) * frame.pre_exposure;
+vec4 lit(Surface surface, Finish finish, Spill spill, vec3 normal, float pixel) {
+    vec3 color = shade(surface, finish, spill, normal, pixel) * frame.pre_exposure;
     if (HAS(KS_FOGGED))
         color = mix(frame.fog.rgb, color, exp(frame.fog.w * min(surface.position.z, 0.0)));
     return vec4(min(color, 60000.0), 1.0);

@@ -21,4 +21,12 @@ struct Tooth {
     float tip;
 };
 
+// What trails shine on it.
+struct Spill {
+    vec3 light;
+    vec3 pull; // the way to its sources, in nodes; in the grid, times the sum of the channels
+};
+
+const Spill NO_SPILL = Spill(vec3(0.0), vec3(0.0));
+
 #endif

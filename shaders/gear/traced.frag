@@ -5,9 +5,11 @@
 
 READS_FRAME;
 READS_HOST_DEPTH;
+READS_SPILL;
 
 #include "gear/metal.glsl"
 #include "gear/traced.glsl"
+#include "spill/lookup.glsl"
 
 layout(location = 0) in Ray ray;
 layout(location = 2) flat in Solid solid;
@@ -89,7 +91,7 @@ Tooth tooth_at(vec2 position, float facing) {
 }
 
 // `steps` are how far a point on the face moves for a pixel to the right, and for one down.
-vec4 lit_at(vec3 position, vec3 normal, mat2 steps) {
+vec4 lit_at(vec3 position, vec3 normal, mat2 steps, Spill spill) {
     float scale = inversesqrt(dot(solid.to_view[0], solid.to_view[0]));
     vec2 outward = unit_or(position.xy, vec2(1.0, 0.0)), radial = abs(outward * steps);
     float pixel = radial.x + radial.y + 1e-9,
@@ -99,7 +101,7 @@ vec4 lit_at(vec3 position, vec3 normal, mat2 steps) {
                 solid.to_view * (unit_or(normal, vec3(1.0, 0.0, 0.0)) * scale),
                 solid.to_view * vec3(position.xy * (normal.z != 0.0 ? scale : 0.0), 0.0));
     Tooth tooth = tooth_at(position.xy, sign(normal.z));
-    return lit(surface, finish, chamfered(surface, finish, tooth, blur), pixel);
+    return lit(surface, finish, spill, chamfered(surface, finish, tooth, blur), pixel);
 }
 
 void main() {
@@ -147,9 +149,10 @@ void main() {
     float face = abs(sum.normal.z) / sum.count;
     mat2 steps = mat2(right.xy - direction.xy * (right.z / direction.z),
                       down.xy - direction.xy * (down.z / direction.z));
-    result = HAS(KS_GEAR_SAMPLES)
-                 ? mix(lit_at(position, vec3(sum.normal.xy, 0.0), steps),
-                       lit_at(face > 0.0 ? on_face : position, vec3(0.0, 0.0, -direction.z), steps),
-                       face)
-                 : lit_at(position, sum.normal, steps);
+    Spill spill = spill_at(solid.place + solid.to_view * position);
+    result = HAS(KS_GEAR_SAMPLES) ? mix(lit_at(position, vec3(sum.normal.xy, 0.0), steps, spill),
+                                        lit_at(face > 0.0 ? on_face : position,
+                                               vec3(0.0, 0.0, -direction.z), steps, spill),
+                                        face)
+                                  : lit_at(position, sum.normal, steps, spill);
 }

@@ -50,6 +50,28 @@ struct ks_gear_work {
     uvec4 traced; /* an indirect draw of the traced gears */
 };
 
+/* The light that trails spill on gears is kept at the nodes of a grid along the world's axes, one
+ * cell each: see spill/gather.comp. */
+struct ks_spill_grid {
+    KS_FLOAT3(origin); /* of node 0, in eye space */
+    float density;     /* nodes in a unit of length */
+    uvec4 size;        /* nodes along each axis, and in all */
+    /* In nodes. Light fades out towards these, where the grid could not hold all the gears. */
+    KS_FLOAT3(lit_low);
+    float gain;
+    KS_FLOAT3(lit_high);
+    float unused;
+};
+#define KS_SPILL_NODES 4 /* in the reach of the light */
+#define KS_SPILL_AXIS_GAIN 2.0
+#define KS_SPILL_FADE 12.0 /* nodes */
+#define KS_SPILL_LANES 4u  /* invocations that share a section */
+
+/* The push constants of the shaders in occlusion/. */
+struct ks_occlusion {
+    float reach, strength;
+};
+
 /* Involute teeth, in modules: above and below the pitch circle, and how deep the corner of the
  * rack reaches that undercuts them. That is past any mate's tip, to leave room for straight edges.
  */

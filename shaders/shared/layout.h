@@ -40,6 +40,8 @@
 
 #define KS_BIND_EXPORT 15
 
+#define KS_BIND_SPILL 17 /* the grid, and then its nodes as texels */
+
 /* A variant is a shader's specialisation constant. These are for the shaders that draw light, and
  * the first two bits are the ks_blend. */
 #define KS_BLEND_BITS 3u
@@ -72,10 +74,14 @@
 #define KS_FITTED (1u << 30)  /* the texture is stretched over the length */
 #define KS_OBLIQUE (1u << 31) /* the near plane is; gears have this bit too */
 
+/* A variant's upper half. To a shader these are conditions, not bits: see common/bindings.glsl. */
+#define KS_STRANDED KS_UPPER_BIT(0) /* each trail is a bundle */
+#define KS_DEFOCUSED KS_UPPER_BIT(1)
+
 /* All that matters once a segment has been made. */
 #define KS_PIXEL_BITS                                                                          \
     (0xffu | KS_HEADS | KS_BRIGHT | KS_SURVEY | KS_DIMMED | KS_LIT | KS_BIASED | KS_FLIPBOOK | \
-     KS_OBLIQUE)
+     KS_OBLIQUE | KS_STRANDED | KS_DEFOCUSED)
 
 /* Variants of the shaders that draw or read solids. */
 #define KS_HOST_DEPTH (1u << 0)
@@ -83,6 +89,7 @@
 #define KS_MARKED (1u << 2)
 #define KS_GEARS (1u << 4)
 #define KS_GEAR_SAMPLES (1u << 5)
+#define KS_SPILLED (1u << 6) /* trails light the gears */
 
 /* Variants of the shaders that resolve. The first four bits are the modes in use, 1 << ks_blend. */
 #define KS_READ_LOW (1u << 6)
@@ -138,8 +145,13 @@ struct ks_frame {
     KS_UINT layer_far, layer_shift;
     KS_UINT layer_tie; /* the most that the nearness of tied layers differs by */
     KS_UINT layers;    /* of the view */
-    KS_UINT unused0, unused1;
+    /* Depth of field: a point spreads over a disc of blur_scale |distance - focus| / w pixels in
+     * radius, and at most most_blur. */
+    float focus, blur_scale, most_blur;
+    KS_UINT unused0, unused1, unused2;
 };
+
+#define KS_BLUR_REACH 1.4 /* how far blurred light goes, in radii of that disc */
 
 /* What a trail or a spiral needs at each pixel, besides its colour. */
 struct ks_material {
@@ -222,7 +234,7 @@ struct ks_counters {
 };
 
 #ifndef VULKAN
-_Static_assert(offsetof(struct ks_frame, width) == 272 && sizeof(struct ks_frame) == 384, "std140");
+_Static_assert(offsetof(struct ks_frame, width) == 272 && sizeof(struct ks_frame) == 400, "std140");
 _Static_assert(offsetof(struct ks_counters, counts) == 112, "std430");
 #endif
 

@@ -88,6 +88,23 @@ struct ks_track_record {
 /* Within so many pixels, colours and widths may change as they like and still be merged. */
 #define KS_FINEST_DETAIL 1.5
 
+/* How the strands of a trail lie about it: see trail/strand.glsl. */
+struct ks_bundle {
+    float count, spread;
+    float frequency; /* periods of their waves in a unit of length */
+    float gather;
+    float fray, variation;
+    float hue;     /* radians */
+    float bending; /* how far a chord of unit length typically misses them by */
+};
+#define KS_STRAND_LANE_BITS 3u   /* the invocations that share a job each take a strand */
+#define KS_STRAND_REACH 1.74     /* no strand strays further, in spreads, before it frays */
+#define KS_STRAND_SHORTFALL 0.75 /* of the lifetime: the most that a strand lacks */
+
+/* Three times a rotation, by columns. Waves run along its rows, so that none is square to an axis.
+ */
+#define KS_STRAND_AXES 2.0, -2.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, -2.0
+
 /* A set's ribbons, or their heads. The palette follows it, and then the table of stops. */
 struct ks_style {
     vec4 color; /* with opacity */
@@ -127,8 +144,10 @@ struct ks_style {
     float eddy_frequency; /* of the field's longest period; it has only twelve bits */
     float eddy_rate;      /* cycles a second in which the field changes */
     float columns, rows;  /* of a flip-book; the first is negative if the texture repeats */
+
+    KS_STRUCT ks_bundle bundle;
 };
-#define KS_STYLE_CELLS 11u
+#define KS_STYLE_CELLS 13u
 KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
 
 /* One page as one view draws it. Its arrays are given by their first cells in the arena. */
@@ -157,8 +176,10 @@ struct ks_batch {
     /* With KS_MOVED: the quaternion from the set's space to the world, and the eye in that space.
      */
     vec4 turn, eye_high, eye_low;
+
+    vec4 strand_phase; /* of the strands' waves at the eye, along each of their axes */
 };
-#define KS_BATCH_CELLS 8u
+#define KS_BATCH_CELLS 9u
 KS_ASSERT_CELLS(ks_batch, KS_BATCH_CELLS)
 
 /* Asks trail/append.comp to bring some consecutive pushed tracks up to date. For each, the upload
@@ -233,7 +254,7 @@ struct ks_trail_work {
     KS_UINT key_counts[KS_SORT_KEYS];
 };
 
-#define KS_SEGMENT_CELLS 13u
+#define KS_SEGMENT_CELLS 14u
 #define KS_MOST_SPAN_SEGMENTS 272u
 
 #define KS_TILE 8u    /* pixels along a side of a tile of the screen */

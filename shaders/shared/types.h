@@ -20,12 +20,14 @@ typedef struct uvec4 {
 #define KS_UINT uint32_t
 #define KS_FLOAT3(name) float name[3]
 #define KS_STRUCT struct
+#define KS_UPPER_BIT(n) (UINT64_C(1) << (32 + (n)))
 #define KS_ASSERT_CELLS(name, cells) \
     _Static_assert(sizeof(struct name) == (size_t)(cells)*KS_CELL_BYTES, #name);
 #else
 #define KS_UINT uint
 #define KS_FLOAT3(name) vec3 name
 #define KS_STRUCT
+#define KS_UPPER_BIT(n) ((UPPER_VARIANT >> (n)&1u) != 0u)
 #define KS_ASSERT_CELLS(name, cells)
 #endif
 

@@ -15,14 +15,13 @@ WRITES_SUMS;
 WRITES_COUNTERS;
 
 #include "accumulate/fill.glsl"
+#include "common/defocus.glsl"
 #include "spiral/point.glsl"
 
 const uint KIND = VARIANT >> KS_KIND_SHIFT & 7u;
 
-// The area of a point in pixels, times the mean of its profile.
 float point_light(float radius) {
-    float s = cloud.material.softness;
-    return PI * radius * radius * (1.0 - s + 0.3 * s * s);
+    return disc_light(radius, cloud.material.softness);
 }
 
 // The logarithms of blending depend on how much of a pixel one point covers. A small point that is
@@ -36,11 +35,17 @@ struct Glow {
     vec2 outward; // its dot product with a pixel's offset from the middle runs from -1/2 to 1/2
     vec4 color, color_change;
     float density, cover, view_distance;
+    float side; // of the square that blurs it
 };
 
 Amounts glow_light(Glow glow, Spot spot, float share, uint id) {
     vec2 pixel = spot.pixel;
     float area = quad_area(glow.a - pixel, glow.b - pixel, glow.c - pixel, glow.d - pixel);
+    if (DEFOCUSED) {
+        vec2 corner = pixel + 0.5 - 0.5 * glow.side;
+        area = quad_area((glow.a - corner) / glow.side, (glow.b - corner) / glow.side,
+                         (glow.c - corner) / glow.side, (glow.d - corner) / glow.side);
+    }
     float place = dot(pixel + 0.5 - 0.5 * (glow.a + glow.c), glow.outward);
     vec4 color = max(glow.color + glow.color_change * clamp(place, -0.5, 0.5), 0.0);
     return amounts_of(cloud.material, color, area * glow.density * share, SPREAD * glow.cover,
@@ -97,7 +102,7 @@ void draw_merged(Patch area, uint id) {
     style_at(mean_radius, color, heights.x);
 
     Glow glow = Glow(on_screen(a), on_screen(b), on_screen(c), on_screen(d), vec2(0.0), color,
-                     outer_color - inner_color, 0.0, 0.0, 0.25 * (a.z + b.z + c.z + d.z));
+                     outer_color - inner_color, 0.0, 0.0, 0.25 * (a.z + b.z + c.z + d.z), 1.0);
     vec2 outward = glow.b - glow.a + glow.c - glow.d, onward = glow.d - glow.a + glow.c - glow.b;
     vec2 axis =
         unit_or(dot(outward, outward) > dot(onward, onward) ? outward : onward, vec2(1.0, 0.0));
@@ -108,7 +113,13 @@ void draw_merged(Patch area, uint id) {
     float points = 0.5 * (radii.y - radii.x) * (radii.y + radii.x) * angle / float(columns);
     glow.cover = point_light(cloud.point_radius * scale_at(glow.view_distance));
     glow.density = points * glow.cover / thicken(glow, axis);
-    Walk walk = walk_pixels(box_around(glow.a, glow.b, glow.c, glow.d, axis), 0u, 1u);
+    Box box = box_around(glow.a, glow.b, glow.c, glow.d, axis);
+    if (DEFOCUSED) {
+        glow.side = blur_square(signed_blur(glow.view_distance));
+        glow.cover /= glow.side * glow.side;
+        box.reach += 0.5 * (glow.side - 1.0) * (abs(axis.x) + abs(axis.y));
+    }
+    Walk walk = walk_pixels(box, 0u, 1u);
     FILL(walk, glow_light(glow, spot, share, id * KS_GROUP + gl_LocalInvocationID.x))
 }
 
@@ -182,7 +193,7 @@ void draw_dust(Arc arc) {
 
 struct Disc {
     vec2 center;
-    float radius, view_distance;
+    float radius, softness, view_distance;
     vec4 color;
     uint index;
 };
@@ -190,26 +201,27 @@ struct Disc {
 // Too few pixels sample a small disc for its sum to be steady. It becomes a square of the same
 // light, at least a pixel wide, whose coverage is exact.
 bool is_square(Disc disc) {
-    return disc.radius < 1.5 + cloud.material.softness;
+    return disc.radius < 1.5 + disc.softness;
 }
 
 float square_side(Disc disc) {
-    return max(sqrt(point_light(disc.radius)), 1.0);
+    return max(sqrt(disc_light(disc.radius, disc.softness)), 1.0);
 }
 
-Amounts disc_light(Disc disc, Spot spot, float share) {
+Amounts disc_amounts(Disc disc, Spot spot, float share) {
     vec2 offset = abs(spot.pixel + 0.5 - disc.center);
     float side = square_side(disc), r = disc.radius;
     vec2 overlap = clamp(0.5 * (side + 1.0) - offset, 0.0, 1.0);
     float edge = r - length(offset);
     // A ramp one pixel wide adds pi / 12 to a disc's area, so it is moved in by as much.
     float disc_cover = saturate(edge + 0.5 - 1.0 / (24.0 * r));
-    if (HAS(KS_SOFT)) {
-        float soft = cloud.material.softness * r, ramp = max(soft, 1.5);
+    if (HAS(KS_SOFT) || DEFOCUSED) {
+        float soft = disc.softness * r, ramp = max(soft, 1.5);
         disc_cover = smoothstep(0.0, 1.0, (edge - 0.5 * soft) / ramp + 0.5);
     }
-    float cover =
-        is_square(disc) ? overlap.x * overlap.y * point_light(r) / (side * side) : disc_cover;
+    float cover = is_square(disc)
+                      ? overlap.x * overlap.y * disc_light(r, disc.softness) / (side * side)
+                      : disc_cover;
     return amounts_of(cloud.material, disc.color, cover * share, cover, disc.view_distance, spot,
                       disc.index);
 }
@@ -219,12 +231,16 @@ void draw_discs(Arc arc) {
     uint stride = min(gl_NumWorkGroups.z, KS_GROUP);
     for (uint index = arc.first + gl_WorkGroupID.z % stride; index < arc.end; index += stride) {
         vec3 point = arc_point(arc, index);
-        Disc disc = Disc(on_screen(point), cloud.point_radius * scale_at(point.z), point.z,
-                         arc.color, index);
+        Profile profile =
+            Profile(cloud.point_radius * scale_at(point.z), cloud.material.softness, 1.0);
+        if (DEFOCUSED)
+            profile = blurred_disc(profile.radius, profile.softness, abs(signed_blur(point.z)));
+        Disc disc = Disc(on_screen(point), profile.radius, profile.softness, point.z,
+                         arc.color * profile.gain, index);
         float reach = is_square(disc) ? 0.5 * (square_side(disc) + 1.0) : disc.radius + 0.75;
         Box box = Box(disc.center, vec2(1.0, 0.0), vec2(is_clipped(point) ? 0.0 : reach));
         Walk walk = walk_pixels(box, gl_WorkGroupID.z / stride, gl_NumWorkGroups.z / stride);
-        FILL(walk, disc_light(disc, spot, share))
+        FILL(walk, disc_amounts(disc, spot, share))
     }
 }
 

@@ -10,6 +10,7 @@ READS_PUSH(ks_step, run);
 READS_SCENE;
 USES_SPIRAL_LISTS;
 
+#include "common/defocus.glsl"
 #include "common/lists.glsl"
 #include "spiral/point.glsl"
 
@@ -43,14 +44,19 @@ void sort_patch(uvec2 entry) {
     float radius = length(vec2(size + min(4.0, radii.y), rise));
 
     float middle = cloud_to_clip(center).z, depth = radius * cloud.spacing;
-    float margin = cloud.point_radius + 2.0 / scale_at(middle + depth);
+    float margin = cloud.point_radius + (2.0 + blur_margin()) / scale_at(middle + depth);
     if (radii.x >= radii.y || !SPHERE_IN_VIEW(cloud.cull, center, radius + margin))
         return;
 
     float scale = scale_at(middle - depth), disc = scale * cloud.point_radius;
-    bool dense = scale < DENSE_SPACING && disc < DENSE_RADIUS;
-    bool merges = dense && frame.lod != 0u && middle - depth > frame.near_distance &&
+    // Blur makes a coarser lattice an even glow too. Dust is never blurred, and so must merge.
+    vec2 blurs = blur_range(middle - depth, middle + depth);
+    bool blurred = blurs.y > 1.0;
+    bool dense = max(scale / DENSE_SPACING, disc / DENSE_RADIUS) < max(0.5 * blurs.x, 1.0);
+    bool merges = dense && (frame.lod != 0u || blurred) && middle - depth > frame.near_distance &&
                   middle + depth < frame.far_distance;
+    dense = scale < DENSE_SPACING && disc < DENSE_RADIUS;
+    disc += blurs.y;
     if (run.part == 0u)
         append(merges && 2.0 * radius * scale < MERGED_TILE ? KS_LIST_MERGED : KS_LIST_TILES,
                entry);

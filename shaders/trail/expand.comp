@@ -48,7 +48,7 @@ void store_segment(Segment segment) {
 }
 
 void draw_segment(Segment segment) {
-    Walk walk = walk_tiles_together(segment.box);
+    Walk walk = walk_tiles_together(segment.box, pass.overflow_slices);
     if (walk_goes_on(walk))
         do {
             if (walk_is_inside(walk, 0.0)) {
@@ -85,15 +85,21 @@ void main() {
     open_section(job.batch, job.section);
     Variety variety = load_variety();
 
+    // A bundle has one span. Its lanes each store a strand, or a workgroup draws theirs in turn.
+    uint lane = overflows ? 0u : invocation_number() - (number << pass.lane_bits);
+    uint first_strand = gl_WorkGroupID.z / (overflows ? pass.overflow_slices : 1u) * STRAND_LANES;
     uint slot = track.first_slot + job.start, bit = 1u;
+    float lifetime = style.lifetime;
     do {
+        style.lifetime = lifetime;
         Plan plan = plan_span(load_narrowed_span(slot, variety));
-        ivec2 own = overflows ? ivec2(0, plan.count)
-                              : lane_share(plan, invocation_number() - (number << pass.lane_bits));
+        if (STRANDED)
+            plan = plan_strand(plan, first_strand + lane);
+        ivec2 own = overflows ? ivec2(0, plan.count) : lane_share(plan, lane);
         if ((job.spans & bit) != 0u && own.x < own.y)
             expand_span(plan, own, overflows);
-        slot = plan.span.end_slot;
-        bit *= 2u;
-    } while (bit <= job.spans);
+        slot = STRANDED ? slot : plan.span.end_slot;
+        bit *= STRANDED ? 1u : 2u;
+    } while (STRANDED ? overflows && ++lane < STRAND_LANES : bit <= job.spans);
     finish_sums();
 }

@@ -12,6 +12,11 @@ struct Job {
     uint key;   // that it is sorted by
 };
 
+// A job of a bundle has one span. Its strands need at most so many workgroups along z.
+uint depth_of(Job job) {
+    return 1u << (job.key & 7u);
+}
+
 uvec2 pack_job(Job job) {
     return uvec2(job.section << 13 | job.start << 8 | job.spans, job.batch << 12 | job.key);
 }

@@ -4,19 +4,8 @@
 
 #include "trail/jobs.glsl"
 #include "trail/merge.glsl"
-
-// The last batch that starts at or before a section.
-uint batch_of(uint section) {
-    uint low = pass.first_batch, high = low + pass.batch_count - 1u;
-    do {
-        uint middle = (low + high + 1u) / 2u;
-        if (load_batch(middle).first_section <= section)
-            low = middle;
-        else
-            high = middle - 1u;
-    } while (low < high);
-    return low;
-}
+#include "trail/pass.glsl"
+#include "trail/strand.glsl"
 
 // A number of 0 to 7 that grows by one for each half doubling from `least`.
 uint size_class(float size, float least) {
@@ -51,6 +40,18 @@ uint sort_key(uint slot, uint first_spans, uint spans) {
            size_class(columns, 3.0);
 }
 
+// How many sets of lanes the strands of a span need.
+uint strand_depth(uint slot, uint spans) {
+    uint end_slot = wrapped(slot + spans);
+    vec3 start = load_knot(slot).offset, chord = load_knot(end_slot).offset - start;
+    float bulge = CURVE == CURVE_LINEAR ? 0.0
+                  : CURVE == CURVE_SMOOTH
+                      ? 0.7 * length(chord)
+                      : max(distance(load_handle(slot, true), chord / 3.0),
+                            distance(load_handle(end_slot, false), chord / 3.0));
+    return (strands_drawn(track.place + start, chord, bulge) + STRAND_LANES - 1u) / STRAND_LANES;
+}
+
 // Lists a job that starts at the first drawn span, and takes its spans out of the choice.
 void list_job(inout Choice choice, uint batch_index, uint section, uint steps) {
     uint start = uint(findLSB(choice.drawn)), ahead = choice.kept >> start << start;
@@ -64,6 +65,11 @@ void list_job(inout Choice choice, uint batch_index, uint section, uint steps) {
         ahead &= ~span;
     }
     job.key = sort_key(track.first_slot + start, first_spans, uint(bitCount(job.spans)));
+    if (STRANDED) {
+        uint depth = strand_depth(track.first_slot + start, first_spans);
+        job.key = job.key & ~7u | uint(findMSB(2u * depth - 1u));
+        atomicMax(work.small.z, depth);
+    }
     uint number = atomicAdd(work.small.w, 1u);
     jobs[number] = pack_job(job);
     COVER_INVOCATION(work.small, number << pass.lane_bits, 1u)

@@ -76,7 +76,7 @@ vec3 side_at(Span span, Sweep sweep, float s) {
         return unit_or(LERP(sweep.side0, sweep.side1, s), sweep.side0);
     float angle = sweep.turn * s;
     if (HAS(KS_TWISTED))
-        angle += twist_at(track.trail, LERP(span.ages.x, span.ages.y, s));
+        angle += twist_at(source_number(), LERP(span.ages.x, span.ages.y, s));
     angle -= TAU * round(angle / TAU);
     vec3 own = tangent_at(span.curve, s);
     vec3 tangent = normalize(own + LERP(sweep.mitre0, sweep.mitre1, s));
@@ -91,12 +91,14 @@ struct OrientedRib {
     vec3 left, right; // in clip space
     vec4 color;
     vec2 uw;
+    float weight;
 };
 
 // `cap` is an angle around a round cap: 0 at the rib itself, and -pi/2 or pi/2 at the cap's tip.
 OrientedRib oriented_rib(Span span, Sweep sweep, float s, float cap) {
     Look look = look_at(span, s);
     vec3 point = position_at(span.curve, s);
+    point = STRANDED ? point + stray_from(span, s).place : point;
     float half_width = world_half_width(look.half_width, clip_vector(point).z);
     vec3 side = side_at(span, sweep, s);
     vec3 normal = cross(side, tangent_at(span.curve, s));
@@ -114,7 +116,8 @@ OrientedRib oriented_rib(Span span, Sweep sweep, float s, float cap) {
         if (HAS(KS_SOFT))
             look.color *= smoothstep(0.0, style.material.softness, 1.0 - abs(sin(cap)));
     }
-    return OrientedRib(clip_point(point - side), clip_point(point + side), look.color, look.uw);
+    return OrientedRib(clip_point(point - side), clip_point(point + side), look.color, look.uw,
+                       weight_at(span, s));
 }
 
 // Moves a corner that is outside the near or the far plane onto it, towards `goal`. Returns false
@@ -170,6 +173,11 @@ Segment oriented_segment(OrientedRib a, OrientedRib b, uint bits, bool clip) {
     segment.color0 = a.color;
     segment.color1 = b.color;
     segment.distances = vec2(a.left.z, b.left.z) + rises;
+    segment.weights = vec2(a.weight, b.weight);
+    segment.blurs = vec2(signed_blur(segment.distances.x), signed_blur(segment.distances.y));
+    if (IS_BLURRED)
+        segment.box.reach += 0.5 * (blur_square(largest(abs(segment.blurs))) - 1.0) *
+                             (abs(segment.box.axis.x) + abs(segment.box.axis.y));
     segment.texture_us = vec2(a.uw.x, b.uw.x);
     segment.book.xy = vec2(a.uw.y, b.uw.y);
     return segment;

@@ -3,8 +3,10 @@
 #define SEGMENT_GLSL
 
 #include "common/coverage.glsl"
+#include "common/defocus.glsl"
 
 const bool IS_TUBE = (VARIANT & (KS_LIT | KS_ORIENTED)) == KS_LIT;
+const bool IS_BLURRED = HAS(KS_HEADS) ? false : DEFOCUSED; // a head is made larger instead
 
 // The shape of a segment that faces the eye: the pixels near a line that lie between two cuts.
 // Neighbours share their cuts, so they fill a bend with no gap and no overlap, and round its
@@ -44,6 +46,8 @@ struct Segment {
     ks_material material;
     vec4 book; // a flip-book's frame at each end, and its columns and rows as in ks_style
     float depth_bias;
+    vec2 weights; // as from strand_weight
+    vec2 blurs;   // as from signed_blur; a stroke's are in widths of its filter
 };
 
 // Filtering over one pixel of the minor axis makes each column's sum exactly the stroke's width.
@@ -70,12 +74,14 @@ void pack_segment(Segment s, out vec4 cells[KS_SEGMENT_CELLS]) {
     cells[10] = s.book;
     cells[11] = vec4(s.texture_us, s.box.axis);
     cells[12] = vec4(s.box.center, s.box.reach);
+    cells[13] = vec4(s.weights, s.blurs);
 }
 
 bool is_used(uint cell) {
     return cell == 8u    ? HAS(KS_LIT | KS_BIASED)
            : cell == 9u  ? IS_TUBE
            : cell == 10u ? HAS(KS_FLIPBOOK)
+           : cell == 13u ? STRANDED || IS_BLURRED
                          : true;
 }
 
@@ -85,7 +91,7 @@ Segment unpack_segment(vec4 c[KS_SEGMENT_CELLS]) {
                    Quad(c[0].xy, c[0].zw, c[2].xy, c[2].zw, c[1].xy, c[1].zw, c[3].xy),
                    Box(c[12].xy, c[11].zw, c[12].zw), c[3].w, floatBitsToUint(c[5].w),
                    vec4(c[4].rgb, c[6].x), vec4(c[5].rgb, c[6].y), c[6].zw, c[4].w, c[11].xy,
-                   ks_material(WORDS(c[7])), c[10], c[8].w);
+                   ks_material(WORDS(c[7])), c[10], c[8].w, c[13].xy, c[13].zw);
 }
 
 #endif

@@ -12,15 +12,17 @@ USES_TRAIL_WORK;
 WRITES_SECTIONS;
 USES_JOBS;
 
+#include "common/defocus.glsl"
 #include "trail/listing.glsl"
 
 // A node reaches beyond the bounds of its first section, by no more than a merged span's length.
 bool in_view(bool whole_node) {
     vec4 center = vec4(track.place + track.anchor.bounds.xyz, 1.0);
     // A smooth curve bulges beyond its knots, and a mitre beyond the half width.
-    float radius = track.anchor.bounds.w * (CURVE == CURVE_SMOOTH ? 2.0 : 1.001);
+    float radius = track.anchor.bounds.w * (CURVE == CURVE_SMOOTH ? 2.0 : 1.001) + strand_reach();
     float pixel = pixel_size(clip_vector(center.xyz).z + radius);
-    radius += 2.0 * (style.widest * mix(1.0, pixel, style.in_pixels) + pixel);
+    radius +=
+        2.0 * (style.widest * mix(1.0, pixel, style.in_pixels) + pixel) + blur_margin() * pixel;
     // Drifting knots leave their bounds, and are culled span by span.
     return HAS(KS_DRIFTING) ||
            SPHERE_IN_VIEW(frame.cull, center,

@@ -52,10 +52,11 @@ float flat_mean(float x, float radius) {
 
 // Too few pixels sample a small head for its sum to be steady. It becomes the product of two
 // profiles, which has the same light wherever it lies.
-float small_head(vec2 offset, float radius) {
-    radius *= sqrt(0.3 * PI);
+float small_head(vec2 offset, float radius, float softness) {
+    precise float reach =
+        radius * sqrt(PI * (1.0 - softness + 0.3 * softness * softness)) / (2.0 - softness);
     precise float mean =
-        soft_mean(abs(offset.x), radius, 1.0) * soft_mean(abs(offset.y), radius, 1.0);
+        soft_mean(abs(offset.x), reach, softness) * soft_mean(abs(offset.y), reach, softness);
     return mean;
 }
 
@@ -70,9 +71,12 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
     vec2 offset = pixel - stroke.origin;
     vec2 past = (stroke.past_cuts + offset.x * vec2(stroke.normal0.x, stroke.normal1.x)) +
                 offset.y * vec2(stroke.normal0.y, stroke.normal1.y);
-    vec2 ramps = vec2((segment.bits & ROUND0) != 0u ? 1e30 : 0.5,
-                      (segment.bits & ROUND1) != 0u ? -1e30 : 0.5);
-    vec2 after = clamp(past + ramps, 0.0, 1.0); // the share of the pixel that is past each cut
+    uint open = IS_BLURRED ? 0u : segment.bits;
+    vec2 ramps = vec2((open & ROUND0) != 0u ? 1e30 : 0.5, (open & ROUND1) != 0u ? -1e30 : 0.5);
+    precise vec2 after = clamp(past + ramps, 0.0, 1.0); // the share of the pixel past each cut
+    if (IS_BLURRED)                                     // towards a smoothstep
+        after +=
+            after * (1.0 - after) * (2.0 * after - 1.0) * clamp(abs(segment.blurs) - 0.5, 0.0, 1.0);
     float from0 = max(past.x * stroke.to_length.x, 0.0);
     float from1 = max(past.y * -stroke.to_length.y, 1e-9);
 
@@ -84,16 +88,29 @@ Hit hit_stroke(Segment segment, vec2 pixel) {
     float beyond = max(abs(x) - stroke.straight, 0.0);
     float y = stroke.axis.x * offset.y - stroke.axis.y * offset.x;
     precise float gap = sqrt(beyond * beyond + y * y);
-    float across =
-        HAS(KS_SOFT) ? soft_mean(gap, radius, segment.material.softness) : flat_mean(gap, radius);
+    precise float blur = IS_BLURRED ? abs(LERP(segment.blurs.x, segment.blurs.y, hit.along)) : 0.0;
+    Profile profile = Profile(radius, segment.material.softness, 1.0);
+    if (IS_BLURRED)
+        profile = blurred_line(radius, segment.material.softness, blur);
+    precise float across = HAS(KS_SOFT) || IS_BLURRED
+                               ? soft_mean(gap, profile.radius, profile.softness) * profile.gain
+                               : flat_mean(gap, radius);
     if (HAS(KS_HEADS))
-        across = LERP(small_head(offset, radius), across, saturate(0.5 * radius - 1.0));
+        across = LERP(small_head(offset, radius, DEFOCUSED ? profile.softness : 1.0), across,
+                      saturate(0.5 * radius - 1.0));
+    if (IS_BLURRED) { // its pattern and its shading are stretched over the blur
+        precise float shrink = radius / profile.radius;
+        gap *= shrink;
+        beyond *= shrink;
+        y *= shrink;
+    }
     hit.area = across * max(after.x - after.y, 0.0);
     hit.cover = across * (((segment.bits & END0) != 0u ? after.x : 1.0) -
                           ((segment.bits & END1) != 0u ? after.y : 0.0));
     hit.across = y / max(radius, 1e-9);
     precise float per_pixel = sqrt(dot2(stroke.axis, stroke.axis));
     hit.radius = radius / per_pixel;
+    hit.radius = IS_BLURRED ? hit.radius / blur_square(blur) : hit.radius;
     precise float bulge = sqrt(max(radius * radius - gap * gap, 0.0)) / per_pixel;
     hit.rise = IS_TUBE
                    ? -bulge * pixel_size(LERP(segment.distances.x, segment.distances.y, hit.share))
@@ -182,7 +199,25 @@ float plane_distance(Segment segment, Hit hit, vec2 pixel, float rough) {
     return exact;
 }
 
+// Shrinks the picture about a pixel, until the square that blurs a quad is that pixel.
+Hit hit_blurred_quad(Segment segment, vec2 pixel) {
+    Quad quad = segment.quad;
+    precise vec2 offset = pixel + 0.5 - quad.start;
+    precise float along = saturate(dot2(offset, quad.chord) / dot2(quad.chord, quad.chord));
+    precise float blur = LERP(segment.blurs.x, segment.blurs.y, along),
+                  scale = 1.0 / blur_square(blur);
+    precise vec2 start = 0.5 - offset * scale;
+    precise mat3x2 sides = mat3x2(quad.chord * scale, quad.rib0 * scale, quad.rib1 * scale);
+    precise float line_length = segment.line_length * scale;
+    Segment shrunk = segment;
+    shrunk.quad = Quad(start, sides[0], sides[1], sides[2], quad.normal0, quad.normal1, quad.rises);
+    shrunk.line_length = line_length;
+    return hit_quad(shrunk, vec2(0.0));
+}
+
 Hit hit_segment(Segment segment, vec2 pixel) {
+    if (HAS(KS_ORIENTED) && IS_BLURRED)
+        return hit_blurred_quad(segment, pixel);
     return HAS(KS_ORIENTED) ? hit_quad(segment, pixel) : hit_stroke(segment, pixel);
 }
 
@@ -263,6 +298,7 @@ Amounts segment_light(Segment segment, Spot spot, float share) {
     if (HAS(KS_TEXTURED))
         color *= texture_color(segment, hit);
     precise float area = hit.area * share;
+    area *= STRANDED ? LERP(segment.weights.x, segment.weights.y, t) : 1.0;
     return amounts_of(segment.material, color, area, hit.cover, view_distance, spot,
                       segment.bits & KS_TRACK_TRAIL_MASK);
 }

@@ -3,7 +3,7 @@
 #ifndef SPAN_GLSL
 #define SPAN_GLSL
 
-#include "trail/track.glsl"
+#include "trail/strand.glsl"
 
 struct Cubic {
     vec3 start;
@@ -61,11 +61,12 @@ bool is_pause(Knot a, Knot b) {
 
 // What joins a span at one end, pointing forward.
 struct Neighbour {
-    vec3 chord;   // zero if there is none
-    vec3 heading; // at the joint
-    float alive;  // the fraction of it that is drawn; with 0, the trail ends here
-    float spans;  // that were merged into it
-    bool paused;  // the trail waited at the joint
+    vec3 chord;    // zero if there is none
+    vec3 heading;  // at the joint
+    float alive;   // the fraction of it that is drawn; with 0, the trail ends here
+    float spans;   // that were merged into it
+    bool paused;   // the trail waited at the joint
+    float seconds; // in which it would cover `heading`
 };
 
 vec3 tangent_at(Cubic curve, float s) {
@@ -91,11 +92,12 @@ Neighbour load_neighbour(uint slot, Knot own, bool after) {
             vec3 chord = joined ? (other.offset - own.offset) * (after ? 1.0 : -1.0) : vec3(0.0);
             found = Neighbour(chord, chord, chord != vec3(0.0) ? live.y - live.x : 0.0,
                               after ? merged_spans(at, other_slot) : merged_spans(other_slot, at),
-                              pauses > 0u);
+                              pauses > 0u,
+                              abs(own.age - other.age) / (CURVE == CURVE_BEZIER ? 3.0 : 1.0));
             break;
         }
         if (++pauses == KS_MOST_PAUSES) {
-            found = Neighbour(vec3(0.0), vec3(0.0), 0.0, 1.0, true);
+            found = Neighbour(vec3(0.0), vec3(0.0), 0.0, 1.0, true, 0.0);
             break;
         }
         at = other_slot;
@@ -231,6 +233,18 @@ Span load_span(uint slot, Variety variety) {
     }
     span.still = still;
     return span;
+}
+
+// From a span to the open strand.
+Motion stray_from(Span span, float s) {
+    if (!STRANDED)
+        return Motion(vec3(0.0), vec3(0.0));
+    return stray_at(Motion(position_at(span.curve, s), velocity_at(span.curve, s)),
+                    vec2(LERP(span.ages.x, span.ages.y, s), span.ages.y - span.ages.x));
+}
+
+float weight_at(Span span, float s) {
+    return STRANDED ? strand_weight(position_at(span.curve, s)) : 1.0;
 }
 
 bool has_tail(Span span) {

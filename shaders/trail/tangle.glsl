@@ -10,6 +10,7 @@
 const uint MOST_RIVALS = 32u;   // spans on each side that one may share its pixels with
 const float CORNER_REACH = 6.5; // half widths from a corner that its arms overlap, short of a fold
 const float NOISE_REACH = 1.5;  // pixels
+const float UNTANGLED_BLUR = 1.5; // pixels: light that is blurred so far overlaps by right
 const float FAR = 1e9;
 const float VAST = 1e6; // pixels: a longer span is left to trail/vast.glsl
 
@@ -144,11 +145,12 @@ uint untangling_slices(float cost) {
 
 // The cost, or 0 if the span is in no tangle.
 float find_tangle(Plan plan, uint slot) {
-    if (HAS(KS_GENERATED | KS_HEADS))
+    if (HAS(KS_GENERATED | KS_HEADS) || STRANDED)
         return 0.0;
     Vicinity behind, ahead;
     survey_both(plan, slot, behind, ahead);
-    bool drawn = plan.count > 0 && pass.tangles != 0u && (plan.path < VAST || plan.path >= FAR);
+    bool drawn = plan.count > 0 && pass.tangles != 0u && (plan.path < VAST || plan.path >= FAR) &&
+                 plan.blurs.x < UNTANGLED_BLUR;
     return drawn && (behind.tangled || ahead.tangled || bends_tightly(plan))
                ? untangling_cost(plan, behind, ahead)
                : 0.0;

@@ -22,6 +22,9 @@ struct Plan {
     int count;                 // with any for a round head cap or a loose joint; 0 if out of view
     float path, radius, girth; // as in its Extent
     float size;                // pixels: the path, with its depth if it is oriented
+    float steps;               // that the live range wants
+    vec2 blurs;                // as in its Extent
+    uint strands;              // that may be seen
     bool small;                // enough for small.comp, which does not clip
 };
 
@@ -31,6 +34,7 @@ struct Extent {
     float path, radius;  // pixels
     float girth;         // the radius, and what perspective may add to it
     float steps;         // that the live part's shape needs
+    vec2 blurs;          // pixels: the least and the greatest
 };
 
 vec3 from_clip(vec3 p) {
@@ -42,8 +46,7 @@ vec3 from_clip(vec3 p) {
 float steps_past_eye(vec3 p0, vec3 p1, vec3 p2, vec3 p3) {
     vec3 a = from_clip(p0), b = from_clip(p1), c = from_clip(p2), d = from_clip(p3), chord = d - a;
     float bow = max(length(a - 2.0 * b + c), length(b - 2.0 * c + d));
-    float gap =
-        length(a + chord * saturate(-dot(a, chord) / max(dot(chord, chord), 1e-30))) - 0.75 * bow;
+    float gap = gap_to_eye(a, chord) - 0.75 * bow;
     return sqrt(0.75 / TOLERANCE * bow / pixel_size(0.5 * gap));
 }
 
@@ -61,6 +64,9 @@ Extent extent_of(Span span, Cubic curve) {
     float farthest = largest(max(distances.xy, distances.zw));
     float half_width = largest(span.half_widths) * style.widening;
     float bulk = HAS(KS_ORIENTED) ? 2.0 * world_half_width(half_width, farthest) : 0.0;
+    float stray = strand_reach();
+    nearest -= stray;
+    farthest += stray;
 
     Extent extent;
     extent.clear = nearest - bulk > frame.near_distance && farthest + bulk < frame.far_distance;
@@ -73,10 +79,14 @@ Extent extent_of(Span span, Cubic curve) {
                    largest(screen_size());
     float reach = HAS(KS_ORIENTED) ? 2.0 * extent.radius + spread * frame.perspective * bulk / w
                                    : extent.radius;
+    extent.blurs = blur_range(nearest, farthest);
+    float halo = KS_BLUR_REACH * extent.blurs.y;
+    float margin =
+        reach + halo + (STRANDED ? (frame.focal + spread * frame.perspective) * stray / w : 0.0);
     extent.visible =
-        extent.clear ? largest(max(-high, low - screen_size())) < reach + 2.0
+        extent.clear ? largest(max(-high, low - screen_size())) < margin + 2.0
                      : farthest + bulk > frame.near_distance && nearest - bulk < frame.far_distance;
-    extent.girth = HAS(KS_ORIENTED) ? 0.5 * reach : extent.radius;
+    extent.girth = (HAS(KS_ORIENTED) ? 0.5 * reach : extent.radius) + halo;
     extent.path = extent.clear ? distance(q0, q1) + distance(q1, q2) + distance(q2, q3) : 1e9;
 
     // Wang's bound on the steps that flatten a cubic, widened for perspective.
@@ -104,7 +114,33 @@ float steps_to_clip(Span span, Sweep sweep) {
     return 8.0 * depth * (span.live.y - span.live.x) / max(gap - 4.0 * frame.near_distance, 1e-20);
 }
 
-void lay_grid(inout Plan plan, float steps) {
+// How far a cubic's control points are from its chord.
+float bulge_of(Cubic c) {
+    vec3 third = chord_of(c) / 3.0;
+    return max(distance(c.leg0, third), distance(c.leg2, third));
+}
+
+// A bundle that passes the eye would have many strands cut finely, so it is culled more closely.
+bool bundle_in_view(Span span) {
+    Cubic c = span.curve;
+    vec4 center = vec4(c.start + 0.5 * chord_of(c), 1.0);
+    float radius = 0.5 * length(chord_of(c)) + bulge_of(c) + strand_reach();
+    float farthest = length(center.xyz) + radius;
+    radius += 2.0 * world_half_width(largest(span.half_widths) * style.widening, farthest) +
+              (2.0 + blur_margin()) * pixel_size(farthest);
+    return SPHERE_IN_VIEW(frame.cull, center, radius);
+}
+
+// That the waves of a span's strands need.
+float steps_for_strands(Span span) {
+    Cubic c = span.curve;
+    float gap = max(gap_to_eye(c.start, chord_of(c)) - bulge_of(c), strand_reach());
+    return (length(c.leg0) + length(c.leg1) + length(c.leg2)) * (span.live.y - span.live.x) *
+           sqrt(style.bundle.bending / (TOLERANCE * pixel_size(gap)));
+}
+
+void lay_grid(inout Plan plan) {
+    float steps = plan.steps;
     vec2 live = plan.span.live;
     float alive = live.y - live.x;
     plan.step = 1.0 / ceil(clamp(steps, 1e-3 * alive,
@@ -116,37 +152,60 @@ void lay_grid(inout Plan plan, float steps) {
     plan.body += plan.stop_ribs.y;
 }
 
-Plan plan_span(Span span) {
-    Plan plan;
-    plan.span = span;
-    plan.screen = screen_span_of(span);
-    Extent extent = extent_of(span, plan.screen.curve);
-
-    float alive = span.live.y - span.live.x;
-    float for_style = style.style_steps * (span.ages.x - span.ages.y) * alive / style.lifetime;
-    float steps =
-        max(extent.steps, min(for_style + (HAS(KS_TINTED) ? 4.0 * alive : 0.0), extent.path / 4.0));
-    int extra = plan.screen.last.leaving != vec2(0.0) ? 2 : 0;
-    plan.lead = 0;
-    if (HAS(KS_ORIENTED)) {
-        plan.sweep = sweep_of(span);
-        steps += plan.sweep.bend * alive * sqrt(extent.radius / (2.0 * TOLERANCE));
-        steps += extent.clear ? 0.0 : min(steps_to_clip(span, plan.sweep), MAX_BODY);
-        bool rounded = style.round_caps != 0.0 && !span.still;
-        plan.lead = rounded && has_tail(span) ? CAP_SEGMENTS : 0;
-        extra = rounded && has_head(span) ? CAP_SEGMENTS : 0;
-    }
-    lay_grid(plan, steps);
-    plan.count = extent.visible && alive > 0.0 ? plan.lead + plan.body + extra : 0;
+// Segments, once the span, its joints and its steps are known.
+void count_segments(inout Plan plan, bool visible) {
+    Span span = plan.span;
+    bool rounded = HAS(KS_ORIENTED) && style.round_caps != 0.0 && !span.still;
+    int extra = HAS(KS_ORIENTED) ? (rounded && has_head(span) ? CAP_SEGMENTS : 0)
+                : plan.screen.last.leaving != vec2(0.0) ? 2
+                                                        : 0;
+    plan.lead = rounded && has_tail(span) ? CAP_SEGMENTS : 0;
+    lay_grid(plan);
+    plan.count = visible && span.live.y > span.live.x ? plan.lead + plan.body + extra : 0;
     if (HAS(KS_HEADS)) {
         plan.origin = span.live.x;
         plan.step = 0.0;
         plan.body = 1;
         plan.stop_ribs = ivec2(0);
         plan.count =
-            extent.visible && LERP(span.ages.x, span.ages.y, span.live.x) < style.lifetime ? 1 : 0;
+            visible && LERP(span.ages.x, span.ages.y, span.live.x) < style.lifetime ? 1 : 0;
     }
+}
 
+// For a bundle, this is of its trail, and plan_strand must follow.
+Plan plan_span(Span span) {
+    Plan plan;
+    plan.span = span;
+    plan.screen = screen_span_of(span, !STRANDED);
+    Extent extent = extent_of(span, plan.screen.curve);
+
+    float alive = span.live.y - span.live.x;
+    float for_style = style.style_steps * (span.ages.x - span.ages.y) * alive / style.lifetime;
+    plan.strands = 1u;
+    if (STRANDED) {
+        plan.strands = strands_drawn(span.curve.start, chord_of(span.curve), bulge_of(span.curve));
+        extent.visible = extent.visible && bundle_in_view(span);
+        float for_strands = steps_for_strands(span);
+        extent.steps = length(vec2(extent.steps, for_strands));
+        extent.path += 2.0 * for_strands;
+        for_style = (for_style + 4.0 * style.bundle.fray * (span.ages.x - span.ages.y) * alive /
+                                     style.lifetime) /
+                    (1.0 - KS_STRAND_SHORTFALL * style.bundle.variation);
+    }
+    // Blur hides a coarser cut, but must change little along a segment.
+    vec2 blurs = extent.blurs;
+    float for_blur = min(3.0 * (blurs.y - blurs.x) / (blurs.x + 3.0), 8.0);
+    plan.steps = max(
+        DEFOCUSED ? max(extent.steps * inversesqrt(1.0 + 0.2 * blurs.x), for_blur) : extent.steps,
+        min(for_style + (HAS(KS_TINTED) ? 4.0 * alive : 0.0), extent.path / (4.0 + blurs.x)));
+    if (HAS(KS_ORIENTED)) {
+        plan.sweep = sweep_of(span);
+        plan.steps += plan.sweep.bend * alive * sqrt(extent.radius / (2.0 * TOLERANCE));
+        plan.steps += extent.clear ? 0.0 : min(steps_to_clip(span, plan.sweep), MAX_BODY);
+    }
+    count_segments(plan, extent.visible);
+
+    plan.blurs = blurs;
     plan.path = extent.path;
     plan.radius = extent.radius;
     plan.girth = extent.girth;
@@ -156,13 +215,41 @@ Plan plan_span(Span span) {
     float width = 2.0 * extent.girth;
     float area = (extent.path + float(plan.count) * (width + 2.0)) * (width + 3.0);
     plan.small = extent.clear && width <= pass.small_width &&
-                 area <= pass.small_area * float(1u << pass.lane_bits);
+                 area <= pass.small_area * (STRANDED ? 4.0 : float(1u << pass.lane_bits));
     return plan;
 }
 
-// The first segment that a lane takes, and one past its last.
+// The most segments that a span and all its strands make. A strand may have a cap, wedges or stops
+// where its trail has none, and expand.comp may round a count up.
+uint most_segments(Plan plan) {
+    int spare = !STRANDED ? 1
+                          : (HAS(KS_ORIENTED) ? CAP_SEGMENTS : 2) +
+                                (is_sharp() ? int(MOST_STOP_RIBS) : 0) + 2;
+    return uint(plan.count + spare) * plan.strands;
+}
+
+// Opens one strand of a planned span, and gives the style its lifetime.
+Plan plan_strand(Plan plan, uint number) {
+    Traits traits = open_strand(number);
+    style.lifetime *= traits.life;
+    Span span = plan.span;
+    if (!HAS(KS_HEADS)) {
+        float tail = max(span.live.x, live_range(span.ages.x, span.ages.y).x);
+        bool outlived = span.ages.y >= style.lifetime;
+        plan.steps *= (span.live.y - tail) / max(span.live.y - span.live.x, 1e-30);
+        span.live.x = outlived ? span.live.y : tail;
+    }
+    span.color0.rgb = with_hue(span.color0.rgb, traits.hue) * traits.brightness;
+    span.color1.rgb = with_hue(span.color1.rgb, traits.hue) * traits.brightness;
+    plan.span = span;
+    plan.screen = screen_span_of(span, true);
+    count_segments(plan, plan.count > 0 && number < plan.strands);
+    return plan;
+}
+
+// The first segment that a lane takes, and one past its last. In a bundle it has a whole strand.
 ivec2 lane_share(Plan plan, uint lane) {
-    return plan.count * ivec2(lane, lane + 1u) >> pass.lane_bits;
+    return STRANDED ? ivec2(0, plan.count) : plan.count * ivec2(lane, lane + 1u) >> pass.lane_bits;
 }
 
 // Only one of the two is used.
@@ -212,16 +299,24 @@ Segment make_segment(Plan plan, int index, Rib a, Rib b, bool clip) {
     uint rounded = style.round_caps != 0.0 ? ends * (ROUND0 / END0) : 0u;
     if (!HAS(KS_ORIENTED) && index == plan.body) // the first wedge
         a.stroke.slack = vec2(0.0);
-    Segment segment = HAS(KS_ORIENTED)
-                          ? oriented_segment(a.oriented, b.oriented, track.trail | ends, clip)
-                          : stroke_segment(a.stroke, b.stroke, track.trail | ends | rounded, clip);
+    ks_material material = style.material;
+    if (HAS(KS_HEADS) && DEFOCUSED) {
+        float w = clip_w(max(a.stroke.point.z, frame.near_distance));
+        Profile disc = blurred_disc(a.stroke.radius / w, 1.0, abs(signed_blur(a.stroke.point.z)));
+        a.stroke.radius = b.stroke.radius = disc.radius * w;
+        a.stroke.color = b.stroke.color *= disc.gain;
+        material.softness = disc.softness;
+    }
+    uint bits = source_number() | ends;
+    Segment segment = HAS(KS_ORIENTED) ? oriented_segment(a.oriented, b.oriented, bits, clip)
+                                       : stroke_segment(a.stroke, b.stroke, bits | rounded, clip);
     segment.w_ratio = clip_w(segment.distances.x) / clip_w(segment.distances.y);
-    segment.material = style.material;
+    segment.material = material;
     segment.book.zw = vec2(style.columns, style.rows);
     segment.depth_bias = style.depth_bias;
     segment.color0 = max(segment.color0, 0.0);
     segment.color1 = max(segment.color1, 0.0);
-    if (segment.color0.a + segment.color1.a <= 0.0)
+    if (segment.color0.a + segment.color1.a <= 0.0 || largest(segment.weights) <= 0.0)
         segment.box.reach = vec2(0.0);
     return segment;
 }

@@ -47,7 +47,7 @@ void main() {
     uint first = first_chunk - 1u - item, count = 1u;
     Walk walk;
     if (loose) {
-        walk = walk_tiles_together(load_segment(bin_word(first)).box);
+        walk = walk_tiles_together(load_segment(bin_word(first)).box, gl_NumWorkGroups.z);
     } else {
         uint tile = bin_word(first_chunk + 2u * item),
              range = bin_word(first_chunk + 2u * item + 1u);

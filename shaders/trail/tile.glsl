@@ -116,10 +116,11 @@ void finish_block(Block block) {
     } while ((TWO_PLANES || OVER) && rest != 0u);
 }
 
-// The tiles of a box that fall to this invocation, when all workgroups along z share them.
-Walk walk_tiles_together(Box box) {
-    return walk_tiles(box, gl_WorkGroupID.z * TILES_IN_GROUP + gl_LocalInvocationID.x / TILE_LANES,
-                      gl_NumWorkGroups.z * TILES_IN_GROUP);
+// The tiles of a box that fall to this invocation, when each so many workgroups along z share them.
+Walk walk_tiles_together(Box box, uint slices) {
+    return walk_tiles(
+        box, gl_WorkGroupID.z % slices * TILES_IN_GROUP + gl_LocalInvocationID.x / TILE_LANES,
+        slices * TILES_IN_GROUP);
 }
 
 #endif

@@ -40,7 +40,8 @@ ks_batch load_batch(uint index) {
     return ks_batch(WORDS(a), WORDS(b), WORDS(c), times.x, times.y, times.z, d.w, e.x, phases.x,
                     phases.y, phases.z, uintBitsToFloat(texelFetch(batch_cells, cell + 5)),
                     uintBitsToFloat(texelFetch(batch_cells, cell + 6)),
-                    uintBitsToFloat(texelFetch(batch_cells, cell + 7)));
+                    uintBitsToFloat(texelFetch(batch_cells, cell + 7)),
+                    uintBitsToFloat(texelFetch(batch_cells, cell + 8)));
 }
 
 ks_style load_style(uint cell) {
@@ -49,9 +50,11 @@ ks_style load_style(uint cell) {
     vec4 details = scene_floats(cell + 5u), side = scene_floats(cell + 6u);
     vec4 extras = scene_floats(cell + 7u), slowing = scene_floats(cell + 8u);
     vec4 pulling = scene_floats(cell + 9u), last = scene_floats(cell + 10u);
+    vec4 spacing = scene_floats(cell + 11u), fraying = scene_floats(cell + 12u);
     return ks_style(scene_floats(cell), WORDS(widths), WORDS(times), WORDS(variety),
                     ks_material(WORDS(material)), WORDS(details), side.xyz, side.w, WORDS(extras),
-                    slowing.xyz, slowing.w, pulling.xyz, pulling.w, WORDS(last));
+                    slowing.xyz, slowing.w, pulling.xyz, pulling.w, WORDS(last),
+                    ks_bundle(WORDS(spacing), WORDS(fraying)));
 }
 
 ks_anchor load_anchor(uint cell) {

@@ -39,6 +39,10 @@ void draw_share(vec2 corner, Own own, Segment segment, bool wedge) {
             claims[i] = claim = Claim(claim.area + area, max(claim.cover, min(hit.cover, left)));
         float share =
             area / (hit.area + 1e-12) * (claim.area > claim.cover ? claim.cover / claim.area : 1.0);
+        if (IS_BLURRED)
+            share = LERP(share, 1.0,
+                         smoothstep(0.5, UNTANGLED_BLUR,
+                                    abs(LERP(segment.blurs.x, segment.blurs.y, hit.along))));
         add_alone(spot, segment_light(segment, spot, share));
     } while (++i < BLOCK_PIXELS);
 }
@@ -54,10 +58,10 @@ void draw_block(vec2 corner, Own own, Plan plan, int last, Variety variety) {
 // Grows a segment's box to hold its wedges, which sweep forward from its end.
 Box with_wedges(Box box, vec2 end, vec2 leaving, float radius) {
     float at = dot(end - box.center, box.axis), aside = abs(cross2(box.axis, end - box.center));
-    float sweep = CURVE == CURVE_LINEAR && dot(box.axis, leaving) > 0.0
+    float sweep = CURVE == CURVE_LINEAR && !IS_BLURRED && dot(box.axis, leaving) > 0.0
                       ? abs(cross2(box.axis, leaving))
                       : 1.0;
-    float back = CURVE == CURVE_LINEAR ? 1.0 : radius;
+    float back = CURVE == CURVE_LINEAR && !IS_BLURRED ? 1.0 : radius;
     float low = min(-box.reach.x, at - back), high = max(box.reach.x, at + radius * sweep + 1.0);
     return Box(box.center + box.axis * (0.5 * (low + high)), box.axis,
                vec2(0.5 * (high - low), max(box.reach.y, aside + radius)));
@@ -85,9 +89,9 @@ void draw_span(uint slot, Variety variety, bool large) {
                 vec2(behind.to_end + distance(first, start), ahead.to_end + distance(end, last)),
                 behind.rivals, ahead.rivals);
         int with = index + 1 == count ? plan.count - 1 : index;
-        Box box = with > index
-                      ? with_wedges(segment.box, end, plan.screen.last.leaving, plan.radius + 0.5)
-                      : segment.box;
+        Box box = with > index ? with_wedges(segment.box, end, plan.screen.last.leaving,
+                                             plan.radius + 0.5 + KS_BLUR_REACH * plan.blurs.y)
+                               : segment.box;
         Walk walk = walk_tiles(box, large ? gl_LocalInvocationID.x / TILE_LANES : 0u,
                                large ? TILES_IN_GROUP : 1u);
         if (walk_goes_on(walk))

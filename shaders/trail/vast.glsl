@@ -35,7 +35,7 @@ Span load_narrowed_span(uint slot, Variety variety) {
     // A line that recedes is seen until it all but reaches its vanishing point.
     float gap = length(nearest.xyz);
     gap += pixel_size(gap) * largest(screen_size()) +
-           world_half_width(largest(span.half_widths) * style.widening, gap);
+           world_half_width(largest(span.half_widths) * style.widening, gap) + strand_reach();
     float recedes = frame.perspective * abs(dot(way, frame.to_clip[2].xyz));
     float reach = gap * clamp(16384.0 * recedes, 32.0, 2048.0);
     vec2 ends = vec2(dot(span.curve.start - nearest.xyz, way),
@@ -50,10 +50,11 @@ Span load_narrowed_span(uint slot, Variety variety) {
         vec2 s = clamp(nearest.w + kept / size, 0.0, 1.0);
         vec3 leg = way * ((kept.y - kept.x) / 3.0);
         span.curve = Cubic(nearest.xyz + way * kept.x, leg, leg, leg);
+        Neighbour onward = Neighbour(leg, leg, 1.0, 1.0, false, 0.0);
         if (kept.x > ends.x)
-            span.before = Neighbour(leg, leg, 1.0, 1.0, false);
+            span.before = onward;
         if (kept.y < ends.y)
-            span.after = Neighbour(leg, leg, 1.0, 1.0, false);
+            span.after = onward;
         span.ages = LERP(span.ages.xx, span.ages.yy, s);
         span.live = live_range(span.ages.x, span.ages.y);
         span.half_widths = LERP(span.half_widths.xx, span.half_widths.yy, s);

@@ -2,6 +2,8 @@
 #ifndef APP_APP_H
 #define APP_APP_H
 
+#include <kiseki/io.h>
+
 #include "app/cli/options.h"
 #include "app_shaders.h"
 #include "gpu/device.h"
@@ -10,6 +12,8 @@
 typedef struct app_state {
     ks_env env;
     app_options options;
+    ks_edit_callback edit; /* if not null, for the scenes that are loaded, in place of --strands */
+    void *edit_user;
 } app_state;
 
 /* A host that logs to stderr, from any thread. */

@@ -9,6 +9,7 @@
 #include <kiseki/trails.h>
 
 #include "app/memory.h"
+#include "app/variation.h"
 #include "base/spelling.h"
 #include "base/vec.h"
 
@@ -51,14 +52,17 @@ static bool comes_to_rest(const app_scene *scene) {
     return false;
 }
 
-static ks_result load_document(const ks_host *host, const char *const *overrides, size_t count,
-                               app_scene *scene) {
+static ks_result load_document(const app_state *app, const ks_host *host,
+                               const char *const *overrides, size_t count, app_scene *scene) {
+    app_variation variation = {.density = 1, .strands = app->options.strands};
     ks_document_desc desc;
     ks_document_desc_init(&desc, sizeof desc);
     desc.path = scene->name;
     desc.text = app_find_builtin(scene->name);
     desc.overrides = overrides;
     desc.override_count = (uint32_t)count;
+    desc.edit = app->edit ? app->edit : variation.strands > 0 ? app_vary : NULL;
+    desc.edit_user = app->edit ? app->edit_user : &variation;
     const ks_result loaded = ks_document_create(host, &desc, &scene->document);
     scene->scene = ks_document_scene(scene->document);
     return loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded;
@@ -83,7 +87,7 @@ static ks_result load_generated(const app_state *app, const ks_host *host,
             rest[kept++] = given->items[i];
         count = end && *end ? 0 : count;
     }
-    const ks_result loaded = load_document(host, rest, kept, scene);
+    const ks_result loaded = load_document(app, host, rest, kept, scene);
     ks_free(&env, rest);
     KS_TRY(loaded);
     if (!(count >= 1 && count <= APP_MAX_GENERATED && count == floor(count)))
@@ -101,8 +105,8 @@ ks_result app_scene_load(const app_state *app, const char *name, app_scene *scen
     const app_generator *generator = app_find_generator(name);
     const app_strings *overrides = &app->options.overrides;
     KS_TRY(generator ? load_generated(app, &host, generator, scene)
-                     : load_document(&host, (const char *const *)overrides->items, overrides->count,
-                                     scene));
+                     : load_document(app, &host, (const char *const *)overrides->items,
+                                     overrides->count, scene));
     ks_look_init(&scene->look, sizeof scene->look);
     KS_TRY(ks_document_get_look(scene->document, &scene->look));
     ks_document_info_init(&scene->about, sizeof scene->about);

@@ -24,7 +24,7 @@ typedef struct lens {
     ks_basis basis;
     bool orthographic;
     double half_width, half_height; /* of the view; in perspective, at distance 1 */
-    double near_plane, far_plane;
+    double near_plane, far_plane, focus;
 } lens;
 
 static ks_result read_lens(const ks_env *env, const ks_pose *given, double aspect, lens *out) {
@@ -42,6 +42,7 @@ static ks_result read_lens(const ks_env *env, const ks_pose *given, double aspec
         .half_height = half_height,
         .near_plane = pose.near_plane,
         .far_plane = pose.far_plane,
+        .focus = pose.distance,
     };
     return KS_OK;
 }
@@ -85,6 +86,7 @@ ks_result ks_view_set_pose(const ks_host *host, ks_view *view, const ks_pose *po
     view_matrix(&l, own.view);
     projection_matrix(&l, own.flip_y, own.projection);
     own.reversed_depth = !l.orthographic;
+    own.focus = l.focus;
     return ks_struct_write(&env, "ks_view", view, &own);
 }
 

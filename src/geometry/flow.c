@@ -30,9 +30,45 @@ static vec3 on_ring(const ks_wander *wander, uint32_t trail, double angle) {
     return (vec3){radius * cosine, tube * (across * lift + through * level), radius * sine};
 }
 
+/* Whirlpools of one size, which drift round the ring and turn left and right in turn. */
+static const struct street {
+    int count;      /* even */
+    double radius;  /* at which each has died away */
+    double aside;   /* from the middle of the ring */
+    double winding; /* radians at its core */
+    double drift;   /* against the current */
+} streets[] = {{18, 0.19, 0.2, 4.6, 0.34}, {6, 0.48, 0.13, 6.5, 0.16}};
+
+/* Turns each cylinder about a whirlpool's axis by its own angle, which also keeps volumes. */
+static vec3 wound(vec3 p, const struct street *street, int number, const ks_wander *wander,
+                  double angle) {
+    uint64_t state = ks_hash_with(ks_hash(wander->seed), (uint64_t)(number + 100 * street->count));
+    const double side = number % 2 ? 1 : -1;
+    const double bearing =
+        KS_TAU * (number + 0.4 * ks_random(&state)) / street->count + street->drift * angle;
+    const double out = RING + side * street->aside * ks_random_between(&state, 0.4, 1.3);
+    const double x = p.x - out * cos(bearing), z = p.z - out * sin(bearing);
+    const double inside = 1 - (x * x + z * z) / (street->radius * street->radius);
+    if (inside <= 0)
+        return p;
+    const double pulse = 0.75 + 0.25 * sin(KS_TAU * ks_random(&state) + 0.53 * angle);
+    const double turn = side * wander->eddies * street->winding * pulse * inside * inside * inside;
+    const double sine = sin(turn), versine = 1 - cos(turn);
+    return (vec3){p.x - x * versine - z * sine, p.y, p.z - z * versine + x * sine};
+}
+
+static vec3 with_eddies(vec3 p, const ks_wander *wander, double angle) {
+    for (const struct street *street = streets; street < streets + KS_COUNT(streets); street++)
+        for (int i = 0; i < street->count; i++)
+            p = wound(p, street, i, wander, angle);
+    return p;
+}
+
 vec3 ks_flow_position(const ks_wander *wander, uint32_t trail, double angle) {
     uint64_t state = ks_hash(wander->seed);
     vec3 p = on_ring(wander, trail, angle);
+    if (wander->eddies > 0)
+        p = with_eddies(p, wander, angle);
     for (const struct wave *wave = waves; wave < waves + KS_COUNT(waves); wave++) {
         const double phase = KS_TAU * ks_random(&state) + wave->rate * angle;
         p = vec3_add_scaled(p, wave->shift,

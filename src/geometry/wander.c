@@ -13,7 +13,10 @@
 #define SHARP_SPAN 1.0
 #define SPAN_POWER 1.4
 
-#define FLOW_STEP 0.4 /* radians round a current, from one knot to the next */
+/* Radians round a current, from one knot to the next. */
+static double flow_step(const ks_wander *wander) {
+    return 0.4 / (1 + 6 * wander->eddies);
+}
 
 static uint64_t trail_seed(const ks_wander *wander, uint32_t trail) {
     return ks_hash_with(ks_hash(wander->seed), trail);
@@ -74,7 +77,7 @@ static void stops_around(uint64_t seed, int64_t k, vec3 stops[3]) {
 }
 
 double ks_wander_interval(const ks_wander *wander) {
-    const double span = wander->flow > 0 ? FLOW_STEP * ks_flow_pace(wander)
+    const double span = wander->flow > 0 ? flow_step(wander) * ks_flow_pace(wander)
                                          : SHARP_SPAN + (ROUND_SPAN - SHARP_SPAN) *
                                                             pow(1 - wander->sharpness, SPAN_POWER);
     return fmin(span * wander->radius / wander->speed, KS_HUGE);
@@ -121,11 +124,12 @@ static ks_waypoint lone_knot(const ks_wander *wander, uint32_t trail, int64_t k)
 
 /* The handle is a third of the velocity, which a central difference gives. */
 static ks_waypoint flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
-    const double angle = FLOW_STEP * ((double)k + ks_wander_phase(trail)), reach = FLOW_STEP / 32;
+    const double step = flow_step(wander), reach = step / 32;
+    const double angle = step * ((double)k + ks_wander_phase(trail));
     const vec3 before = ks_flow_position(wander, trail, angle - reach);
     const vec3 after = ks_flow_position(wander, trail, angle + reach);
     return (ks_waypoint){vec3_mix(before, after, 0.5),
-                         vec3_scale(vec3_sub(after, before), FLOW_STEP / (6 * reach))};
+                         vec3_scale(vec3_sub(after, before), step / (6 * reach))};
 }
 
 ks_waypoint ks_wander_knot(const ks_wander *wander, uint32_t trail, int64_t k) {

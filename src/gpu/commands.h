@@ -88,9 +88,9 @@ ks_set ks_cmd_set(ks_cmd *cmd, const ks_binding *bindings, uint32_t count);
 /* Binds a program and its set, for the dispatch or the draw that follows. */
 void ks_cmd_use(ks_cmd *cmd, const ks_program *program, const ks_set *set);
 
-void ks_cmd_dispatch(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch(ks_cmd *cmd, ks_shader_id shader, uint64_t variant, const ks_set *set,
                      uint32_t groups_x, uint32_t groups_y);
-void ks_cmd_dispatch_indirect(ks_cmd *cmd, ks_shader_id shader, uint32_t variant, const ks_set *set,
+void ks_cmd_dispatch_indirect(ks_cmd *cmd, ks_shader_id shader, uint64_t variant, const ks_set *set,
                               const ks_buffer *arguments, VkDeviceSize offset);
 
 /* These draw with the program in use. */

@@ -215,8 +215,9 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
 static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
                         VkPipelineShaderStageCreateInfo stages[2]) {
     const ks_program *program = &pipeline->program;
-    const VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
-                                          sizeof(uint32_t), &program->variant};
+    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
+    const uint32_t halves[] = {(uint32_t)program->variant, (uint32_t)(program->variant >> 32)};
+    const VkSpecializationInfo variant = {KS_COUNT(entries), entries, sizeof halves, halves};
     if (!program->compute) {
         KS_TRY(create_stage(gpu, program->vertex, 0, VK_SHADER_STAGE_VERTEX_BIT, &variant,
                             &stages[0]));

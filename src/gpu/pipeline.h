@@ -26,10 +26,11 @@ typedef struct ks_vertex_input {
     VkVertexInputAttributeDescription attributes[8];
 } ks_vertex_input;
 
-/* What a dispatch or a draw runs. Its shaders see `variant` as specialisation constant 0. */
+/* What a dispatch or a draw runs. Its shaders see the low half of `variant` as specialisation
+ * constant 0, and the high half as 1. */
 typedef struct ks_program {
     ks_shader_id compute, vertex, fragment;
-    uint32_t variant;
+    uint64_t variant;
     ks_mix mix;
     uint32_t output;   /* the colour attachment that it writes */
     VkCompareOp depth; /* NEVER means neither test nor write */

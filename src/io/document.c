@@ -99,6 +99,11 @@ static ks_result load(ks_document *document, const ks_document_desc *desc, FILE 
         KS_TRY(ks_json_override(&root, desc->overrides[i]));
     KS_TRY(check_version(&root));
     KS_TRY(ks_section_check(&ks_scene_section, &root));
+    if (desc->edit) {
+        KS_TRY(load_each(document, &root, "trails", ks_edit_trails));
+        KS_TRY(load_each(document, &root, "spirals", ks_edit_spiral));
+        KS_TRY(load_each(document, &root, "gear_fields", ks_edit_gear_field));
+    }
     return load_scene(document, &root);
 }
 

@@ -36,6 +36,11 @@ struct ks_document {
     KS_ARRAY(ks_spline *) splines;
 };
 
+/* Each gives one entry of a list to the description's `edit`. */
+ks_result ks_edit_trails(ks_document *document, const ks_node *entry);
+ks_result ks_edit_spiral(ks_document *document, const ks_node *entry);
+ks_result ks_edit_gear_field(ks_document *document, const ks_node *entry);
+
 /* Each adds one entry of a list. Cameras come last, since they refer to the rest. */
 ks_result ks_load_trails(ks_document *document, const ks_node *entry);
 ks_result ks_load_spiral(ks_document *document, const ks_node *entry);

@@ -287,8 +287,7 @@ ks_result ks_read_options(const ks_node *object, const ks_schema *schema, void *
     return KS_OK;
 }
 
-json_t *ks_option_default(const ks_option *option) {
-    const double *v = option->initial;
+static json_t *spell(const ks_option *option, const double *v) {
     switch (option->type) {
     case KS_OPTION_NUMBER:
     case KS_OPTION_INTEGER:
@@ -305,5 +304,47 @@ json_t *ks_option_default(const ks_option *option) {
         return json_pack("[ffff]", v[0], v[1], v[2], v[3]);
     default:
         return json_array();
+    }
+}
+
+json_t *ks_option_default(const ks_option *option) {
+    return spell(option, option->initial);
+}
+
+static json_t *spell_stop(const ks_option *option, const void *field, uint32_t i) {
+    const float *v = option->type == KS_OPTION_RAMP       ? ((const ks_ramp *)field)->stops[i]
+                     : option->type == KS_OPTION_GRADIENT ? ((const ks_gradient *)field)->stops[i]
+                                                          : ((const ks_palette *)field)->colors[i];
+    return option->type == KS_OPTION_RAMP ? json_pack("[ff]", v[0], v[1])
+           : option->type == KS_OPTION_GRADIENT
+               ? json_pack("[f[fff]f]", v[0], v[1], v[2], v[3], v[4])
+               : json_pack("[fff]", v[0], v[1], v[2]);
+}
+
+/* A ramp, a gradient and a palette each start with their count. */
+static json_t *spell_stops(const ks_option *option, const void *field) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < *(const uint32_t *)field; i++)
+        if (json_array_append_new(list, spell_stop(option, field, i)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    return list;
+}
+
+json_t *ks_option_value(const ks_option *option, const void *object) {
+    const void *field = (const char *)object + option->offset;
+    switch (option->type) {
+    case KS_OPTION_INTEGER:
+    case KS_OPTION_CHOICE:
+        return spell(option, &(double){*(const uint32_t *)field});
+    case KS_OPTION_FLAG:
+        return spell(option, &(double){*(const bool *)field});
+    case KS_OPTION_RAMP:
+    case KS_OPTION_GRADIENT:
+    case KS_OPTION_PALETTE:
+        return spell_stops(option, field);
+    default:
+        return spell(option, field);
     }
 }

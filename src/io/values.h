@@ -9,7 +9,8 @@
  * with defaults. */
 ks_result ks_read_options(const ks_node *object, const ks_schema *schema, void *out);
 
-/* A new reference, or null for lack of memory. */
+/* Each gives a new reference, or null for lack of memory. `object` is a checked struct. */
+json_t *ks_option_value(const ks_option *option, const void *object);
 json_t *ks_option_default(const ks_option *option);
 
 /* A list of exactly `count` numbers, or a bare number if `count` is 1. */

@@ -88,8 +88,9 @@ bool ks_cloud_is_in_view(const struct ks_cloud *cloud, const ks_spiral_desc *des
     const double radius = hypot(cloud->rim, height) + cloud->point_radius;
     const vec3 tip = vec3_sub(vec3_load(desc->position), viewpoint->eye);
     const double reach =
-        radius +
-        2 * ks_viewpoint_pixel_size(viewpoint, tip, radius * desc->spacing) / desc->spacing;
+        radius + ks_viewpoint_halo(viewpoint) *
+                     ks_viewpoint_pixel_size(viewpoint, tip, radius * desc->spacing) /
+                     desc->spacing;
     bool inside = cloud->count > 0;
     for (size_t i = 0; i < KS_COUNT(cloud->cull); i++)
         inside &= cloud->cull[i].w >= -1.001 * reach;

@@ -83,7 +83,7 @@ static ks_result begin(reader *r) {
 }
 
 /* Runs an export shader over as many items as fit, and waits for it. */
-static ks_result finish(reader *r, const ks_shader_id shader, uint32_t variant,
+static ks_result finish(reader *r, const ks_shader_id shader, uint64_t variant,
                         ks_binding *bindings, struct ks_export_range range, uint32_t items) {
     bindings[KS_BIND_FRAME] = ks_uniform(r->rec.targets->uniform);
     bindings[KS_BIND_EXPORT] =
@@ -182,8 +182,9 @@ static ks_result read_spans(reader *r, const ks_trail_set *set, trail_cursor *at
     };
     ks_cmd_barrier(&r->cmd, KS_TRANSFER, KS_COMPUTE);
     KS_TRY(finish(r, SHADER_TRAIL_EXPORT_COMP,
-                  ks_style_variant(set, false, false) & ~(KS_MERGING | KS_FITTED), bindings,
-                  (struct ks_export_range){at->first, size, at->total - 1, section_items}, count));
+                  ks_style_variant(set, false, false) & ~(KS_MERGING | KS_FITTED | KS_STRANDED),
+                  bindings, (struct ks_export_range){at->first, size, at->total - 1, section_items},
+                  count));
     const struct ks_exported *e = results(r)->vertices, *end = e + (size_t)count * size;
     for (; e < end; e += 4)
         if (e->object.y)

@@ -14,7 +14,9 @@ static void run(const ks_recorder *rec, ks_pass pass, void (*draw)(const ks_reco
 static ks_result prepare(ks_recorder *rec, const ks_view *view, const ks_depth *depth) {
     KS_TRY(ks_recorder_begin(rec, view, depth));
     run(rec, KS_PASS_COMPOSITE, ks_targets_clear);
+    run(rec, KS_PASS_GEARS, ks_draw_spill);
     run(rec, KS_PASS_GEARS, ks_draw_gears);
+    run(rec, KS_PASS_GEARS, ks_draw_occlusion);
     run(rec, KS_PASS_GEARS, ks_draw_occluder);
     if (ks_targets_are_layered(rec->targets)) {
         ks_recorder survey = *rec;

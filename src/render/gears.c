@@ -89,7 +89,7 @@ static ks_program traced_program(const ks_recorder *rec) {
         .variant = (rec->depth.samples ? KS_HOST_DEPTH : 0) |
                    (viewpoint->oblique ? KS_OBLIQUE : 0) |
                    (rec->depth.samples > 1 ? KS_HOST_SAMPLES : 0) | ks_gear_variant(rec->targets) |
-                   (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
+                   ks_spill_variant(rec->targets) | (viewpoint->look.fog > 0 ? KS_FOGGED : 0),
         .depth = viewpoint->frame.perspective ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS,
     };
 }
@@ -117,6 +117,7 @@ static void draw_run(const ks_recorder *rec, const ks_gear_run *run) {
     const ks_targets *targets = rec->targets;
     const ks_scratch *scratch = &rec->renderer->scratch;
     ks_binding bindings[KS_MAX_BINDINGS] = {0};
+    ks_bind_spill(rec, bindings);
     const ks_set set = ks_generate_gears(rec, run, bindings);
     const ks_program mesh = mesh_program(rec, run->marked), traced = traced_program(rec);
 

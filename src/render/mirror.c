@@ -48,6 +48,19 @@ static void update_gears(ks_mirror *mirror, ks_uploader *up, ks_cmd *cmd, const 
                           KS_MIN(pages - first, KS_ARENA_GEAR_PAGES));
 }
 
+static void bound_gears(ks_mirror *mirror, const ks_scene *scene) {
+    mirror->gear_bounds = box3_empty();
+    for (size_t i = 0; i < scene->gear_pages.count; i++) {
+        const ks_gear_page *page = &scene->gear_pages.items[i];
+        ks_gear_arena *arena = &mirror->gears.items[i / KS_ARENA_GEAR_PAGES];
+        const size_t own = i % KS_ARENA_GEAR_PAGES;
+        if (arena->bounded[own] != page->version || page->version == 0)
+            arena->bounds[own] = ks_gear_page_bounds(page);
+        arena->bounded[own] = page->version;
+        mirror->gear_bounds = box3_union(mirror->gear_bounds, arena->bounds[own]);
+    }
+}
+
 static void update_texture(ks_texture_mirror *own, ks_uploader *up, ks_cmd *cmd,
                            const ks_texture_data *texture) {
     if (texture && own->serial == texture->serial)
@@ -101,6 +114,8 @@ const ks_mirror *ks_mirrors_update(ks_mirrors *mirrors, ks_cmd *cmd, const ks_sc
         return NULL;
     ks_ingest_trails(&mirror->trails, &mirrors->uploader, cmd, scene, viewpoint);
     update_gears(mirror, &mirrors->uploader, cmd, scene);
+    if (cmd->result == KS_OK && viewpoint->look.trail_light > 0)
+        bound_gears(mirror, scene);
     update_textures(mirror, &mirrors->uploader, cmd, scene);
     return cmd->result == KS_OK ? mirror : NULL;
 }

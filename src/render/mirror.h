@@ -10,6 +10,8 @@
 typedef struct ks_gear_arena {
     ks_buffer buffer;
     uint64_t versions[KS_ARENA_GEAR_PAGES]; /* of its pages; 0 if it has nothing of one */
+    box3 bounds[KS_ARENA_GEAR_PAGES];       /* of each page's gears, */
+    uint64_t bounded[KS_ARENA_GEAR_PAGES];  /* at this version */
 } ks_gear_arena;
 
 typedef struct ks_texture_mirror {
@@ -21,6 +23,7 @@ typedef struct ks_mirror {
     uint64_t serial, last_frame;
     ks_trail_mirror trails;
     KS_ARRAY(ks_gear_arena) gears;
+    box3 gear_bounds;                     /* up to date only while trails light the gears */
     KS_ARRAY(ks_texture_mirror) textures; /* by slot in the scene */
 } ks_mirror;
 

@@ -5,7 +5,9 @@
 
 #include "render/recorder.h"
 
+void ks_draw_spill(const ks_recorder *rec);
 void ks_draw_gears(const ks_recorder *rec);
+void ks_draw_occlusion(const ks_recorder *rec);
 void ks_draw_occluder(const ks_recorder *rec);
 void ks_draw_trails(const ks_recorder *rec);
 void ks_draw_spirals(const ks_recorder *rec);
@@ -25,6 +27,10 @@ ks_gear_run ks_gear_run_from(const ks_scene *scene, size_t first_page);
 /* gears.c: culls and generates a run, and gives its bindings and their set. */
 ks_set ks_generate_gears(const ks_recorder *rec, const ks_gear_run *run,
                          ks_binding bindings[KS_MAX_BINDINGS]);
+
+/* spill.c: the variant and the bindings with which gears read the light of trails. */
+uint32_t ks_spill_variant(const ks_targets *targets);
+void ks_bind_spill(const ks_recorder *rec, ks_binding *bindings);
 
 /* solids.c: the bindings of common/depth.glsl, without the gears' own. Returns their variant. */
 uint32_t ks_bind_host_depth(const ks_recorder *rec, ks_binding *bindings);

@@ -91,9 +91,9 @@ static void restore_shader(ks_renderer *renderer, uint32_t index) {
 
 static void release_scratch(ks_scratch *scratch, ks_gpu *gpu) {
     ks_buffer *const buffers[] = {
-        &scratch->table,     &scratch->work,        &scratch->sections,
-        &scratch->jobs,      &scratch->segments,    &scratch->bins,
-        &scratch->gear_work, &scratch->drawn_gears, &scratch->gear_instances};
+        &scratch->table,          &scratch->work,     &scratch->sections,  &scratch->jobs,
+        &scratch->segments,       &scratch->bins,     &scratch->gear_work, &scratch->drawn_gears,
+        &scratch->gear_instances, &scratch->spill[0], &scratch->spill[1]};
     for (size_t i = 0; i < KS_COUNT(buffers); i++)
         ks_buffer_destroy(gpu, buffers[i]);
     ks_free(gpu->env, scratch->batches.items);

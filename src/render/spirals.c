@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct ks_listed_spiral {
-    uint32_t variant;
+    uint64_t variant;
     uint32_t cloud; /* its first cell in the table */
     uint32_t rings, patches;
 } ks_listed_spiral;
@@ -23,7 +23,7 @@ static VkDeviceSize arguments_of(uint32_t list) {
     return list * sizeof(uvec4);
 }
 
-static void sort_patches(const ks_recorder *rec, uint32_t variant, uint32_t rings, ks_band band) {
+static void sort_patches(const ks_recorder *rec, uint64_t variant, uint32_t rings, ks_band band) {
     ks_cmd *cmd = rec->cmd;
     const ks_set tiles = ks_band_part(band, 0), patches = ks_band_part(band, 1);
     ks_cmd_dispatch(cmd, SHADER_SPIRAL_SORT_COMP, variant, &tiles, MOST_SECTORS / KS_GROUP, rings);
@@ -33,7 +33,7 @@ static void sort_patches(const ks_recorder *rec, uint32_t variant, uint32_t ring
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
-static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass, uint32_t variant,
+static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass, uint64_t variant,
                       uint32_t rings, ks_binding table) {
     ks_cmd *cmd = rec->cmd;
     ks_buffer *work = &rec->renderer->scratch.work;
@@ -57,7 +57,7 @@ static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass,
     for (uint32_t i = 0; i < ks_targets_bands(rec, blend); i++) {
         const ks_band band = ks_targets_band(rec, blend, i, bindings);
         if (i == 0)
-            sort_patches(rec, variant & KS_RAMPED, rings, band);
+            sort_patches(rec, variant & (KS_RAMPED | KS_DEFOCUSED), rings, band);
         for (uint32_t list = KS_LIST_MERGED; list < KS_LISTS; list++) {
             const uint32_t kind = KS_MIN(list, KS_LIST_SMALL); /* one shader draws all discs */
             const ks_set set = ks_band_part(band, list);
@@ -101,7 +101,7 @@ static void draw_listed(const ks_recorder *rec) {
         return;
     const ks_binding table = ks_recorder_table(rec, scratch->cells.items, scratch->cells.count);
     while (spiral < end) {
-        const uint32_t variant = spiral->variant;
+        const uint64_t variant = spiral->variant;
         uint32_t rings = 0;
         pass.list_size = 0;
         do {
@@ -119,7 +119,7 @@ static ks_result list_spiral(const ks_recorder *rec, const ks_spiral_desc *desc)
     ks_scratch *scratch = &rec->renderer->scratch;
     const ks_viewpoint *viewpoint = &rec->targets->viewpoint;
     ks_cloud_cells cells;
-    const uint32_t variant = ks_cloud_describe(viewpoint, desc, rec->scene->time, &cells);
+    const uint64_t variant = ks_cloud_describe(viewpoint, desc, rec->scene->time, &cells);
     if (rec->cmd->handle && !ks_cloud_is_in_view(&cells.cloud, desc, viewpoint))
         return KS_OK;
     KS_TRY(KS_RESERVE(&rec->renderer->env, scratch->spirals, scratch->spirals.count + 1));

@@ -22,7 +22,7 @@ typedef struct ks_planes {
 typedef struct ks_targets {
     ks_planes planes[KS_BLEND_MODES];
     ks_buffer layers; /* the survey of `over`: see accumulate/layers.glsl */
-    ks_gpu_image gear_color, gear_depth, occluder;
+    ks_gpu_image gear_color, gear_depth, horizons, occluder;
     ks_gpu_image falling[KS_BLOOM_LEVELS], rising[KS_BLOOM_LEVELS];
     ks_buffer counters;
     ks_buffer reports; /* a copy of the counters for each frame in flight */
@@ -32,9 +32,10 @@ typedef struct ks_targets {
     uint64_t frame; /* that it was last prepared in */
     bool ready;
     ks_viewpoint viewpoint;
-    ks_range uniform; /* the viewpoint's ks_frame */
-    uint32_t modes;   /* a bit for each ks_blend in use */
-    bool hardware;    /* the hardware may have drawn light */
+    ks_range uniform;    /* the viewpoint's ks_frame */
+    ks_range spill_grid; /* its ks_spill_grid, if trails light the gears */
+    uint32_t modes;      /* a bit for each ks_blend in use */
+    bool hardware;       /* the hardware may have drawn light */
     bool gears;
 } ks_targets;
 
@@ -50,6 +51,7 @@ typedef struct ks_scratch {
     ks_buffer table; /* of batches, or of spirals */
     ks_buffer work, sections, jobs, segments, bins;
     ks_buffer gear_work, drawn_gears, gear_instances;
+    ks_buffer spill[2]; /* the light of trails goes to and fro, and ends in the first */
     KS_ARRAY(struct ks_listed_batch) batches;
     KS_ARRAY(struct ks_listed_spiral) spirals;
     KS_ARRAY(vec4) cells;

@@ -73,11 +73,11 @@ ks_set ks_band_part(ks_band band, uint32_t part) {
     return band.set;
 }
 
-uint32_t ks_targets_variant(const ks_recorder *rec, ks_blend blend) {
+uint64_t ks_targets_variant(const ks_recorder *rec, ks_blend blend) {
     const bool dimmed = blend != KS_BLEND_OVER && ks_targets_are_layered(rec->targets);
     return blend | (rec->surveying ? KS_SURVEY : 0) | (dimmed ? KS_DIMMED : 0) |
            (rec->targets->viewpoint.oblique ? KS_OBLIQUE : 0) |
-           (is_occluded(rec) ? KS_OCCLUDED : 0) |
+           (is_occluded(rec) ? KS_OCCLUDED : 0) | ks_viewpoint_variant(&rec->targets->viewpoint) |
            (rec->targets->viewpoint.look.fog > 0 ? KS_FOGGED : 0);
 }
 
@@ -259,6 +259,7 @@ void ks_targets_destroy(ks_targets *targets, ks_gpu *gpu) {
     }
     ks_image_destroy(gpu, &targets->gear_color);
     ks_image_destroy(gpu, &targets->gear_depth);
+    ks_image_destroy(gpu, &targets->horizons);
     ks_image_destroy(gpu, &targets->occluder);
     ks_buffer_destroy(gpu, &targets->layers);
     ks_buffer_destroy(gpu, &targets->counters);

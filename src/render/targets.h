@@ -48,7 +48,7 @@ ks_band ks_targets_band(const ks_recorder *rec, ks_blend blend, uint32_t band,
 ks_set ks_band_part(ks_band band, uint32_t part);
 
 /* The variant of the shaders that draw light, as far as the view and the mode decide it. */
-uint32_t ks_targets_variant(const ks_recorder *rec, ks_blend blend);
+uint64_t ks_targets_variant(const ks_recorder *rec, ks_blend blend);
 
 /* Takes the counts of the frame that has just finished, if it drew anything. */
 void ks_targets_report(ks_renderer *renderer);

@@ -206,6 +206,21 @@ static void set_oblique(ks_viewpoint *v, const lens *l) {
                               v->view.reversed_depth, v->view.reversed_depth ? -1 : 1};
 }
 
+/* Blur costs as its area, so it stops growing at a share of the picture. */
+static ks_result set_focus(const ks_env *env, ks_viewpoint *v) {
+    const double focus = v->view.focus;
+    if (v->look.aperture == 0)
+        return KS_OK;
+    if (!(focus > 0 && focus <= FARTHEST))
+        return KS_INVALID(
+            env, "ks_view: focus is %g; with an aperture it must be above 0 and at most %g", focus,
+            FARTHEST);
+    v->frame.focus = (float)focus;
+    v->frame.blur_scale = (float)fmin(v->frame.focal * v->look.aperture / (2 * focus), 1e20);
+    v->frame.most_blur = (float)ks_clamp(v->view.height / 24.0, 16, 72);
+    return KS_OK;
+}
+
 static void set_frame(ks_viewpoint *v, double time) {
     struct ks_frame *frame = &v->frame;
     for (size_t i = 0; i < 3; i++)
@@ -247,6 +262,7 @@ ks_result ks_viewpoint_read(const ks_env *env, const ks_view *view, double time,
     set_depth(&out->frame, &l);
     set_oblique(out, &l);
     set_frame(out, time);
+    KS_TRY(set_focus(env, out));
     out->view.look = NULL;
     out->view.cull_planes = NULL;
     return KS_OK;

@@ -34,6 +34,16 @@ static inline double ks_viewpoint_pixel_size(const ks_viewpoint *viewpoint, vec3
     return (frame->perspective ? KS_MAX(distance, frame->near_distance) : 1) / frame->focal;
 }
 
+/* The bits of a variant that the lens decides. */
+static inline uint64_t ks_viewpoint_variant(const ks_viewpoint *viewpoint) {
+    return viewpoint->look.aperture > 0 ? KS_DEFOCUSED : 0;
+}
+
+/* Pixels beyond a shape that its light may reach, by filtering and blur. */
+static inline double ks_viewpoint_halo(const ks_viewpoint *viewpoint) {
+    return 2 + KS_BLUR_REACH * viewpoint->frame.most_blur;
+}
+
 static inline vec4 ks_vec4(vec3 v, double w) {
     return (vec4){(float)v.x, (float)v.y, (float)v.z, (float)w};
 }

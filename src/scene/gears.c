@@ -233,6 +233,26 @@ ks_result ks_gear_get_desc(const ks_scene *scene, ks_gear gear, ks_gear_desc *de
     return ks_struct_write(&scene->env, "ks_gear_desc", desc, &item->desc);
 }
 
+static box3 bounds_of(const struct ks_gear_record *gear) {
+    const vec4 q = gear->orientation;
+    double axis[3], middle[3], reach[3];
+    vec3_store(quat_rotate((quat){q.x, q.y, q.z, q.w}, (vec3){0, 0, 1}), axis);
+    for (size_t i = 0; i < 3; i++) {
+        const double half = axis[i] * gear->thickness / 2;
+        middle[i] = (double)gear->place_high[i] + gear->place_low[i] + half;
+        reach[i] = fabs(half) + gear->outer_radius * sqrt(fmax(1 - axis[i] * axis[i], 0));
+    }
+    return box3_around(vec3_load(middle), vec3_load(reach));
+}
+
+box3 ks_gear_page_bounds(const ks_gear_page *page) {
+    box3 bounds = box3_empty();
+    for (uint32_t i = 0; i < page->used; i++)
+        if (page->records[i].teeth)
+            bounds = box3_union(bounds, bounds_of(&page->records[i]));
+    return bounds;
+}
+
 void ks_gears_survey(const ks_scene *scene, ks_survey *survey) {
     survey->info->gears = scene->gears.live;
     for (size_t i = 0; i < scene->gears.slots.count; i++) {

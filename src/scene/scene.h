@@ -55,6 +55,8 @@ void ks_trails_survey(const ks_scene *scene, ks_survey *survey);
 void ks_gears_survey(const ks_scene *scene, ks_survey *survey);
 void ks_spirals_survey(const ks_scene *scene, ks_survey *survey);
 
+box3 ks_gear_page_bounds(const ks_gear_page *page);
+
 /* Of the places of its points. */
 box3 ks_spiral_bounds(const ks_spiral_desc *desc);
 

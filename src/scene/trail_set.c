@@ -48,7 +48,9 @@ box3 ks_trail_set_box_to_world(const ks_trail_set *set, box3 box) {
 double ks_trail_set_drift(const ks_trail_set *set) {
     const ks_trails_desc *desc = &set->desc;
     const double age = KS_DRIFT_LIFETIMES * desc->lifetime;
-    return age * (vec3_length(vec3_load(desc->velocity)) + set->fastest + 3 * desc->turbulence +
+    const double stray = KS_STRAND_REACH * desc->strand_spread * (1 + desc->strand_fray);
+    return (desc->strands > 1 ? stray : 0) +
+           age * (vec3_length(vec3_load(desc->velocity)) + set->fastest + 3 * desc->turbulence +
                   vec3_length(vec3_load(desc->acceleration)) * age / 2);
 }
 

@@ -147,7 +147,7 @@ vec3 ks_trail_set_to_world(const ks_trail_set *set, vec3 place);
 vec3 ks_trail_set_from_world(const ks_trail_set *set, vec3 place);
 box3 ks_trail_set_box_to_world(const ks_trail_set *set, box3 box);
 
-/* No knot that is drawn has drifted further. */
+/* Nothing that is drawn has drifted or strayed further from its path. */
 double ks_trail_set_drift(const ks_trail_set *set);
 
 /* The greatest value of the width curve, and the greatest width of any ribbon in the style's units.

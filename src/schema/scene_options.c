@@ -92,6 +92,14 @@ static const ks_option trails[] = {
     KS_NUMBER(drag, 0, 0, 1e6, "Velocities fall to exp(-drag * age)."),
     KS_NUMBER(turbulence, 0, 0, KS_HUGE, "Speed of the eddies that carry each point off."),
     KS_NUMBER(turbulence_size, 1, KS_TINY, KS_HUGE, "Wavelength of those eddies."),
+    KS_INTEGER(strands, 1, 1, 1024, "Above 1, each trail is a bundle of so many strands."),
+    KS_NUMBER(strand_spread, 0.2, 0, KS_HUGE, "About how far they stray from the trail."),
+    KS_NUMBER(strand_wavelength, 3, KS_TINY, KS_HUGE,
+              "About how far along it they part and gather."),
+    KS_NUMBER(strand_gather, 0.8, 0, 1, "Towards 1, they gather more tightly."),
+    KS_NUMBER(strand_fray, 1, 0, 100, "They stray by so many spreads more at the tail."),
+    KS_NUMBER(strand_variation, 0.7, 0, 1, "How much they differ in length and brightness."),
+    KS_NUMBER(strand_hue, 15, 0, 180, "Degrees that their hues differ by, either way."),
     LAYERS_OPTION,
 };
 #undef KS_OWNER
@@ -111,6 +119,7 @@ static const ks_option wander[] = {
               "If not 0, the trails move as one current, this wide against the radius."),
     KS_NUMBER(turbulence, 0.6, 0, 1,
               "How far that current strays from a plain ring about the Y axis."),
+    KS_NUMBER(eddies, 0, 0, 1, "How tightly whirlpools in that current wind it up."),
 };
 #undef KS_OWNER
 const ks_schema ks_wander_schema = KS_SCHEMA(ks_wander, wander);
@@ -203,6 +212,14 @@ static const ks_option look[] = {
     KS_POINT(light, 0, 0, 0,
              "The way to the light, for trails with lighting; zero follows the eye."),
     KS_NUMBER(ambient, 0.25, 0, 1, "What is left of their colour where that light does not reach."),
+    KS_NUMBER(aperture, 0, 0, KS_HUGE,
+              "Diameter of the lens, which blurs trails and points that are nearer or farther than "
+              "the camera's target."),
+    KS_NUMBER(trail_light, 0, 0, 1e6, "How brightly trails light the gears near them."),
+    KS_NUMBER(trail_light_reach, 1.5, KS_TINY, KS_HUGE,
+              "Distance at which that light has all but gone."),
+    KS_NUMBER(occlusion, 0, 0, 8, "How much gears shade each other."),
+    KS_NUMBER(occlusion_reach, 0.5, KS_TINY, KS_HUGE, "The furthest that they do."),
 };
 #undef KS_OWNER
 const ks_schema ks_look_schema = KS_SCHEMA(ks_look, look);

@@ -11,9 +11,8 @@ static saver_quality play(saver_governor *governor, int frames, double pixels, d
     for (int i = 0; i < frames; i++) {
         q = governor_quality(governor->level, 720);
         const double stall = i % 7 == 0 ? 1 : 0; /* as when a shader is compiled */
-        governor_observe(governor,
-                         pixels * q.resolution * q.resolution + trails * q.density + stall, BUDGET,
-                         720);
+        const double cost = pixels * q.resolution * q.resolution + trails * q.density + stall;
+        governor_observe(governor, (saver_cost){cost, cost}, (saver_budget){BUDGET, 720, false});
     }
     return q;
 }
@@ -53,7 +52,7 @@ TEST(a_passing_load_does_not_leave_it_blurred) {
 TEST(it_settles_and_comes_back_when_the_load_lifts) {
     saver_governor governor = {0};
     play(&governor, 100, 0.05, 0.05);
-    const unsigned level = governor.level;
+    const int level = governor.level;
     for (int i = 0; i < 20; i++) {
         play(&governor, 45, 0.05, 0.05);
         assert_int_equal(governor.level, level);

@@ -46,7 +46,8 @@ TEST(no_scene_is_ever_empty_or_burnt_out) {
     for (size_t i = 0; i < playlist.count; i++)
         for (uint64_t k = 0; k < TIMES; k++) {
             app_scene scene;
-            assert_ok(playlist_load(&app, &playlist.items[i], k, 1, &scene));
+            assert_ok(playlist_load(&app, &playlist.items[i], k,
+                                    governor_quality(k % 2 ? 0 : -1, 540), &scene));
             /* Cubes, so that the first minutes and hours get their share. */
             assert_worth_seeing(&scene, MONTH * pow((double)k / (TIMES - 1), 3));
             app_scene_close(&scene);
@@ -69,7 +70,7 @@ static size_t executable_bytes(void) {
 TEST(a_frame_drawn_before_compiles_nothing) {
     for (size_t i = 0; i < playlist.count; i++) {
         app_scene scene;
-        assert_ok(playlist_load(&app, &playlist.items[i], 0, 1, &scene));
+        assert_ok(playlist_load(&app, &playlist.items[i], 0, governor_quality(0, 540), &scene));
         draw(&scene, 100);
         draw(&scene, 100);
         const size_t before = executable_bytes();
@@ -97,7 +98,9 @@ TEST(a_seed_chooses_the_paths_and_density_the_counts) {
     app_scene scenes[4];
     assert_ok(playlist_open(&own, &list));
     for (uint64_t i = 0; i < KS_COUNT(scenes); i++)
-        assert_ok(playlist_load(&own, list.items, i / 2, i == 3 ? 0.25 : 1, &scenes[i]));
+        assert_ok(playlist_load(&own, list.items, i / 2,
+                                (saver_quality){.density = i == 3 ? 0.25 : 1, .strands = 1},
+                                &scenes[i]));
     assert_true(same_picture(&scenes[0], &scenes[1]));
     assert_false(same_picture(&scenes[0], &scenes[2]));
     assert_int_equal(scenes[3].contents.trails, 50 + 3);

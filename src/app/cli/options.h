@@ -48,7 +48,7 @@ typedef struct app_options {
 
     bool root;
     uint32_t window_id, seed;
-    double hold, density, report;
+    double hold, density, strands, report;
 } app_options;
 
 void app_options_free(ks_env *env, app_options *options);

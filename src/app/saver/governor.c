@@ -12,11 +12,28 @@
 #define EASY_SHARE 0.55     /* of the budget: with less, the next level up would fit too */
 #define HOPEFUL_SHARE 0.95  /* with less it may, since presenting costs the same at any level */
 #define EASY_ROUNDS 8
-#define HARD_ROUNDS 6 /* of slight overruns in a row, before a drastic step */
+#define HARD_ROUNDS 6    /* of slight overruns in a row, before a drastic step */
+#define RICH_STEP 2.0    /* in strands, and so at most in time, from one level to a richer one */
+#define RICH_MARGIN 1.25 /* on that, for a scene whose cost comes and goes */
+#define RICH_ROUNDS 3    /* in a row with room for more, or with too little */
+#define MOST_LEAP 3      /* levels */
+#define RETRY_SHARE 0.6
 
-saver_quality governor_quality(unsigned level, uint32_t side) {
-    saver_quality quality = {.resolution = 1, .density = 1, .antialias = true};
-    for (unsigned i = 0; i < level && !quality.lowest; i++) {
+/* The effects come first, and then more strands. What has none grows twice as dense in all. */
+static saver_quality rich_quality(int level) {
+    const double density = pow(2, (double)(level + 1) / (GOVERNOR_RICHEST + 1));
+    return (saver_quality){.resolution = 1,
+                           .density = density,
+                           .strands = pow(RICH_STEP, -1 - level) / density,
+                           .effects = true,
+                           .antialias = true};
+}
+
+saver_quality governor_quality(int level, uint32_t side) {
+    if (level < 0)
+        return rich_quality(level);
+    saver_quality quality = {.resolution = 1, .density = 1, .strands = 1, .antialias = true};
+    for (int i = 0; i < level && !quality.lowest; i++) {
         const double drawn = quality.resolution * side;
         if (drawn > 1.1 * SHARP_SIDE) {
             quality.resolution = fmax(drawn * RESOLUTION_STEP, SHARP_SIDE) / side;
@@ -39,6 +56,12 @@ static int compare(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+/* A frame that compiles a shader says nothing of the next. */
+static double median(double samples[GOVERNOR_SAMPLES]) {
+    qsort(samples, GOVERNOR_SAMPLES, sizeof *samples, compare);
+    return samples[GOVERNOR_SAMPLES / 2];
+}
+
 static void lower(saver_governor *governor, double overrun, uint32_t side) {
     const saver_quality next = governor_quality(governor->level + 1, side);
     const double patience = governor->hard_rounds < HARD_ROUNDS ? 2 : 1; /* for a passing load */
@@ -48,16 +71,8 @@ static void lower(saver_governor *governor, double overrun, uint32_t side) {
     }
 }
 
-void governor_observe(saver_governor *governor, double cost, double budget, uint32_t side) {
-    governor->samples[governor->sample_count++] = cost;
-    if (governor->sample_count < GOVERNOR_SAMPLES)
-        return;
-    /* The median, since a frame that compiles a shader says nothing of the next. */
-    qsort(governor->samples, GOVERNOR_SAMPLES, sizeof(double), compare);
-    governor->cost = governor->samples[GOVERNOR_SAMPLES / 2];
-    governor->sample_count = 0;
-
-    const double load = governor->cost / budget;
+/* `load` is the elapsed part of the budget. */
+static void hold_rate(saver_governor *governor, double load, uint32_t side) {
     governor->hard_rounds = load > DRASTIC_OVERRUN ? governor->hard_rounds + 1 : 0;
     lower(governor, load, side);
     lower(governor, load / 2, side); /* two levels at once, if one cannot be enough */
@@ -70,4 +85,47 @@ void governor_observe(saver_governor *governor, double cost, double budget, uint
         governor->easy_rounds = 0;
         governor->hoped |= drastic;
     }
+}
+
+/* The levels that there is room to climb, when work takes `share` of the time. */
+static int headroom(saver_governor *governor, double share) {
+    if (governor->refused && governor->level == governor->refused + 1) {
+        governor->refused_share = governor->refused_share > 0 ? governor->refused_share : share;
+        governor->refused = share < RETRY_SHARE * governor->refused_share ? 0 : governor->refused;
+    }
+    const int richest = governor->refused ? governor->refused + 1 : GOVERNOR_RICHEST;
+    const int leap = governor->level == 0 ? 1 : MOST_LEAP; /* effects may cost anything */
+    const double steps = log(GOVERNOR_SHARE / (RICH_MARGIN * share)) / log(RICH_STEP);
+    return (int)fmax(fmin(steps, KS_MIN(leap, governor->level - richest)), 0);
+}
+
+static void spend_share(saver_governor *governor, double share, double load) {
+    const bool over = governor->level < 0 && (share > GOVERNOR_SHARE || load > 1);
+    const int steps = over ? 0 : headroom(governor, share);
+    governor->hard_rounds = over ? governor->hard_rounds + 1 : 0;
+    governor->easy_rounds = steps > 0 ? governor->easy_rounds + 1 : 0;
+    if (over && (governor->hard_rounds >= RICH_ROUNDS || load > 1)) {
+        governor->refused = governor->level++;
+        governor->refused_share = 0;
+        governor->hard_rounds = 0;
+    } else if (governor->easy_rounds >= RICH_ROUNDS) {
+        governor->level -= steps;
+        governor->easy_rounds = 0;
+    }
+}
+
+void governor_observe(saver_governor *governor, saver_cost cost, saver_budget budget) {
+    if (budget.frugal)
+        governor->level = KS_MAX(governor->level, 0);
+    governor->elapsed[governor->sample_count] = cost.elapsed;
+    governor->busy[governor->sample_count++] = cost.busy;
+    if (governor->sample_count < GOVERNOR_SAMPLES)
+        return;
+    governor->sample_count = 0;
+    governor->cost = median(governor->elapsed);
+    const double load = governor->cost / budget.seconds;
+    if (governor->level < 0 || (governor->level == 0 && load <= 1 && !budget.frugal))
+        spend_share(governor, median(governor->busy) / budget.seconds, load);
+    else
+        hold_rate(governor, load, budget.side);
 }

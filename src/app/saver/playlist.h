@@ -10,7 +10,7 @@ extern const char *const playlist_defaults[];
 
 typedef struct playlist_entry {
     const char *name;
-    struct json_t *description; /* the scene with its defaults spelled out */
+    double strands; /* in all its bundles */
     saver_governor governor;
 } playlist_entry;
 
@@ -21,8 +21,11 @@ typedef KS_ARRAY(playlist_entry) saver_playlist;
 ks_result playlist_open(app_state *app, saver_playlist *playlist);
 void playlist_close(app_state *app, saver_playlist *playlist);
 
-/* `density` multiplies the scene's counts. Closing the scene is safe after a failure. */
+/* The scene at a quality, and at the density of the options. Closing it is safe after a failure. */
 ks_result playlist_load(const app_state *app, const playlist_entry *entry, uint64_t seed,
-                        double density, app_scene *scene);
+                        saver_quality quality, app_scene *scene);
+
+/* In all the bundles of a scene. */
+double playlist_strands(const app_scene *scene);
 
 #endif

@@ -66,17 +66,17 @@ static double budget_of(const app_saver *saver) {
     return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);
 }
 
-static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, double *total_cost) {
+static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, saver_cost *total) {
     app_stage *stage = saver->stage;
     saver_screen *screen = &saver->screens[index];
-    double cost;
+    saver_cost cost;
     if (!screen->renderer)
         KS_TRY(screen_open(screen, saver->app, &stage->panes[index]));
     KS_TRY(screen_draw(screen, stage->panes[index].size, &saver->show, hurried, &cost));
     stage->over |= screen->presenter.chain.gone;
-    if (cost > 0 && stage->presented)
+    if (cost.elapsed > 0 && stage->presented)
         stage->presented(stage, index);
-    *total_cost += cost;
+    *total = (saver_cost){total->elapsed + cost.elapsed, total->busy + cost.busy};
     return KS_OK;
 }
 
@@ -91,16 +91,16 @@ static ks_result draw_frame(app_saver *saver, uint32_t side) {
         const double leaving = show->leaving.entry->governor.cost;
         hurried = leaving + (governor->cost > 0 ? governor->cost : leaving) > budget_of(saver);
     }
-    double cost = 0;
+    saver_cost cost = {0};
     for (size_t i = 0; i < saver->stage->pane_count; i++)
         if (saver->stage->panes[i].visible)
             KS_TRY(draw_pane(saver, i, hurried, &cost));
-    if (cost == 0)
+    if (cost.elapsed == 0)
         return KS_OK;
     saver->report.frames++;
     saver->failures = 0;
     if (!show_is_fading(show))
-        governor_observe(governor, cost, budget_of(saver), side);
+        governor_observe(governor, cost, (saver_budget){budget_of(saver), side, false});
     return KS_OK;
 }
 

@@ -100,18 +100,31 @@ static void record(saver_screen *screen, presenter_frame *frame, saver_show *sho
     blend(screen, frame, show);
 }
 
+/* The device's own time is that of an earlier frame, and 0 if it has no timestamps. */
+static double device_seconds(const saver_screen *screen) {
+    ks_stats stats;
+    ks_stats_init(&stats, sizeof stats);
+    double total = 0;
+    if (ks_renderer_get_stats(screen->renderer, &stats) == KS_OK)
+        for (size_t i = 0; i < KS_COUNT(stats.pass_ms); i++)
+            total += stats.pass_ms[i] / 1000;
+    return total;
+}
+
 ks_result screen_draw(saver_screen *screen, VkExtent2D size, saver_show *show, bool hurried,
-                      double *cost) {
+                      saver_cost *cost) {
     presenter_frame frame;
-    *cost = 0;
+    *cost = (saver_cost){0};
     KS_TRY(presenter_begin(&screen->presenter, size, &frame));
     if (!frame.target)
         return KS_OK;
-    const double start = app_now();
+    const double start = app_now(), thread_start = app_thread_ms();
     if (KS_STEP(&frame.cmd, ks_renderer_begin_frame(screen->renderer)))
         record(screen, &frame, show, hurried);
+    const double recording = (app_thread_ms() - thread_start) / 1000;
     KS_TRY(presenter_end(&screen->presenter, &frame));
     KS_TRY(ks_queue_finish(&screen->presenter.queue));
-    *cost = app_now() - start;
+    const double elapsed = app_now() - start, device = device_seconds(screen);
+    *cost = (saver_cost){elapsed, device > 0 ? fmin(device + recording, elapsed) : elapsed};
     return KS_OK;
 }

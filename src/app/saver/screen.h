@@ -24,9 +24,9 @@ typedef struct saver_screen {
 ks_result screen_open(saver_screen *screen, app_state *app, const stage_pane *pane);
 ks_result screen_close(saver_screen *screen, ks_result result);
 
-/* Shows a frame and waits for it. *cost is the seconds that it took, or 0 if the window took no
+/* Shows a frame and waits for it. *cost is zero if the window took no
  * frame. If `hurried`, a fade draws only one of its two acts anew. */
 ks_result screen_draw(saver_screen *screen, VkExtent2D size, saver_show *show, bool hurried,
-                      double *cost);
+                      saver_cost *cost);
 
 #endif

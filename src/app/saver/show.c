@@ -14,8 +14,8 @@
 #define LATEST_START 86400.0
 
 static ks_result load(const saver_show *show, saver_act *act) {
-    const double density = show->app->options.density * act->quality.density;
-    const ks_result result = playlist_load(show->app, act->entry, act->seed, density, &act->scene);
+    const ks_result result =
+        playlist_load(show->app, act->entry, act->seed, act->quality, &act->scene);
     if (result != KS_OK)
         app_scene_close(&act->scene);
     return result;
@@ -43,10 +43,15 @@ static void cue(saver_show *show, saver_act *act) {
     }
 }
 
+/* For a scene untried, from the level of the one before. That may have been far cheaper. */
+static int guess_level(int before) {
+    return KS_MIN(KS_MAX(before, -1), 1);
+}
+
 static ks_result start_next(saver_show *show, uint32_t side) {
     playlist_entry *entry = &show->playlist.items[show->next++ % show->playlist.count];
-    if (entry->governor.cost == 0 && show->current.entry) /* a guess for a scene untried */
-        entry->governor.level = KS_MIN(show->current.entry->governor.level, 1);
+    if (entry->governor.cost == 0 && show->current.entry)
+        entry->governor.level = guess_level(show->current.entry->governor.level);
     entry->governor.hoped = false;
     saver_act act = {.entry = entry,
                      .seed = ks_hash_with(show->random, show->next),
@@ -58,16 +63,22 @@ static ks_result start_next(saver_show *show, uint32_t side) {
     return KS_OK;
 }
 
-static uint64_t population(const app_scene *scene) {
-    return scene->contents.trails + scene->contents.points + scene->contents.gears;
+/* The two are one scene, at two qualities. */
+static bool look_alike(const app_scene *a, const app_scene *b) {
+    return a->contents.trails == b->contents.trails && a->contents.points == b->contents.points &&
+           a->contents.gears == b->contents.gears && playlist_strands(a) == playlist_strands(b) &&
+           a->look.aperture == b->look.aperture && a->look.occlusion == b->look.occlusion &&
+           a->look.trail_light == b->look.trail_light;
 }
 
-/* Trails that come or go would pop, so the scene fades into its thinner or thicker self. */
+/* Trails and effects that come or go would pop, so the scene fades into its other self. */
 static void follow_governor(saver_show *show, uint32_t side) {
     saver_act act = show->current;
+    const saver_quality old = act.quality;
     act.quality = governor_quality(act.entry->governor.level, side);
-    if (act.quality.density != show->current.quality.density && load(show, &act) == KS_OK) {
-        if (population(&act.scene) != population(&show->current.scene)) {
+    if ((act.quality.density != old.density || act.quality.effects != old.effects) &&
+        load(show, &act) == KS_OK) {
+        if (!look_alike(&act.scene, &show->current.scene)) {
             fade_to(show, act, DENSITY_FADE);
             return;
         }

@@ -27,10 +27,10 @@ static ks_result rehearse(app_viewer *viewer, const app_state *app, app_scene *s
 
 /* What the command line says of a scene is for the scene that it names. */
 static app_state state_for(const app_viewer *viewer, const char *name) {
-    app_state app = {viewer->env, viewer->app->options};
+    app_state app = {.env = viewer->env, .options = viewer->app->options};
     if (strcmp(name, viewer->first_name) != 0) {
         app.options.overrides.count = app.options.camera = 0;
-        app.options.time = app.options.speed = NAN;
+        app.options.time = app.options.speed = app.options.strands = NAN;
     }
     return app;
 }

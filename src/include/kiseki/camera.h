@@ -160,7 +160,8 @@ KS_API void ks_pose_init(ks_pose *pose, size_t struct_size);
 KS_API ks_result ks_camera_get_pose(const ks_host *host, const ks_camera *camera, double time,
                                     double aspect, ks_pose *pose);
 
-/* Sets the view's two matrices and reversed_depth, to suit its width, height and flip_y. */
+/* Sets the view's two matrices and reversed_depth, to suit its width, height and flip_y, and puts
+ * its focus at the pose's distance. */
 KS_API ks_result ks_view_set_pose(const ks_host *host, ks_view *view, const ks_pose *pose);
 
 /* Left, right, bottom, top, near and far planes with unit normals, in the form that

@@ -9,6 +9,9 @@
 
 #include <kiseki/camera.h>
 #include <kiseki/context.h>
+#include <kiseki/gears.h>
+#include <kiseki/spirals.h>
+#include <kiseki/trails.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +19,19 @@ extern "C" {
 
 /* A loaded scene file: a scene, its look and its cameras. */
 typedef struct ks_document ks_document;
+
+/* One entry of a file's `trails`, `spirals` or `gear_fields`, before anything is made of it. What
+ * it is not is null. */
+typedef struct ks_entry {
+    ks_trails_desc *trails; /* with no source of paths and no texture */
+    ks_wander *wander;      /* the source of those trails, if they wander */
+    uint32_t least_count;   /* of them, for every camera to find its target */
+    ks_spiral_desc *spiral;
+    ks_gear_field *gear_field;
+} ks_entry;
+
+/* May change any option that a scene file has a key for. The entry lasts until it returns. */
+typedef void (*ks_edit_callback)(void *user, const ks_entry *entry);
 
 typedef struct ks_document_desc {
     size_t struct_size;
@@ -26,6 +42,10 @@ typedef struct ks_document_desc {
      * null removes the key. */
     const char *const *overrides;
     uint32_t override_count;
+    /* If not null, this is called for each entry, after the overrides. What it changes counts as
+     * written in the file: it is checked in the same way, and a dump shows it. */
+    ks_edit_callback edit;
+    void *edit_user;
 } ks_document_desc;
 
 KS_API void ks_document_desc_init(ks_document_desc *desc, size_t struct_size);

@@ -49,6 +49,7 @@ typedef struct ks_wander {
     double sharpness;  /* 0 bounds the curvature; towards 1 the turns become corners */
     double flow;       /* if not 0, the trails move as one current, this wide against the radius */
     double turbulence; /* how far that current strays from a plain ring about the Y axis */
+    double eddies;     /* how tightly whirlpools in that current wind it up */
 } ks_wander;
 
 /* Paths through given keys. The rows of each trail follow those of the one before. */
@@ -149,6 +150,15 @@ typedef struct ks_trails_desc {
 
     double depth_bias; /* it counts as this much nearer than it is */
     uint32_t layers;   /* see KS_ALL_LAYERS */
+
+    /* Above 1, each trail is drawn as a bundle of so many strands, each in the style above. */
+    uint32_t strands;
+    double strand_spread;     /* about how far they stray from the trail */
+    double strand_wavelength; /* about how far along it they part and gather again */
+    double strand_gather;     /* towards 1, they gather more tightly */
+    double strand_fray;       /* they stray by so many spreads more at the tail */
+    double strand_variation;  /* 0 to 1: how much they differ in length and brightness */
+    double strand_hue;        /* degrees that their hues differ by, either way */
 } ks_trails_desc;
 
 /* What the samples of a set have, if they come from a device buffer. */

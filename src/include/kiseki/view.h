@@ -24,6 +24,13 @@ typedef struct ks_look {
      * with the eye, from over its left shoulder. */
     double light[3];
     double ambient; /* what is left of their colour where that light does not reach */
+    /* Depth of field for trails and points: the diameter of a lens that is focused at the view's
+     * `focus`. With 0, all is sharp. */
+    double aperture;
+    double trail_light;       /* how brightly trails light the gears near them; 0 costs nothing */
+    double trail_light_reach; /* the distance at which that light has all but gone */
+    double occlusion;         /* how much gears shade each other; 0 costs nothing */
+    double occlusion_reach;   /* the furthest that they do */
 } ks_look;
 
 KS_API void ks_look_init(ks_look *look, size_t struct_size);
@@ -61,6 +68,7 @@ typedef struct ks_view {
     uint32_t shuffle;  /* nonzero: do the work in another order, which changes no pixel */
     uint32_t reserved; /* the struct once ended in padding here */
     uint32_t layers;   /* see KS_ALL_LAYERS */
+    double focus;      /* the view distance that is sharp, if the look has an aperture */
 } ks_view;
 
 KS_API void ks_view_init(ks_view *view, size_t struct_size);

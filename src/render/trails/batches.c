@@ -14,6 +14,16 @@ static void put_space(struct ks_batch *batch, const ks_trail_set *set, vec3 eye)
     ks_split_vector(ks_trail_set_from_world(set, eye), &batch->eye_high, &batch->eye_low);
 }
 
+static vec4 strand_phase(const ks_trail_set *set, vec3 eye) {
+    static const double axes[9] = {KS_STRAND_AXES};
+    const vec3 place =
+        vec3_scale(ks_trail_set_from_world(set, eye), ks_style_strand_frequency(&set->desc) / 3.0);
+    float phase[3];
+    for (size_t i = 0; i < 3; i++)
+        phase[i] = (float)ks_fract(vec3_dot((vec3){axes[i], axes[3 + i], axes[6 + i]}, place));
+    return (vec4){phase[0], phase[1], phase[2], 0};
+}
+
 struct ks_batch ks_batch_of(const ks_recorder *rec, const ks_trail_set *set,
                             const ks_set_mirror *own, const ks_page *page, bool heads) {
     const ks_trails_desc *desc = &set->desc;
@@ -41,6 +51,8 @@ struct ks_batch ks_batch_of(const ks_recorder *rec, const ks_trail_set *set,
     };
     if (ks_trail_set_is_moved(set))
         put_space(&batch, set, rec->targets->viewpoint.eye);
+    if (desc->strands > 1)
+        batch.strand_phase = strand_phase(set, rec->targets->viewpoint.eye);
     double now = desc->fed ? time - epoch : ks_trail_set_clock(set, time);
     if (set->source == KS_PATH_GENERATED) {
         const ks_window window = own->window;
@@ -81,7 +93,7 @@ static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_s
 
 static int by_class(const void *left, const void *right) {
     const ks_listed_batch *a = left, *b = right;
-    const uint32_t keys[][2] = {{a->variant, b->variant},
+    const uint64_t keys[][2] = {{a->variant, b->variant},
                                 {a->texture, b->texture},
                                 {a->tiled, b->tiled},
                                 {a->page->arena, b->page->arena},

@@ -7,7 +7,7 @@
 
 typedef struct ks_listed_batch {
     /* Batches that agree in these three are of one class, and share pipelines and dispatches. */
-    uint32_t variant;
+    uint64_t variant;
     uint32_t texture; /* its slot + 1, or 0 */
     bool tiled;
 

@@ -26,18 +26,22 @@ box3 ks_drawn_bounds(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
     const double head = desc->head_glow > 0 ? desc->width * desc->head_size * set->widest : 0;
     const double width = KS_MAX(ks_trail_set_widest(set), head);
     const double margin = bulge + width * (desc->width_units == KS_UNITS_PIXELS ? pixel : 1) +
-                          2 * pixel + desc->depth_bias;
+                          ks_viewpoint_halo(viewpoint) * pixel + desc->depth_bias;
     const vec3 margins = {margin, margin, margin};
     return (box3){vec3_sub(bounds.low, margins), vec3_add(bounds.high, margins)};
 }
 
+/* One that is out of view may still light a gear that is not. */
 static bool is_in_view(const ks_trail_set *set, const ks_viewpoint *viewpoint) {
+    const ks_look *look = &viewpoint->look;
+    const double spill = look->trail_light > 0 ? 2 * look->trail_light_reach : 0;
     const box3 box = ks_drawn_bounds(set, viewpoint);
     if (box3_is_empty(box))
         return false;
     const vec3 center = vec3_sub(box3_center(box), viewpoint->eye);
     for (const ks_plane *plane = viewpoint->cull; plane < viewpoint->cull + 6; plane++)
-        if (vec3_dot(plane->normal, center) + plane->offset < -box3_reach(box, plane->normal))
+        if (vec3_dot(plane->normal, center) + plane->offset + spill <
+            -box3_reach(box, plane->normal))
             return false;
     return true;
 }

@@ -21,7 +21,7 @@ static uint32_t tile_count(const ks_recorder *rec) {
 }
 
 /* Room follows what earlier frames wanted. A first frame or a single picture has only this guess:
- * all the spans of the sets that look wide. */
+ * all the spans of the sets that look wide, or may be blurred. */
 static double guess_segments(const ks_recorder *rec, double small_width) {
     const ks_scratch *scratch = &rec->renderer->scratch;
     const ks_viewpoint *viewpoint = &rec->targets->viewpoint;
@@ -34,8 +34,8 @@ static double guess_segments(const ks_recorder *rec, double small_width) {
             set->desc.width_units == KS_UNITS_PIXELS || box3_is_empty(set->bounds)
                 ? 1
                 : ks_viewpoint_pixel_size(viewpoint, center, box3_radius(set->bounds) / 2);
-        if (ks_trail_set_widest(set) > small_width * pixel)
-            segments += scratch->batches.items[i].page->knot_count *
+        if (ks_trail_set_widest(set) > small_width * pixel || viewpoint->look.aperture > 0)
+            segments += (double)scratch->batches.items[i].page->knot_count * set->desc.strands *
                         (set->source == KS_PATH_GENERATED ? CURVE_SEGMENTS : 1.0);
     }
     return fmin(segments, MOST_GUESSED);
@@ -84,7 +84,7 @@ void ks_large_clear(const ks_recorder *rec, ks_blend blend) {
                 ks_buffer_range(&rec->renderer->scratch.bins, 0, sizeof(struct ks_bins) + counts));
 }
 
-static void draw_in_hardware(const ks_recorder *rec, uint32_t variant, ks_band band) {
+static void draw_in_hardware(const ks_recorder *rec, uint64_t variant, ks_band band) {
     ks_cmd *cmd = rec->cmd;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
     const ks_program program = {
@@ -101,14 +101,14 @@ static void draw_in_hardware(const ks_recorder *rec, uint32_t variant, ks_band b
     ks_cmd_end_pass(cmd, &pass);
 }
 
-static void run(const ks_recorder *rec, ks_shader_id shader, uint32_t variant, ks_set set,
+static void run(const ks_recorder *rec, ks_shader_id shader, uint64_t variant, ks_set set,
                 size_t arguments) {
     ks_cmd_dispatch_indirect(rec->cmd, shader, variant, &set, &rec->renderer->scratch.bins,
                              arguments);
     ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
-void ks_large_draw(const ks_recorder *rec, uint32_t variant, ks_binding bindings[KS_MAX_BINDINGS]) {
+void ks_large_draw(const ks_recorder *rec, uint64_t variant, ks_binding bindings[KS_MAX_BINDINGS]) {
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
     const ks_band first = ks_targets_band(rec, blend, 0, bindings);
     variant &= KS_PIXEL_BITS;

@@ -13,6 +13,6 @@ void ks_large_reserve(const ks_recorder *rec, struct ks_trail_pass *pass);
 void ks_large_clear(const ks_recorder *rec, ks_blend blend);
 
 /* Draws what was stored since, all of one class. `bindings` are those of any of its passes. */
-void ks_large_draw(const ks_recorder *rec, uint32_t variant, ks_binding bindings[KS_MAX_BINDINGS]);
+void ks_large_draw(const ks_recorder *rec, uint64_t variant, ks_binding bindings[KS_MAX_BINDINGS]);
 
 #endif

@@ -30,7 +30,7 @@ static void bind_class(const ks_recorder *rec, const ks_listed_batch *first, ks_
     bindings[KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->segments);
 }
 
-static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, uint32_t variant,
+static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
                       ks_binding *bindings) {
 #define RUN(shader, band, part, stage)                                \
     ks_pass_run(rec, pass, shader, variant, ks_band_part(band, part), \
@@ -61,7 +61,7 @@ static size_t draw_class(const ks_recorder *rec, struct ks_trail_pass pattern, k
                          size_t first) {
     const ks_scratch *scratch = &rec->renderer->scratch;
     const ks_listed_batch *start = &scratch->batches.items[first];
-    const uint32_t variant = start->variant | ks_targets_variant(rec, start->set->desc.blend);
+    const uint64_t variant = start->variant | ks_targets_variant(rec, start->set->desc.blend);
     ks_binding bindings[KS_MAX_BINDINGS] = {[KS_BIND_BATCHES] = table};
     bind_class(rec, start, bindings);
     if (first > 0)

@@ -4,26 +4,31 @@
 
 enum {
     WORK_STRIDE = KS_DIV_UP(sizeof(struct ks_trail_work), 256) * 256, /* aligned for any binding */
-    /* The bits of a variant that matter to select.comp. */
-    SELECT_BITS = KS_ORIENTED | KS_TINTED | KS_SHAPED | KS_HEADS | KS_FIXED | KS_STORED |
-                  KS_GENERATED | KS_MERGING | KS_FINE_TIMES | KS_MOVED | KS_DRIFTING |
-                  7u << KS_KIND_SHIFT,
 };
 
+/* The bits of a variant that matter to select.comp. */
+#define SELECT_BITS                                                                            \
+    (KS_ORIENTED | KS_TINTED | KS_SHAPED | KS_HEADS | KS_FIXED | KS_STORED | KS_GENERATED |    \
+     KS_MERGING | KS_FINE_TIMES | KS_MOVED | KS_DRIFTING | 7u << KS_KIND_SHIFT | KS_STRANDED | \
+     KS_DEFOCUSED)
+
 static uint32_t lane_bits(const ks_recorder *rec, const ks_listed_batch *batch) {
+    if (batch->variant & KS_STRANDED)
+        return KS_STRAND_LANE_BITS;
     const bool long_curves = batch->variant & KS_GENERATED && !(batch->variant & KS_HEADS);
     return long_curves ? (uint32_t)log2(rec->renderer->tuning.curve_lanes) : 0;
 }
 
 static uint32_t job_spans(const ks_recorder *rec, const ks_listed_batch *batch) {
     const bool linear = ks_trail_set_curve(batch->set) == KS_CURVE_LINEAR;
-    return linear ? (uint32_t)rec->renderer->tuning.job_spans : 1;
+    return linear && !(batch->variant & KS_STRANDED) ? (uint32_t)rec->renderer->tuning.job_spans
+                                                     : 1;
 }
 
 /* A generated path has no corners and no noise, and where it is tight it is meant to fold. Two
- * knots make a straight line, unless they have handles. */
+ * knots make a straight line, unless they have handles. Strands are left to overlap. */
 static bool may_tangle(const ks_listed_batch *batch) {
-    return !(batch->variant & (KS_GENERATED | KS_HEADS)) &&
+    return !(batch->variant & (KS_GENERATED | KS_HEADS | KS_STRANDED)) &&
            (batch->set->ring > 2 || batch->set->handles);
 }
 
@@ -93,21 +98,21 @@ static uint32_t arena_of(const ks_recorder *rec, const struct ks_trail_pass *pas
 
 /* Atomics need no barrier between dispatches, but synchronisation validation cannot tell. */
 void ks_pass_run(const ks_recorder *rec, const struct ks_trail_pass *pass, ks_shader_id shader,
-                 uint32_t variant, ks_set set, size_t stage) {
+                 uint64_t variant, ks_set set, size_t stage) {
     ks_cmd_dispatch_indirect(rec->cmd, shader, variant, &set, &rec->renderer->scratch.work,
                              (VkDeviceSize)arena_of(rec, pass) * WORK_STRIDE + stage);
     ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
 static void run_on_sections(const ks_recorder *rec, const struct ks_trail_pass *pass,
-                            ks_shader_id shader, uint32_t variant, ks_set set) {
+                            ks_shader_id shader, uint64_t variant, ks_set set) {
     const uint32_t groups = KS_DIV_UP(pass->section_count, KS_GROUP);
     ks_cmd_dispatch(rec->cmd, shader, variant & SELECT_BITS, &set, KS_MIN(groups, KS_GROUP_ROW),
                     KS_DIV_UP(groups, KS_GROUP_ROW));
     ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
-void ks_pass_select(const ks_recorder *rec, const struct ks_trail_pass *pass, uint32_t variant,
+void ks_pass_select(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
                     ks_binding bindings[KS_MAX_BINDINGS]) {
     ks_cmd *cmd = rec->cmd;
     const ks_scratch *scratch = &rec->renderer->scratch;

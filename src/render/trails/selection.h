@@ -17,12 +17,12 @@ void ks_passes_clear(const ks_recorder *rec);
 
 /* Lists a pass's jobs. `bindings` has the table and any of the caller's own, and gets what later
  * stages need to read the jobs. */
-void ks_pass_select(const ks_recorder *rec, const struct ks_trail_pass *pass, uint32_t variant,
+void ks_pass_select(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
                     ks_binding bindings[KS_MAX_BINDINGS]);
 
 /* Runs a stage over the jobs that an earlier one listed. `stage` is the offset of its dispatch in
  * ks_trail_work. */
 void ks_pass_run(const ks_recorder *rec, const struct ks_trail_pass *pass, ks_shader_id shader,
-                 uint32_t variant, ks_set set, size_t stage);
+                 uint64_t variant, ks_set set, size_t stage);
 
 #endif

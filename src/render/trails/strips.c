@@ -73,7 +73,8 @@ static void generate(const ks_recorder *rec, const ks_strips *strips) {
     };
     for (size_t first = 0; first < scratch->batches.count && cmd->result == KS_OK;) {
         const struct ks_trail_pass pass = ks_pass_from(rec, pattern, first);
-        const uint32_t variant = scratch->batches.items[first].variant & ~(uint32_t)UNUSED_BITS;
+        const uint64_t variant =
+            scratch->batches.items[first].variant & ~(UNUSED_BITS | KS_STRANDED);
         ks_cmd_barrier(cmd, KS_COMPUTE, KS_TRANSFER);
         ks_passes_clear(rec);
         ks_cmd_barrier(cmd, KS_TRANSFER | KS_COMPUTE, KS_COMPUTE);

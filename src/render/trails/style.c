@@ -83,6 +83,28 @@ double ks_style_eddy_rate(const ks_trails_desc *desc) {
     return fmin(desc->turbulence / (5 * desc->turbulence_size), 1e6);
 }
 
+/* A lock has about three waves to the period, and a path crosses them aslant. */
+float ks_style_strand_frequency(const ks_trails_desc *desc) {
+    return (float)(sqrt(3) / (3 * desc->strand_wavelength));
+}
+
+/* A wave's second derivative is 32 times its count squared. Those of a strand's waves, of their
+ * gathering and of their fraying seldom peak together, and are taken at their typical sums. */
+static struct ks_bundle bundle_of(const ks_trails_desc *desc) {
+    const double frequency = ks_style_strand_frequency(desc);
+    const double squares = 16 + 10 * desc->strand_gather + 12 * desc->strand_fray;
+    return (struct ks_bundle){
+        .count = (float)desc->strands,
+        .spread = (float)desc->strand_spread,
+        .frequency = (float)frequency,
+        .gather = (float)desc->strand_gather,
+        .fray = (float)desc->strand_fray,
+        .variation = (float)desc->strand_variation,
+        .hue = (float)ks_radians(desc->strand_hue),
+        .bending = (float)fmin(1.5 * squares * frequency * frequency * desc->strand_spread, 1e24),
+    };
+}
+
 float ks_style_tiles(const ks_trails_desc *desc) {
     return desc->texture_length > 0 ? (float)(1 / fmax(desc->texture_length, 1e-20)) : 0;
 }
@@ -134,6 +156,7 @@ static struct ks_style style_of(const ks_trail_set *set, bool heads) {
         .eddy_rate = (float)ks_style_eddy_rate(desc),
         .columns = (float)desc->texture_columns * (ks_style_repeats(desc) ? -1.0f : 1.0f),
         .rows = (float)desc->texture_rows,
+        .bundle = bundle_of(desc),
     };
 }
 
@@ -166,13 +189,15 @@ static void append_style(const ks_trail_set *set, bool heads, ks_style_cells *pa
 static float peak_light(const ks_trail_set *set) {
     const double sheen = 9; /* a hem, seen edge-on */
     const ks_trails_desc *desc = &set->desc;
+    /* One strand may stand for many, be twice as bright, and turn all its light to one channel. */
+    const double strand = desc->strands > 1 ? 6 * fmax(desc->strands / 7.0, 1.25) : 1;
     double palette = desc->palette.count == 0, gradient = desc->gradient.count == 0;
     for (uint32_t i = 0; i < 3 * desc->palette.count; i++)
         palette = fmax(palette, desc->palette.colors[i / 3][i % 3]);
     for (uint32_t i = 0; i < 3 * desc->gradient.count; i++)
         gradient = fmax(gradient, desc->gradient.stops[i / 3][1 + i % 3]);
     return (float)(fmax(fmax(desc->color[0], desc->color[1]), desc->color[2]) * desc->intensity *
-                   desc->opacity * palette * gradient *
+                   desc->opacity * palette * gradient * strand *
                    (desc->fed & KS_FED_COLORS ? KS_MAX_LIGHT : set->brightest) *
                    fmax(desc->head_glow, desc->sheen > 0 ? sheen : 1));
 }
@@ -188,13 +213,13 @@ void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed) {
     }
 }
 
-uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
+uint64_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads) {
     const ks_trails_desc *desc = &set->desc;
     const ks_curve curve = ks_trail_set_curve(set);
     const uint32_t kinds = ks_trail_set_attributes(set);
     const bool fitted = ks_style_is_fitted(desc) && set->source != KS_PATH_GENERATED;
-    const uint32_t common =
-        desc->blend | (uint32_t)curve << KS_KIND_SHIFT |
+    const uint64_t common =
+        desc->blend | (desc->strands > 1 ? KS_STRANDED : 0) | (uint32_t)curve << KS_KIND_SHIFT |
         (ks_trail_set_is_stored(set) ? KS_STORED : 0) |
         (set->source == KS_PATH_GENERATED ? KS_GENERATED : 0) |
         (ks_stops_vary(&desc->gradient, &desc->width_curve) ? KS_RAMPED : 0) |

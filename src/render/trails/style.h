@@ -23,11 +23,12 @@ void ks_style_pack(const ks_trail_set *set, ks_style_cells *packed);
 /* As in ks_style. */
 float ks_style_tiles(const ks_trails_desc *desc);
 double ks_style_eddy_rate(const ks_trails_desc *desc);
+float ks_style_strand_frequency(const ks_trails_desc *desc);
 
 /* Whether its texture repeats along it. */
 bool ks_style_repeats(const ks_trails_desc *desc);
 
 /* The variant of the shaders for its ribbons or its heads, as far as the set decides it. */
-uint32_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads);
+uint64_t ks_style_variant(const ks_trail_set *set, bool textured, bool heads);
 
 #endif

@@ -12,5 +12,5 @@ layout(location = 3) flat in Finish finish;
 layout(location = 0) out vec4 result;
 
 void main() {
-    result = lit(surface, finish, surface.normal, fwidth(length(surface.outward)) + 1e-9);
+    result = lit(surface, finish, NO_SPILL, surface.normal, fwidth(length(surface.outward)) + 1e-9);
 }

@@ -9,11 +9,14 @@
 #define MAX_POINT_PIXELS 2.0
 
 static const char *look_obstacle(const ks_look *look, const ks_scene_info *info) {
-    return look->bloom > 0                  ? "bloom (try --set bloom=0)"
-           : look->fog > 0                  ? "fog (try --set fog=0)"
-           : look->transparent              ? "a transparent background"
-           : look->antialias && info->gears ? "multisampled gears (try --set antialias=false)"
-                                            : NULL;
+    return look->bloom > 0                        ? "bloom (try --set bloom=0)"
+           : look->fog > 0                        ? "fog (try --set fog=0)"
+           : look->aperture > 0                   ? "depth of field (try --set aperture=0)"
+           : look->trail_light > 0 && info->gears ? "trail_light"
+           : look->occlusion > 0 && info->gears   ? "occlusion"
+           : look->transparent                    ? "a transparent background"
+           : look->antialias && info->gears       ? "multisampled gears (try --set antialias=false)"
+                                                  : NULL;
 }
 
 static const char *size_obstacle(const ks_scene_info *info) {
@@ -29,6 +32,7 @@ static const char *trails_obstacle(const ks_trails_desc *style) {
            : style->texture.id                 ? "textured trails"
            : style->cap != KS_CAP_BUTT         ? "round caps"
            : style->head_glow > 0              ? "glowing heads"
+           : style->strands > 1                ? "strands"
            : style->lighting > 0               ? "lighting"
            : style->soft_depth > 0             ? "soft_depth"
            : style->width_variation > 0        ? "width_variation"

@@ -1,0 +1,125 @@
+/* The light that trails spill on gears. It is gathered in a grid about the gears, and blurred. */
+#include "render/passes.h"
+#include "render/trails/selection.h"
+
+enum {
+    MOST_NODES = 1 << 21,
+    LONGEST_SIDE = 512,
+    MARGIN = KS_SPILL_NODES + 1, /* nodes from a gear to the furthest that may light it */
+};
+
+/* Of the blur, with the two interpolations, in nodes squared. */
+#define VARIANCE (6.0 / 4 + 2.0 / 6)
+
+/* The bits of a variant that matter to spill/gather.comp. */
+#define GATHER_BITS                                                            \
+    (KS_RAMPED | KS_TINTED | KS_SHAPED | KS_HEADS | KS_STORED | KS_GENERATED | \
+     7u << KS_KIND_SHIFT | KS_FINE_TIMES | KS_MOVED | KS_DRIFTING | KS_STRANDED)
+
+static double nodes_within(const double wanted[3], double side) {
+    return fmin(wanted[0], side) * fmin(wanted[1], side) * fmin(wanted[2], side);
+}
+
+/* Nodes keep their places in the world, so that light does not swim as the grid moves. Along an
+ * axis that is too long, the grid covers what lies ahead of the eye. */
+static struct ks_spill_grid fit_grid(const ks_viewpoint *viewpoint, box3 gears) {
+    const double density = KS_SPILL_NODES / viewpoint->look.trail_light_reach;
+    double low[3], high[3], eye[3], forward[3], wanted[3], side = LONGEST_SIDE;
+    vec3_store(vec3_scale(gears.low, density), low);
+    vec3_store(vec3_scale(gears.high, density), high);
+    vec3_store(vec3_scale(viewpoint->eye, density), eye);
+    vec3_store(viewpoint->to_clip[2].normal, forward);
+    for (size_t i = 0; i < 3; i++)
+        wanted[i] = ceil(high[i] - low[i]) + 2 * MARGIN + 2;
+    while (nodes_within(wanted, side) > MOST_NODES)
+        side -= 8;
+
+    /* The gain gives a line at no distance its width over the deviation, as a share of its light.
+     */
+    struct ks_spill_grid grid = {
+        .density = (float)density,
+        .gain = (float)(viewpoint->look.trail_light * 2 * KS_PI * sqrt(VARIANCE) /
+                        pow(KS_SPILL_AXIS_GAIN, 3)),
+    };
+    uint32_t size[3];
+    for (size_t i = 0; i < 3; i++) {
+        size[i] = (uint32_t)fmin(wanted[i], side);
+        const double held = size[i] - 2 * MARGIN - 2, spare = fmax(high[i] - low[i] - held, 0);
+        const double skipped = ks_clamp(eye[i] + (forward[i] - 1) * held / 2 - low[i], 0, spare);
+        const double start = low[i] + skipped, origin = floor(start) - MARGIN;
+        grid.origin[i] = (float)((origin - eye[i]) / density);
+        /* A fade moves in from beyond the gears, as they begin to be left out. */
+        grid.lit_low[i] = (float)(start - origin - fmax(KS_SPILL_FADE - skipped, 0));
+        grid.lit_high[i] =
+            (float)(start - origin + held + fmax(KS_SPILL_FADE - spare + skipped, 0));
+    }
+    grid.size = (uvec4){size[0], size[1], size[2], size[0] * size[1] * size[2]};
+    return grid;
+}
+
+static void dispatch(const ks_recorder *rec, ks_shader_id shader, uint64_t variant,
+                     const ks_binding bindings[KS_MAX_BINDINGS], uint32_t invocations) {
+    const ks_set set = ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS);
+    const uint32_t groups = KS_DIV_UP(invocations, KS_GROUP);
+    ks_cmd_dispatch(rec->cmd, shader, variant, &set, KS_MIN(groups, KS_GROUP_ROW),
+                    KS_DIV_UP(groups, KS_GROUP_ROW));
+    ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE | KS_DRAW);
+}
+
+static void gather(const ks_recorder *rec, ks_binding bindings[KS_MAX_BINDINGS]) {
+    const ks_scratch *scratch = &rec->renderer->scratch;
+    for (size_t first = 0; first < scratch->batches.count && rec->cmd->result == KS_OK;) {
+        const ks_listed_batch *batch = &scratch->batches.items[first];
+        const struct ks_trail_pass pass = ks_pass_from(rec, (struct ks_trail_pass){0}, first);
+        first += pass.batch_count;
+        if (batch->set->desc.blend != KS_BLEND_ADD && batch->set->desc.blend != KS_BLEND_SCREEN)
+            continue;
+        bindings[KS_BIND_PASS] = ks_uniform(ks_cmd_stage(rec->cmd, &pass, sizeof pass));
+        bindings[KS_BIND_SCENE] =
+            ks_texels_of(&rec->mirror->trails.arenas.items[batch->page->arena].buffer);
+        dispatch(rec, SHADER_SPILL_GATHER_COMP, batch->variant & GATHER_BITS, bindings,
+                 pass.section_count * KS_SPILL_LANES);
+    }
+}
+
+void ks_draw_spill(const ks_recorder *rec) {
+    ks_scratch *scratch = &rec->renderer->scratch;
+    ks_targets *targets = rec->targets;
+    if (!ks_spill_variant(targets))
+        return;
+    const struct ks_spill_grid grid = fit_grid(&targets->viewpoint, rec->mirror->gear_bounds);
+    const VkDeviceSize bytes = (VkDeviceSize)grid.size.w * KS_CELL_BYTES;
+    ks_buffer *nodes = scratch->spill;
+    for (size_t i = 0; i < KS_COUNT(scratch->spill); i++)
+        ks_recorder_reserve(rec, &nodes[i], "kiseki spilt light", bytes, KS_TEXELS_4);
+    targets->spill_grid = ks_cmd_stage(rec->cmd, &grid, sizeof grid);
+    ks_binding bindings[KS_MAX_BINDINGS] = {
+        [KS_BIND_FRAME] = ks_uniform(targets->uniform),
+        [KS_BIND_SPILL] = ks_uniform(targets->spill_grid),
+        [KS_BIND_SECTIONS] = ks_texels_of(&rec->renderer->blanks.cells),
+        [KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&nodes[1])),
+    };
+    ks_list_batches(rec, true);
+    if (scratch->batches.count)
+        bindings[KS_BIND_BATCHES] = ks_passes_prepare(rec, (struct ks_trail_pass){0});
+    ks_cmd_zero(rec->cmd, ks_buffer_range(&nodes[1], 0, bytes));
+    ks_cmd_barrier(rec->cmd, KS_TRANSFER | KS_COMPUTE, KS_COMPUTE);
+    gather(rec, bindings);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        bindings[KS_BIND_SPILL + 1] = ks_texels_of(&nodes[1 - axis % 2]);
+        bindings[KS_BIND_OUTPUT] = ks_storage(ks_buffer_whole(&nodes[axis % 2]));
+        dispatch(rec, SHADER_SPILL_SPREAD_COMP, axis, bindings, grid.size.w);
+    }
+}
+
+uint32_t ks_spill_variant(const ks_targets *targets) {
+    return targets->gears && targets->viewpoint.look.trail_light > 0 ? KS_SPILLED : 0;
+}
+
+void ks_bind_spill(const ks_recorder *rec, ks_binding *bindings) {
+    const ks_targets *targets = rec->targets;
+    const bool lit = ks_spill_variant(targets);
+    bindings[KS_BIND_SPILL] = ks_uniform(lit ? targets->spill_grid : targets->uniform);
+    bindings[KS_BIND_SPILL + 1] =
+        ks_texels_of(lit ? &rec->renderer->scratch.spill[0] : &rec->renderer->blanks.cells);
+}
