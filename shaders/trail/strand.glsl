@@ -125,11 +125,11 @@ Motion stray_at(Motion trail, vec2 aging) {
     vec2 open = vec2(1.0, 0.0) -
                 bundle.gather * t *
                     vec2(t * (3.0 - 2.0 * t), 6.0 * (1.0 - t) * dot(gathering.velocity, vec3(0.3)));
-    vec2 frayed = 0.5 * bundle.fray * age * vec2(age, 2.0 * aging.y / style.lifetime);
-    const vec3 SHARES = vec3(0.62, 0.26, 0.12);
+    vec2 frayed = bundle.fray * age * vec2(age, 2.0 * aging.y / style.lifetime);
+    const vec3 SHARES = vec3(0.62, 0.27, 0.11), FRAYING = vec3(0.0, 0.72, 0.28);
     mat3 places = mat3(lock.place, wisp.place, own.place);
-    vec3 weights = bundle.spread * (SHARES * open.x + vec3(0.0, frayed.xx));
-    vec3 changes = bundle.spread * (SHARES * open.y + vec3(0.0, frayed.yy));
+    vec3 weights = bundle.spread * (SHARES * open.x + FRAYING * frayed.x);
+    vec3 changes = bundle.spread * (SHARES * open.y + FRAYING * frayed.y);
     return Motion(places * weights,
                   mat3(lock.velocity, wisp.velocity, own.velocity) * weights + places * changes);
 }

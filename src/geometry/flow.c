@@ -80,6 +80,6 @@ vec3 ks_flow_position(const ks_wander *wander, uint32_t trail, double angle) {
 
 /* Fitted to measured paths. */
 double ks_flow_pace(const ks_wander *wander) {
-    const double t = wander->turbulence, f = wander->flow;
-    return 0.635 + 0.044 * f * f + t * t * (0.2 + 0.065 * t * t);
+    const double t = wander->turbulence, f = wander->flow, e = wander->eddies;
+    return (0.635 + 0.044 * f * f + t * t * (0.2 + 0.065 * t * t)) * (1 + 1.44 * e * e);
 }
