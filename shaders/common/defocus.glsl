@@ -53,11 +53,13 @@ float disc_light(float radius, float softness) {
     return PI * radius * radius * (1.0 - softness + 0.3 * softness * softness);
 }
 
-// Whichever is the smaller of the disc and the lens's softens the edge of the other.
+// Whichever is the smaller of the disc and the lens's softens the edge of the other. Their
+// variances add up, each a quarter of a `square`.
 Profile blurred_disc(float radius, float softness, float blur) {
     float edge = softness * radius, middle = radius - 0.5 * edge;
-    float wide_middle = sqrt(middle * middle + blur * blur + 1e-20);
-    float wide_edge = min(length(vec2(edge, 2.0 * min(middle, blur))), 2.0 * wide_middle);
+    float square = middle * middle + 0.25 * edge * edge + blur * blur + 1e-20;
+    float wide_edge = min(length(vec2(edge, 2.0 * min(middle, blur))), sqrt(2.0 * square));
+    float wide_middle = sqrt(square - 0.25 * wide_edge * wide_edge);
     float outer = wide_middle + 0.5 * wide_edge;
     return Profile(outer, wide_edge / outer,
                    disc_light(radius, softness) / disc_light(outer, wide_edge / outer));

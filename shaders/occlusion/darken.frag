@@ -1,6 +1,6 @@
 #version 450
-// Averages what horizon.frag found over a block of pixels on one surface, and gives the factor for
-// the gears' colour. At an edge that is the mean over the pixel's samples.
+// Averages what horizon.frag found over a block of pixels on one surface, and darkens the
+// gears by it. At an edge that is the mean over the pixel's samples.
 #include "common/bindings.glsl"
 
 READS_FRAME;
@@ -21,7 +21,7 @@ void main() {
         distances.yzw =
             vec3(gear_distance(pixel, 1), gear_distance(pixel, 2), gear_distance(pixel, 3));
     vec4 covered = vec4(lessThan(distances, vec4(NOWHERE)));
-    result = vec4(1.0);
+    result = vec4(0.0);
     if (covered == vec4(0.0))
         return;
 
@@ -38,8 +38,8 @@ void main() {
         weights += weight;
     }
     vec4 kept = pow(max(1.0 - lost / weights, 1e-3), vec4(occlusion.strength));
-    float factor = dot(kept, covered) / dot(covered, covered);
-    // Fog that lies before a gear is not shaded.
-    result.rgb =
-        vec3(LERP(1.0, factor, HAS(KS_FOGGED) ? exp(-frame.fog.w * max(nearest, 0.0)) : 1.0));
+    result.a = 1.0 - dot(kept, covered) / dot(covered, covered);
+    if (HAS(KS_FOGGED)) // what lies before a gear is not shaded
+        result.rgb = frame.fog.rgb * ((1.0 - exp(-frame.fog.w * max(nearest, 0.0))) * result.a *
+                                      dot(covered, vec4(0.25)));
 }

@@ -176,7 +176,7 @@ Segment oriented_segment(OrientedRib a, OrientedRib b, uint bits, bool clip) {
     segment.weights = vec2(a.weight, b.weight);
     segment.blurs = vec2(signed_blur(segment.distances.x), signed_blur(segment.distances.y));
     if (IS_BLURRED)
-        segment.box.reach += 0.5 * (blur_square(largest(abs(segment.blurs))) - 1.0) *
+        segment.box.reach += 0.5 * floor(blur_square(largest(abs(segment.blurs))) + 1e-3) *
                              (abs(segment.box.axis.x) + abs(segment.box.axis.y));
     segment.texture_us = vec2(a.uw.x, b.uw.x);
     segment.book.xy = vec2(a.uw.y, b.uw.y);

@@ -199,20 +199,31 @@ float plane_distance(Segment segment, Hit hit, vec2 pixel, float rough) {
     return exact;
 }
 
-// Shrinks the picture about a pixel, until the square that blurs a quad is that pixel.
-Hit hit_blurred_quad(Segment segment, vec2 pixel) {
+// Shrinks the picture about a pixel, until a square of some side is that pixel.
+Hit hit_in_square(Segment segment, vec2 offset, float side) {
     Quad quad = segment.quad;
-    precise vec2 offset = pixel + 0.5 - quad.start;
-    precise float along = saturate(dot2(offset, quad.chord) / dot2(quad.chord, quad.chord));
-    precise float blur = LERP(segment.blurs.x, segment.blurs.y, along),
-                  scale = 1.0 / blur_square(blur);
+    precise float scale = 1.0 / side, line_length = segment.line_length * scale;
     precise vec2 start = 0.5 - offset * scale;
     precise mat3x2 sides = mat3x2(quad.chord * scale, quad.rib0 * scale, quad.rib1 * scale);
-    precise float line_length = segment.line_length * scale;
     Segment shrunk = segment;
     shrunk.quad = Quad(start, sides[0], sides[1], sides[2], quad.normal0, quad.normal1, quad.rises);
     shrunk.line_length = line_length;
     return hit_quad(shrunk, vec2(0.0));
+}
+
+// Only squares of whole sides overlap evenly, and so keep a thin ribbon's light wherever it lies.
+Hit hit_blurred_quad(Segment segment, vec2 pixel) {
+    Quad quad = segment.quad;
+    precise vec2 offset = pixel + 0.5 - quad.start;
+    precise float along = saturate(dot2(offset, quad.chord) / dot2(quad.chord, quad.chord));
+    precise float blur = LERP(segment.blurs.x, segment.blurs.y, along), side = blur_square(blur);
+    precise float less = floor(side), t = (side * side - less * less) / (2.0 * less + 1.0);
+    Hit a = hit_in_square(segment, offset, less), b = hit_in_square(segment, offset, less + 1.0);
+    precise Hit hit =
+        Hit(LERP(a.area, b.area, t), LERP(a.cover, b.cover, t), LERP(a.along, b.along, t),
+            LERP(a.share, b.share, t), LERP(a.across, b.across, t), LERP(a.radius, b.radius, t),
+            LERP(a.rise, b.rise, t), a.outward);
+    return hit;
 }
 
 Hit hit_segment(Segment segment, vec2 pixel) {

@@ -232,7 +232,9 @@ void blur_cuts(inout Cuts cuts, vec2 direction, vec2 radii, vec2 blurs) {
 
     const vec2 OUTWARD = vec2(-1.0, 1.0);
     vec2 capped = vec2(cuts.open), slack = blurs * (0.5 * sqrt(5.0));
-    cuts.places += OUTWARD * capped * LERP(radii + 1.5, 0.25 * PI * radii, squared);
+    float softness = style.material.softness;
+    vec2 lengths = radii * (disc_light(1.0, softness) / (4.0 - 2.0 * softness));
+    cuts.places += OUTWARD * capped * LERP(radii + 1.5, lengths, squared);
     cuts.square += OUTWARD * LERP(slack, (slack + radii + 1.0) * squared, capped);
     cuts.open = bvec2(false);
 }

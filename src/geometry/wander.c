@@ -122,10 +122,26 @@ static ks_waypoint lone_knot(const ks_wander *wander, uint32_t trail, int64_t k)
     return (ks_waypoint){stops[1], vec3_scale(tangent, HANDLE * (1 - 0.95 * wander->sharpness))};
 }
 
+/* In a whirlpool the velocity changes too fast to stand for a span, so the handle comes from its
+ * mean. It is kept within the unit ball, and so is the curve. */
+static ks_waypoint whirling_knot(const ks_wander *wander, uint32_t trail, double angle) {
+    const double reach = flow_step(wander) / 3;
+    const vec3 place = ks_flow_position(wander, trail, angle);
+    const vec3 handle = vec3_scale(vec3_sub(ks_flow_position(wander, trail, angle + reach),
+                                            ks_flow_position(wander, trail, angle - reach)),
+                                   0.5);
+    const double outward = fabs(vec3_dot(place, handle)), room = 1 - vec3_dot(place, place);
+    const double most =
+        room / (outward + sqrt(outward * outward + room * vec3_dot(handle, handle)));
+    return (ks_waypoint){place, vec3_scale(handle, fmin(most, 1))};
+}
+
 /* The handle is a third of the velocity, which a central difference gives. */
 static ks_waypoint flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     const double step = flow_step(wander), reach = step / 32;
     const double angle = step * ((double)k + ks_wander_phase(trail));
+    if (wander->eddies > 0)
+        return whirling_knot(wander, trail, angle);
     const vec3 before = ks_flow_position(wander, trail, angle - reach);
     const vec3 after = ks_flow_position(wander, trail, angle + reach);
     return (ks_waypoint){vec3_mix(before, after, 0.5),

@@ -108,15 +108,18 @@ static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
         mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE;
     const VkBlendFactor target = mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_SRC_COLOR
                                  : mix == KS_MIX_SCREEN ? VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR
-                                 : mix == KS_MIX_OVER   ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
-                                                        : VK_BLEND_FACTOR_ONE;
+                                 : mix == KS_MIX_OVER || mix == KS_MIX_TINT
+                                     ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
+                                     : VK_BLEND_FACTOR_ONE;
     return (VkPipelineColorBlendAttachmentState){
         .blendEnable = mix != KS_MIX_REPLACE && mix != KS_MIX_NOTHING,
         .srcColorBlendFactor = source,
         .dstColorBlendFactor = target,
         .srcAlphaBlendFactor = source,
         .dstAlphaBlendFactor = target,
-        .colorWriteMask = mix == KS_MIX_NOTHING ? 0 : 0xf,
+        .colorWriteMask = mix == KS_MIX_NOTHING ? 0
+                          : mix == KS_MIX_TINT  ? 0x7
+                                                : 0xf,
     };
 }
 

@@ -16,6 +16,7 @@ typedef enum ks_mix {
     KS_MIX_OVER,     /* premultiplied alpha */
     KS_MIX_SCREEN,   /* the same, with each channel as its own alpha */
     KS_MIX_MULTIPLY, /* each channel of the target, by the shader's */
+    KS_MIX_TINT,     /* as KS_MIX_OVER, but the target keeps its alpha */
     KS_MIX_NOTHING,  /* write no colour */
 } ks_mix;
 

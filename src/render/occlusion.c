@@ -25,5 +25,5 @@ void ks_draw_occlusion(const ks_recorder *rec) {
           (ks_program){.fragment = SHADER_OCCLUSION_HORIZON_FRAG}, bindings);
     bindings[KS_BIND_TEXTURE] = ks_sampled(&targets->horizons, KS_SAMPLER_NEAREST);
     cover(rec, (ks_rendering){.color = &targets->gear_color, .load = KS_LOAD_KEEP},
-          (ks_program){.fragment = SHADER_OCCLUSION_DARKEN_FRAG, .mix = KS_MIX_MULTIPLY}, bindings);
+          (ks_program){.fragment = SHADER_OCCLUSION_DARKEN_FRAG, .mix = KS_MIX_TINT}, bindings);
 }

@@ -42,8 +42,7 @@ static void check_draws_alike(ks_renderer_desc desc) {
         frame_check(&f);
     }
 
-    DEFAULTS(ks_look, look);
-    look.bloom = 0.5;
+    const ks_look look = stage_rich_look();
     f.views[0].look = reference.views[0].look = &look;
     stage_decorate(&s);
     frame_draw(&f, &h, least, s.scene);

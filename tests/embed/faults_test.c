@@ -282,9 +282,8 @@ TEST(checking_a_device_reports_each_failure) {
 TEST(the_host_opens) {
     host_open(&h, HOST_FULL);
     h.desc.get_instance_proc_addr = spy_loader;
-    ks_look_init(&look, sizeof look);
+    look = stage_rich_look();
     look.transparent = true;
-    look.bloom = 0.5;
     shared = build_show(&test_host);
     for (uint32_t n = 0; n < KS_COUNT(frames); n++) {
         const target_desc desc = {SRGB, {24 + 8 * n, 32}, .write_depth = true};

@@ -79,8 +79,7 @@ TEST(warming_up_makes_every_pipeline_in_the_hosts_cache) {
     ks_renderer_desc desc = h.desc;
     assert_vk(vkCreatePipelineCache(desc.device, &info, NULL, &desc.pipeline_cache));
     restart(desc, true);
-    DEFAULTS(ks_look, look);
-    look.bloom = 0.5;
+    const ks_look look = stage_rich_look();
     f.views[0].look = &look;
     stage_decorate(&s);
     assert_ok(ks_renderer_warm_up(renderer, s.scene, f.views, &f.target.depth_desc,

@@ -50,23 +50,26 @@ TEST(paths_keep_their_speed_and_their_radius_at_any_sharpness) {
     }
 }
 
-TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence) {
+TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies) {
     for (uint32_t quarter = 0; quarter <= 4; quarter++) {
         DEFAULTS(ks_wander, wander);
         wander.count = TRAILS;
         wander.seed = quarter;
         wander.flow = 1 - quarter / 5.0;
         wander.turbulence = quarter / 4.0;
-        const survey found = survey_of(&wander);
-        assert_near(found.speed / wander.speed, 1, 0.06);
-        assert_between(found.reach / wander.radius, 0.69, 1);
+        for (int halves = 0; halves <= 2; halves++) {
+            wander.eddies = halves / 2.0;
+            const survey found = survey_of(&wander);
+            assert_near(found.speed / wander.speed, 1, halves ? 0.15 : 0.06);
+            assert_between(found.reach / wander.radius, 0.69, 1);
+        }
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_keep_their_speed_and_their_radius_at_any_sharpness),
-        cmocka_unit_test(a_current_keeps_its_speed_and_its_radius_at_any_turbulence),
+        cmocka_unit_test(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

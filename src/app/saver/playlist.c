@@ -7,8 +7,8 @@
 /* A scene with more strands than a CPU driver can draw starts with these, and the governor adds. */
 #define MODEST_STRANDS 2400.0
 
-const char *const playlist_defaults[] = {"kanata", "eddies",    "orrery", "swarm", "galaxy", "konata",
-                                         "clockwork", "spiral", "chase", NULL};
+const char *const playlist_defaults[] = {"kanata", "eddies",    "orrery", "swarm", "galaxy",
+                                         "konata", "clockwork", "spiral", "chase", NULL};
 
 double playlist_strands(const app_scene *scene) {
     double strands = 0;

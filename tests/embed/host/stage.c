@@ -90,6 +90,14 @@ void stage_advance(stage *s, uint32_t step, uint32_t count) {
     assert_ok(ribbon_lay(s->scene, s->thin, THIN_HEIGHT, 1.02 * WALL_DISTANCE));
 }
 
+ks_look stage_rich_look(void) {
+    DEFAULTS(ks_look, look);
+    look.bloom = 0.5;
+    look.aperture = 0.1;
+    look.trail_light = look.occlusion = 1;
+    return look;
+}
+
 void stage_decorate(stage *s) {
     const uint8_t pixels[] = {255, 0, 0, 255, 0, 0, 255, 255};
     DEFAULTS(ks_wander, wander);
@@ -101,6 +109,9 @@ void stage_decorate(stage *s) {
     trails.width = 0.3;
     trails.opacity = 0.3;
     assert_ok(ks_texture_create(s->scene, 2, 1, pixels, &trails.texture));
+    assert_ok(ks_trails_create(s->scene, &trails, &set));
+    trails.strands = 12;
+    trails.width = 0.02;
     assert_ok(ks_trails_create(s->scene, &trails, &set));
 
     DEFAULTS(ks_spiral_desc, points);
@@ -119,6 +130,7 @@ ks_view stage_view(VkExtent2D size, conventions c) {
     view.height = size.height;
     view.reversed_depth = c.reversed;
     view.flip_y = c.flip_y;
+    view.focus = EYE_Z;
     const double pose[16] = {[0] = 1, [5] = 1, [10] = 1, [14] = -EYE_Z, [15] = 1};
     const double projection[16] = {
         [0] = 2 * FOCAL / size.width,

@@ -25,6 +25,9 @@ void stage_move(stage *s, uint32_t step);
 /* One of each other thing that has resources or shaders of its own; no formula covers these. */
 void stage_decorate(stage *s);
 
+/* With every pass that a look can add. */
+ks_look stage_rich_look(void);
+
 /* A white, unfaded trail set of one, whose width is in pixels. */
 ks_trails_desc ribbon_style(double width);
 
