@@ -235,7 +235,7 @@ void blur_cuts(inout Cuts cuts, vec2 direction, vec2 radii, vec2 blurs) {
     float softness = style.material.softness;
     vec2 lengths = radii * (disc_light(1.0, softness) / (4.0 - 2.0 * softness));
     cuts.places += OUTWARD * capped * LERP(radii + 1.5, lengths, squared);
-    cuts.square += OUTWARD * LERP(slack, (slack + radii + 1.0) * squared, capped);
+    cuts.square += OUTWARD * LERP(slack, (slack + radii + 1.0) * squared * squared, capped);
     cuts.open = bvec2(false);
 }
 
