@@ -49,10 +49,11 @@ ks_result app_device_choose(app_state *app, ks_device *device, VkSurfaceKHR surf
     ks_device_info info;
     ks_device_describe(device, device->desc.physical_device, &info);
     const char *name = info.properties.deviceName;
+    const bool wanted = app->options.device || (device->chosen == 0 && ks_device_is_preselected());
     if (info.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         ks_log(&app->env, KS_LOG_INFO, "%sdrawing on the CPU, with %s%s",
-               app->options.device ? "" : "no usable GPU: ",
-               strstr(name, "llvmpipe") ? "lavapipe on " : "", name);
+               wanted ? "" : "no usable GPU: ", strstr(name, "llvmpipe") ? "lavapipe on " : "",
+               name);
     return KS_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/device.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static char lower(char c) {
@@ -32,11 +33,59 @@ static bool is_selected(const char *selector, uint32_t index, const ks_device_in
            (contains(info->driver, "llvmpipe") && strcmp(selector, "lavapipe") == 0);
 }
 
-static int rank(VkPhysicalDeviceType type) {
-    return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU     ? 4
-           : type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU ? 3
-           : type == VK_PHYSICAL_DEVICE_TYPE_CPU            ? 1
-                                                            : 2;
+typedef enum device_order {
+    DISCRETE_FIRST,
+    INTEGRATED_FIRST,
+    GPUS_AS_LISTED,
+    ALL_AS_LISTED, /* even a CPU driver may be the first */
+} device_order;
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+/* Mesa's layer asks the window system which GPU drives the display, and lists that one first. */
+static bool lists_display_first(const ks_device *device) {
+    VkLayerProperties layers[64];
+    uint32_t count = KS_COUNT(layers);
+    const PFN_vkEnumerateInstanceLayerProperties enumerate =
+        (PFN_vkEnumerateInstanceLayerProperties)device->desc.get_instance_proc_addr(
+            VK_NULL_HANDLE, "vkEnumerateInstanceLayerProperties");
+    if (is_set("NODEVICE_SELECT") || enumerate(&count, layers) < VK_SUCCESS)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(layers[i].layerName, "VK_LAYER_MESA_device_select") == 0)
+            return true;
+    return false;
+}
+
+bool ks_device_is_preselected(void) {
+    return is_set("MESA_VK_DEVICE_SELECT") || is_set("VK_LOADER_DEVICE_SELECT");
+}
+
+/* The variables by which users choose a GPU hide no device: they only move one to the front. */
+static device_order order_for(const ks_device *device) {
+    if (ks_device_is_preselected())
+        return ALL_AS_LISTED;
+    if (is_set("DRI_PRIME") || is_set("__NV_PRIME_RENDER_OFFLOAD"))
+        return GPUS_AS_LISTED;
+    if (!device->frugal)
+        return DISCRETE_FIRST;
+    return lists_display_first(device) ? GPUS_AS_LISTED : INTEGRATED_FIRST;
+}
+
+/* From 1 to 4, where higher is better. Among equals, the first in the loader's list wins. */
+static int rank(device_order order, uint32_t index, VkPhysicalDeviceType type) {
+    if (type == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return order == ALL_AS_LISTED && index == 0 ? 4 : 1;
+    if (order == GPUS_AS_LISTED || order == ALL_AS_LISTED)
+        return 2;
+    if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+        return order == DISCRETE_FIRST ? 4 : 3;
+    if (type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU)
+        return order == INTEGRATED_FIRST ? 4 : 3;
+    return 2;
 }
 
 static bool find_queue_family(const ks_device *device, VkSurfaceKHR surface,
@@ -63,26 +112,36 @@ static ks_result try_candidate(const ks_device *device, ks_env *env, uint32_t in
     *desc = device->desc;
     desc->physical_device = device->candidates[index];
     KS_TRY(ks_vk_check_support(&device->vk, env, desc, &features));
-    desc->features |= features;
+    desc->features = features | (desc->features & KS_FEATURE_DEBUG_UTILS);
     if (!find_queue_family(device, surface, desc))
         return KS_FAIL(env, KS_ERROR_UNSUPPORTED, "device %u has no queue that can %s", index,
                        surface ? "draw to this window" : "both draw and compute");
     return KS_OK;
 }
 
-static ks_result choose(ks_device *device, const char *selector, VkSurfaceKHR surface) {
+static bool is_usable(const ks_device *device, uint32_t index, VkSurfaceKHR surface) {
     ks_env quiet = *device->env;
     quiet.host.log = NULL;
+    ks_renderer_desc desc;
+    return try_candidate(device, &quiet, index, surface, &desc) == KS_OK;
+}
+
+static bool is_passed_over(const ks_device *device, uint32_t index) {
+    return device->passed_over >> index & 1;
+}
+
+static ks_result choose(ks_device *device, const char *selector, VkSurfaceKHR surface) {
+    const device_order order = order_for(device);
     ks_renderer_desc desc;
     uint32_t best = 0;
     int best_score = 0;
     for (uint32_t i = 0; i < device->candidate_count; i++) {
         ks_device_info info;
         ks_device_describe(device, device->candidates[i], &info);
-        if (!is_selected(selector, i, &info))
+        if (!is_selected(selector, i, &info) || is_passed_over(device, i))
             continue;
-        const bool usable = try_candidate(device, &quiet, i, surface, &desc) == KS_OK;
-        const int score = rank(info.properties.deviceType) + (usable ? 10 : 0);
+        const int score =
+            rank(order, i, info.properties.deviceType) + (is_usable(device, i, surface) ? 10 : 0);
         if (score > best_score) {
             best = i;
             best_score = score;
@@ -93,7 +152,18 @@ static ks_result choose(ks_device *device, const char *selector, VkSurfaceKHR su
                           selector ? selector : "");
     KS_TRY(try_candidate(device, device->env, best, surface, &desc));
     device->desc = desc;
+    device->chosen = best;
     return KS_OK;
+}
+
+bool ks_device_pass_over(ks_device *device, VkSurfaceKHR surface) {
+    KS_INSTANCE_FUNCTION(device, DestroyDevice)(device->desc.device, NULL);
+    device->desc.device = VK_NULL_HANDLE;
+    device->passed_over |= UINT32_C(1) << device->chosen;
+    for (uint32_t i = 0; i < device->candidate_count; i++)
+        if (!is_passed_over(device, i) && is_usable(device, i, surface))
+            return true;
+    return false;
 }
 
 ks_result ks_device_open(ks_device *device, const char *selector, VkSurfaceKHR surface) {

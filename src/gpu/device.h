@@ -17,6 +17,9 @@ typedef struct ks_device {
     _Atomic uint32_t complaints; /* from the validation layers, on any of their threads */
     VkPhysicalDevice candidates[KS_MAX_DEVICES];
     uint32_t candidate_count;
+    uint32_t chosen;      /* which of the candidates is open */
+    uint32_t passed_over; /* a bit for each candidate that ks_device_pass_over has ruled out */
+    bool frugal;          /* set before ks_device_open: prefer the display's GPU to the fastest */
 } ks_device;
 
 typedef struct ks_device_info {
@@ -33,6 +36,16 @@ ks_result ks_device_open_instance(ks_device *device, ks_env *env, bool validate,
 /* `selector` is as in ks_context_desc. With a surface, the device can present to it. */
 ks_result ks_device_open(ks_device *device, const char *selector, VkSurfaceKHR surface);
 void ks_device_close(ks_device *device);
+
+/* Whether the environment names a device, which the loader then lists first. */
+bool ks_device_is_preselected(void);
+
+/* Closes the logical device, so that ks_device_open can choose again from those not yet tried.
+ * Returns whether any of them is usable. */
+bool ks_device_pass_over(ks_device *device, VkSurfaceKHR surface);
+
+/* Closes all but the instance, which it moves to `heir`, to be ended by ks_device_close later. */
+void ks_device_bequeath(ks_device *device, ks_device *heir);
 
 void ks_device_describe(const ks_device *device, VkPhysicalDevice physical, ks_device_info *info);
 

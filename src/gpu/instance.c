@@ -111,9 +111,7 @@ ks_result ks_device_open_instance(ks_device *device, ks_env *env, bool validate,
     return ks_vk_result(env, result, "vkEnumeratePhysicalDevices");
 }
 
-void ks_device_close(ks_device *device) {
-    if (!device->desc.instance)
-        return;
+static void destroy_children(ks_device *device) {
     if (device->desc.device)
         KS_INSTANCE_FUNCTION(device, DestroyDevice)(device->desc.device, NULL);
     if (device->messenger) {
@@ -121,7 +119,21 @@ void ks_device_close(ks_device *device) {
             KS_INSTANCE_FUNCTION(device, DestroyDebugUtilsMessengerEXT);
         destroy(device->desc.instance, device->messenger, NULL);
     }
+    device->desc.device = VK_NULL_HANDLE;
+    device->messenger = VK_NULL_HANDLE;
+}
+
+void ks_device_close(ks_device *device) {
+    if (!device->desc.instance)
+        return;
+    destroy_children(device);
     KS_INSTANCE_FUNCTION(device, DestroyInstance)(device->desc.instance, NULL);
+    device->desc.instance = VK_NULL_HANDLE;
+}
+
+void ks_device_bequeath(ks_device *device, ks_device *heir) {
+    destroy_children(device);
+    *heir = (ks_device){.desc = device->desc};
     device->desc.instance = VK_NULL_HANDLE;
 }
 

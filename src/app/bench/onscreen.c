@@ -31,12 +31,9 @@ ks_result onscreen_open(app_state *app, venue *place) {
     if (opened == KS_ERROR_NOT_FOUND)
         return KS_FAIL(&app->env, opened, "--window needs a display, and there is none");
     KS_TRY(opened);
-    KS_TRY(presenter_open(&window->presenter, app, window_surface(window->handle),
-                          VK_PRESENT_MODE_IMMEDIATE_KHR));
-    const VkPresentModeKHR mode = window->presenter.chain.mode;
-    place->present_mode = mode == VK_PRESENT_MODE_IMMEDIATE_KHR ? "immediate"
-                          : mode == VK_PRESENT_MODE_MAILBOX_KHR ? "mailbox"
-                                                                : "fifo";
+    const presenter_desc desc = window_presenter(window->handle, VK_PRESENT_MODE_IMMEDIATE_KHR);
+    KS_TRY(presenter_open(&window->presenter, app, &desc));
+    place->present_mode = swapchain_mode_name(&window->presenter.chain);
     place->device = &window->presenter.device;
     return settle(window, &place->size);
 }

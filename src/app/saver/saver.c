@@ -73,7 +73,8 @@ static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, double 
     if (!screen->renderer)
         KS_TRY(screen_open(screen, saver->app, &stage->panes[index]));
     KS_TRY(screen_draw(screen, stage->panes[index].size, &saver->show, hurried, &cost));
-    stage->over |= screen->presenter.chain.gone;
+    if (screen->presenter.chain.gone) /* recover() finds out whether the window went with it */
+        return KS_ERROR_DEVICE_LOST;
     if (cost > 0 && stage->presented)
         stage->presented(stage, index);
     *total_cost += cost;
@@ -110,13 +111,17 @@ static ks_result close_screens(app_saver *saver, ks_result result) {
     return result;
 }
 
-/* Starts again with new devices if one was lost. While its driver resets, that may fail too. */
+/* Starts again with new devices if one was lost, or its surface was. While a driver resets, that
+ * may fail too. */
 static ks_result recover(app_saver *saver, ks_result failure) {
     saver->stage->wait(saver->stage, 0);
     if (saver->stage->over) /* what failed was drawing in a window that had gone */
         return KS_OK;
-    if ((failure != KS_ERROR_DEVICE_LOST && !saver->failures) || ++saver->failures > MOST_FAILURES)
+    if (failure != KS_ERROR_DEVICE_LOST && !saver->failures)
         return failure;
+    if (++saver->failures > MOST_FAILURES)
+        return KS_FAIL(&saver->app->env, failure, "giving up after %d attempts to draw again",
+                       MOST_FAILURES);
     ks_log(&saver->app->env, KS_LOG_WARNING, "opening the device again");
     (void)close_screens(saver, failure);
     saver->pacer.due = app_now() + RECOVERY_PAUSE * (saver->failures - 1);
@@ -146,6 +151,7 @@ static ks_result play(app_saver *saver) {
 
 static ks_result run(app_saver *saver) {
     app_defer_interrupts();
+    dismissed = false;
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = dismiss}, NULL);
     signal(SIGUSR1, SIG_IGN); /* xsecurelock's request to start over would kill it */
     KS_TRY(show_open(&saver->show, saver->app));
@@ -161,6 +167,7 @@ ks_result app_run_saver(app_state *app) {
     const ks_result result = close_screens(saver, run(saver));
     if (saver->stage)
         saver->stage->close(saver->stage);
+    presenter_unload_drivers();
     show_close(&saver->show);
     ks_free(&app->env, saver);
     return result;

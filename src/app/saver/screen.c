@@ -8,7 +8,9 @@
 
 ks_result screen_open(saver_screen *screen, app_state *app, const stage_pane *pane) {
     /* The saver keeps its own time, and a wait for the display would be taken for slowness. */
-    KS_TRY(presenter_open(&screen->presenter, app, pane->source, VK_PRESENT_MODE_MAILBOX_KHR));
+    const presenter_desc desc = {pane->source, pane->size, VK_PRESENT_MODE_MAILBOX_KHR,
+                                 .frugal = true};
+    KS_TRY(presenter_open(&screen->presenter, app, &desc));
     KS_TRY(ks_renderer_create(&app->env.host, &screen->presenter.device.desc, &screen->renderer));
     return app_tuning_load(app, &screen->presenter.device, screen->renderer);
 }

@@ -69,7 +69,9 @@ static ks_result run_loop(app_viewer *viewer) {
     const double cap = frame_cap(viewer);
     app_pacer pacer = pacer_start(cap, app_now());
     double next_watch = 0;
-    while (!glfwWindowShouldClose(viewer->window) && !viewer->presenter.chain.gone) {
+    while (!glfwWindowShouldClose(viewer->window)) {
+        if (viewer->presenter.chain.gone)
+            return KS_FAIL(&viewer->env, KS_ERROR_VULKAN, "the driver lost the window's surface");
         if (app_now() >= next_watch) {
             viewer_watch_scene(viewer);
             watch_shaders(viewer);
@@ -99,11 +101,13 @@ static ks_result write_picture(app_viewer *viewer) {
 static ks_result open_presenter(app_viewer *viewer) {
     static const VkPresentModeKHR modes[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_MAILBOX_KHR,
                                              VK_PRESENT_MODE_IMMEDIATE_KHR};
-    const VkPresentModeKHR mode = modes[viewer->app->options.present];
+    const presenter_desc desc =
+        window_presenter(viewer->window, modes[viewer->app->options.present]);
     app_presenter *presenter = &viewer->presenter;
-    KS_TRY(presenter_open(presenter, viewer->app, window_surface(viewer->window), mode));
-    if (presenter->chain.mode != mode)
-        ks_log(&viewer->env, KS_LOG_WARNING, "this window lacks that --present mode; using fifo");
+    KS_TRY(presenter_open(presenter, viewer->app, &desc));
+    if (presenter->chain.mode != desc.mode)
+        ks_log(&viewer->env, KS_LOG_WARNING, "this window lacks that --present mode; using %s",
+               swapchain_mode_name(&presenter->chain));
     KS_TRY(ks_renderer_create(&viewer->env.host, &presenter->device.desc, &viewer->renderer));
     return app_tuning_load(viewer->app, &presenter->device, viewer->renderer);
 }

@@ -1,21 +1,82 @@
 #include "app/window/presenter.h"
 
+#include <string.h>
+
 /* A hidden window may get no image until it is shown, and its events must still be heard. */
 #define ACQUIRE_TIMEOUT_NS 100000000
 
-ks_result presenter_open(app_presenter *presenter, app_state *app, surface_source source,
-                         VkPresentModeKHR mode) {
-    *presenter = (app_presenter){0};
-    ks_device *device = &presenter->device;
-    KS_TRY(ks_device_open_instance(device, &app->env, app->options.validate, source.extensions,
-                                   source.extension_count));
+static ks_device driver_holder; /* see presenter_unload_drivers */
+
+bool surface_is_wayland(const surface_source *source) {
+    for (uint32_t i = 0; i < source->extension_count; i++)
+        if (strcmp(source->extensions[i], "VK_KHR_wayland_surface") == 0)
+            return true;
+    return false;
+}
+
+static void close_surface(app_presenter *presenter) {
+    const ks_device *device = &presenter->device;
+    if (presenter->surface) {
+        PFN_vkDestroySurfaceKHR destroy = KS_INSTANCE_FUNCTION(device, DestroySurfaceKHR);
+        destroy(device->desc.instance, presenter->surface, NULL);
+    }
+    presenter->surface = VK_NULL_HANDLE;
+}
+
+/* Replaces the one that it has, which a device that failed may have lost. */
+static ks_result open_surface(app_presenter *presenter, const surface_source *source) {
+    close_surface(presenter);
     VkSurfaceKHR surface;
-    KS_TRY(ks_vk_result(&app->env, source.create(source.window, device, &surface),
+    KS_TRY(ks_vk_result(presenter->device.env,
+                        source->create(source->window, &presenter->device, &surface),
                         "creating the window's surface"));
     presenter->surface = surface;
-    KS_TRY(app_device_choose(app, device, surface));
-    KS_TRY(ks_queue_init(&presenter->queue, device, PRESENTER_FRAMES, app_shaders));
-    KS_TRY(swapchain_init(&presenter->chain, &presenter->queue, surface, mode));
+    return KS_OK;
+}
+
+static ks_result open_chain(app_presenter *presenter, const presenter_desc *desc) {
+    app_swapchain *chain = &presenter->chain;
+    KS_TRY(ks_queue_init(&presenter->queue, &presenter->device, PRESENTER_FRAMES, app_shaders));
+    KS_TRY(swapchain_init(chain, &presenter->queue, presenter->surface, desc->mode));
+    presenter->size = desc->size;
+    if (!chain->gone && desc->size.width && desc->size.height)
+        KS_TRY(swapchain_resize(chain, desc->size));
+    if (chain->gone)
+        return KS_FAIL(presenter->device.env, KS_ERROR_VULKAN,
+                       "the driver lost the window's surface");
+    return KS_OK;
+}
+
+static void close_chain(app_presenter *presenter) {
+    swapchain_destroy(&presenter->chain);
+    ks_queue_destroy(&presenter->queue);
+    presenter->queue = (ks_queue){0};
+}
+
+/* A GPU that does not drive the display may claim to support a surface, and then fail on it. */
+static ks_result open_device(app_presenter *presenter, app_state *app, const presenter_desc *desc) {
+    ks_device *device = &presenter->device;
+    KS_TRY(open_surface(presenter, &desc->source));
+    for (;;) {
+        KS_TRY(app_device_choose(app, device, presenter->surface));
+        const ks_result result = open_chain(presenter, desc);
+        if (result == KS_OK || result == KS_ERROR_DEVICE_LOST || app->options.device)
+            return result;
+        close_chain(presenter);
+        KS_TRY(open_surface(presenter, &desc->source));
+        if (!ks_device_pass_over(device, presenter->surface))
+            return result;
+        ks_log(&app->env, KS_LOG_WARNING, "device %u cannot draw to this window; trying another",
+               device->chosen);
+    }
+}
+
+ks_result presenter_open(app_presenter *presenter, app_state *app, const presenter_desc *desc) {
+    *presenter = (app_presenter){.on_wayland = surface_is_wayland(&desc->source)};
+    KS_TRY(ks_device_open_instance(&presenter->device, &app->env, app->options.validate,
+                                   desc->source.extensions, desc->source.extension_count));
+    presenter->device.frugal = desc->frugal;
+    KS_TRY(open_device(presenter, app, desc));
     for (size_t i = 0; i < PRESENTER_FRAMES; i++)
         KS_TRY(swapchain_create_semaphore(&presenter->chain, &presenter->acquired[i]));
     return KS_OK;
@@ -33,15 +94,18 @@ ks_result presenter_close(app_presenter *presenter, ks_result result) {
     for (size_t i = 0; i < PRESENTER_FRAMES; i++)
         if (presenter->acquired[i])
             presenter->chain.vk.DestroySemaphore(device->desc.device, presenter->acquired[i], NULL);
-    swapchain_destroy(&presenter->chain);
-    ks_queue_destroy(&presenter->queue);
-    if (presenter->surface) {
-        PFN_vkDestroySurfaceKHR destroy = KS_INSTANCE_FUNCTION(device, DestroySurfaceKHR);
-        destroy(device->desc.instance, presenter->surface, NULL);
-    }
+    close_chain(presenter);
+    close_surface(presenter);
+    /* On Wayland it is the other way round: a driver may use the connection as it ends. */
+    if (!presenter->on_wayland && !driver_holder.desc.instance)
+        ks_device_bequeath(device, &driver_holder);
     result = app_device_close(device, result);
     *presenter = (app_presenter){0};
     return result;
+}
+
+void presenter_unload_drivers(void) {
+    ks_device_close(&driver_holder);
 }
 
 ks_result presenter_begin(app_presenter *presenter, VkExtent2D size, presenter_frame *frame) {

@@ -24,6 +24,15 @@ typedef struct surface_source {
     void *window;
 } surface_source;
 
+bool surface_is_wayland(const surface_source *source);
+
+typedef struct presenter_desc {
+    surface_source source;
+    VkExtent2D size;       /* of the window now */
+    VkPresentModeKHR mode; /* see swapchain_init; chain.mode says what it got */
+    bool frugal;           /* prefer the display's GPU to the fastest */
+} presenter_desc;
+
 typedef struct app_presenter {
     ks_device device; /* its desc is ready for ks_renderer_create */
     ks_queue queue;
@@ -31,6 +40,7 @@ typedef struct app_presenter {
     app_swapchain chain;
     VkExtent2D size; /* of the window, when the swapchain was made */
     VkSemaphore acquired[PRESENTER_FRAMES];
+    bool on_wayland;
 } app_presenter;
 
 typedef struct presenter_frame {
@@ -39,20 +49,24 @@ typedef struct presenter_frame {
     uint32_t index;
 } presenter_frame;
 
-/* Opens the device that the options ask for, with app_shaders. FIFO stands in for a mode that the
- * surface lacks: see chain.mode. The presenter must not move, and the window must outlive it. */
-ks_result presenter_open(app_presenter *presenter, app_state *app, surface_source source,
-                         VkPresentModeKHR mode);
+/* Opens the device that the options ask for, with app_shaders. If they name none, it takes the best
+ * that can make a swapchain. The presenter must not move, and the window must outlive it. */
+ks_result presenter_open(app_presenter *presenter, app_state *app, const presenter_desc *desc);
 
 /* Returns as app_device_close does. Safe after a failure, zeroed, or twice. */
 ks_result presenter_close(app_presenter *presenter, ks_result result);
+
+/* To be called after the connection to the window system has been closed. NVIDIA's driver leaves a
+ * hook for XCloseDisplay to call, and the loader unloads a driver with the last instance. So on X11
+ * the instance of the first presenter to close lives on until this call. */
+void presenter_unload_drivers(void);
 
 /* Waits until no frame is running, as a renderer needs before it is destroyed. Always safe. */
 void presenter_idle(app_presenter *presenter);
 
 /* Starts a frame for a window of `size` pixels; the target's extent has the last word. The target
  * is null, and no frame has begun, if the window has no area, is changing, yields no image for a
- * while, or has gone (see chain.gone). */
+ * while, or has lost its surface (see chain.gone). */
 ks_result presenter_begin(app_presenter *presenter, VkExtent2D size, presenter_frame *frame);
 
 /* Submits the frame and shows it. Returns the first failure in frame->cmd, after which the

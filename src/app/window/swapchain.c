@@ -35,10 +35,17 @@ static ks_result choose_mode(app_swapchain *chain, VkPresentModeKHR wanted) {
     KS_TRY(SWAPCHAIN_VK(chain, GetPhysicalDeviceSurfacePresentModesKHR,
                         chain->gpu->desc.physical_device, chain->surface, &count, modes));
     chain->mode = VK_PRESENT_MODE_FIFO_KHR;
-    for (uint32_t i = 0; i < count; i++)
-        if (modes[i] == wanted)
-            chain->mode = wanted;
+    for (uint32_t i = 0; i < count && chain->mode != wanted; i++)
+        if (modes[i] == wanted ||
+            (modes[i] == VK_PRESENT_MODE_MAILBOX_KHR && wanted == VK_PRESENT_MODE_IMMEDIATE_KHR))
+            chain->mode = modes[i];
     return KS_OK;
+}
+
+const char *swapchain_mode_name(const app_swapchain *chain) {
+    return chain->mode == VK_PRESENT_MODE_IMMEDIATE_KHR ? "immediate"
+           : chain->mode == VK_PRESENT_MODE_MAILBOX_KHR ? "mailbox"
+                                                        : "fifo";
 }
 
 ks_result swapchain_init(app_swapchain *chain, ks_queue *queue, VkSurfaceKHR surface,

@@ -32,12 +32,16 @@ typedef struct app_swapchain {
     VkSwapchainKHR handle;
     KS_ARRAY(swapchain_image) images; /* none while the window has no area */
     bool stale;                       /* it no longer suits the window */
-    bool gone;                        /* the window was destroyed */
+    bool gone;                        /* the surface is lost, as when its window is destroyed */
 } app_swapchain;
 
-/* Chooses a format, and `mode` or else FIFO. There are no images until the first resize. */
+/* Chooses a format and a mode. If the surface lacks `mode`, MAILBOX stands in for IMMEDIATE, and
+ * FIFO for either. There are no images until the first resize. */
 ks_result swapchain_init(app_swapchain *chain, ks_queue *queue, VkSurfaceKHR surface,
                          VkPresentModeKHR mode);
+
+/* As --present spells it. */
+const char *swapchain_mode_name(const app_swapchain *chain);
 
 /* The device must be idle. Safe after a failure, or zeroed. */
 void swapchain_destroy(app_swapchain *chain);

@@ -23,17 +23,18 @@ ks_result window_open(const ks_env *env, const char *title, VkExtent2D size, boo
 void window_close(GLFWwindow *window) {
     if (window)
         glfwTerminate();
+    presenter_unload_drivers();
 }
 
 static VkResult create_surface(void *window, const ks_device *device, VkSurfaceKHR *surface) {
     return glfwCreateWindowSurface(device->desc.instance, window, NULL, surface);
 }
 
-surface_source window_surface(GLFWwindow *window) {
+presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode) {
     /* With no driver there are no extensions, and opening the instance says what to install. */
     surface_source source = {.create = create_surface, .window = window};
     source.extensions = glfwGetRequiredInstanceExtensions(&source.extension_count);
-    return source;
+    return (presenter_desc){source, window_size(window), .mode = mode};
 }
 
 VkExtent2D window_size(GLFWwindow *window) {

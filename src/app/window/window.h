@@ -11,9 +11,11 @@
  * `scaled`, the size grows with the monitor's content scale. */
 ks_result window_open(const ks_env *env, const char *title, VkExtent2D size, bool scaled,
                       GLFWwindow **window);
+
+/* Its presenter must have been closed. */
 void window_close(GLFWwindow *window);
 
-surface_source window_surface(GLFWwindow *window);
+presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode);
 
 /* In pixels; zero while it is minimised. */
 VkExtent2D window_size(GLFWwindow *window);
