@@ -58,6 +58,8 @@ static ks_result begin_frame(const trial *turn, presenter_frame *frame) {
         if (glfwWindowShouldClose(window->handle) || window->presenter.chain.gone)
             return KS_FAIL(&turn->app->env, KS_ERROR_NOT_FOUND, "the window was closed");
         KS_TRY(presenter_begin(&window->presenter, extent, frame));
+        if (!extent.width || presenter_is_hidden(&window->presenter))
+            glfwWaitEventsTimeout(0.1);
     } while (!frame->target && app_now() - begun < PATIENCE);
     if (!frame->target || frame->target->extent.width != size.width ||
         frame->target->extent.height != size.height)

@@ -81,6 +81,8 @@ const app_option app_option_table[] = {
      .help = "Seconds for each scene."},
     {"density", "X", APP_SAVER, FIELD(APP_NUMBER, density), .min = 0.01, .max = 100, .initial = "1",
      .help = "Multiply the numbers of wandering trails, of points and of gears in fields."},
+    {"display-rate", NULL, APP_SAVER, FIELD(APP_FLAG, display_rate),
+     .help = "Draw at the display's refresh rate, or at --max-fps if that is given and lower."},
     {"seed", "N", APP_SAVER, FIELD(APP_INTEGER, seed), .min = 1, .max = UINT32_MAX,
      .help = "Make the same choices on every run."},
     {"report", "S", APP_SAVER, FIELD(APP_NUMBER, report), .min = 0.01, .max = 1e9,

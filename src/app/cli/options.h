@@ -46,7 +46,7 @@ typedef struct app_options {
     const char *json, *csv, *html;
     double threshold; /* percent */
 
-    bool root;
+    bool root, display_rate;
     uint32_t window_id, seed;
     double hold, density, report;
 } app_options;

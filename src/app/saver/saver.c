@@ -34,10 +34,22 @@ static void dismiss(int number) {
     dismissed = true;
 }
 
+/* On Wayland, Xfce's daemon passes a token for libwlembed in place of a window's id.
+ * Windows of the saver's own would lie under its lock screen, or over its settings. */
+static bool is_embedding_token(const char *text) {
+    char *end;
+    const bool is_id = strtoull(text, &end, 0) <= UINT32_MAX && !*end;
+    return !is_id && getenv("WAYLAND_DISPLAY");
+}
+
 static ks_result open_stage(app_saver *saver) {
     app_state *app = saver->app;
     const char *named = getenv("XSCREENSAVER_WINDOW");
     if (!app->options.window_id && named && *named) {
+        if (is_embedding_token(named))
+            return KS_FAIL(&app->env, KS_ERROR_UNSUPPORTED,
+                           "this host embeds its savers by a Wayland protocol of its own, which "
+                           "Kiseki lacks; start \"kiseki saver\" from swayidle instead");
         static const app_option variable = {"window-id (from XSCREENSAVER_WINDOW)", .min = 1,
                                             .max = UINT32_MAX, .type = APP_INTEGER,
                                             .offset = offsetof(app_options, window_id)};
@@ -60,9 +72,28 @@ static uint32_t visible_side(const app_stage *stage) {
     return side;
 }
 
+/* The place of the first screen that is open, or 0. The first monitor may have been unplugged. */
+static size_t first_screen(const app_saver *saver) {
+    for (size_t i = 0; i < saver->stage->pane_count; i++)
+        if (saver->screens[i].renderer)
+            return i;
+    return 0;
+}
+
+/* Frames a second; 0 is no cap. Of several displays, the fastest sets the rate. */
+static double frame_cap(const app_saver *saver) {
+    const app_options *options = &saver->app->options;
+    double refresh = 0;
+    for (size_t i = 0; options->display_rate && i < saver->stage->pane_count; i++)
+        refresh = fmax(refresh, saver->stage->panes[i].refresh);
+    if (refresh > 0)
+        return options->max_fps > 0 ? fmin(refresh, options->max_fps) : refresh;
+    return isnan(options->max_fps) ? DEFAULT_FPS : options->max_fps;
+}
+
 /* FIFO may wait for the display, so only a miss of the default rate is the device's. */
 static double budget_of(const app_saver *saver) {
-    const bool waits = saver->screens->presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
+    const bool waits = saver->screens[first_screen(saver)].presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
     return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);
 }
 
@@ -128,21 +159,35 @@ static ks_result recover(app_saver *saver, ks_result failure) {
     return KS_OK;
 }
 
+/* Keeps up with monitors that go or change their rate. A new one gets its screen when it is drawn. */
+static ks_result follow_monitors(app_saver *saver) {
+    app_stage *stage = saver->stage;
+    for (size_t i = 0; i < stage->pane_count; i++)
+        if (stage->panes[i].unplugged) {
+            KS_TRY(screen_close(&saver->screens[i], KS_OK));
+            stage->release(stage, i);
+        }
+    saver->pacer.period = pacer_period(frame_cap(saver));
+    return KS_OK;
+}
+
 static ks_result play(app_saver *saver) {
-    const app_options *options = &saver->app->options;
     app_stage *stage = saver->stage;
     const double now = app_now();
-    saver->pacer = pacer_start(isnan(options->max_fps) ? DEFAULT_FPS : options->max_fps, now);
-    saver->report = (saver_report){.period = options->report, .start = now, .last = now};
+    saver->pacer = pacer_start(frame_cap(saver), now);
+    saver->report = (saver_report){.period = saver->app->options.report, .start = now, .last = now};
     stage->wait(stage, 0);
     while (!stage->over && !dismissed && !app_is_interrupted()) {
+        KS_TRY(follow_monitors(saver));
         const uint32_t side = visible_side(stage);
         if (side && pacer_delay(&saver->pacer, app_now()) == 0) {
             const ks_result result = draw_frame(saver, side);
             if (result != KS_OK)
                 KS_TRY(recover(saver, result));
         }
-        report_update(&saver->report, &saver->show, saver->screens, stage->pane_count);
+        const size_t first = first_screen(saver);
+        report_update(&saver->report, &saver->show, saver->screens + first,
+                      stage->pane_count - first);
         stage->wait(stage,
                     fmin(side ? pacer_delay(&saver->pacer, app_now()) : HUGE_VAL, IDLE_PERIOD));
     }

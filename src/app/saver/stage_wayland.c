@@ -24,10 +24,14 @@ ks_result stage_open_wayland(const ks_host *host, app_stage **base) {
 
 typedef struct wayland_window {
     struct wayland_stage *stage;
+    uint32_t name; /* of its output, in the registry */
     struct wl_output *output;
-    struct wl_surface *surface;
+    struct wl_surface *surface; /* this and the next two are null until the output is covered */
+    struct xdg_surface *role;
+    struct xdg_toplevel *toplevel;
     struct wl_callback *frame; /* pending until the compositor wants another */
     int32_t width, height, scale;
+    int32_t millihertz;
     bool configured;
 } wayland_window;
 
@@ -37,8 +41,8 @@ typedef struct wayland_stage {
     struct wl_compositor *compositor;
     struct xdg_wm_base *shell;
     wayland_window windows[STAGE_MAX_PANES];
-    double pointer[2];        /* where it entered */
-    KS_ARRAY(void *) proxies; /* every object but the frame callbacks, oldest first */
+    double pointer[2]; /* where it rests; NaN from a change of an output until its next move */
+    KS_ARRAY(void *) proxies; /* every object but those of the windows, oldest first */
 } wayland_stage;
 
 typedef struct wayland_event {
@@ -69,12 +73,16 @@ static bool is(const wayland_event *event, const char *name) {
     return strcmp(event->name, name) == 0;
 }
 
-/* Takes charge of a new object, whose events go to `handler` unless that is null. */
-static void *keep(wayland_stage *stage, void *proxy, const wayland_handler *handler, void *user) {
+/* Sends a new object's events to `handler`. */
+static void *hear(void *proxy, const wayland_handler *handler, void *user) {
+    wl_proxy_add_dispatcher(proxy, dispatch, handler, user);
+    return proxy;
+}
+
+/* Takes charge of an object that lasts as long as the stage. */
+static void *keep(wayland_stage *stage, void *proxy) {
     if (KS_RESERVE(&stage->base.env, stage->proxies, stage->proxies.count + 1) == KS_OK)
         stage->proxies.items[stage->proxies.count++] = proxy;
-    if (handler)
-        wl_proxy_add_dispatcher(proxy, dispatch, handler, user);
     return proxy;
 }
 
@@ -86,9 +94,12 @@ HANDLER(on_pointer) {
         stage->pointer[0] = wl_fixed_to_double(arguments[2].f);
         stage->pointer[1] = wl_fixed_to_double(arguments[3].f);
     } else if (is(event, "motion")) {
-        stage->base.over |=
-            hypot(wl_fixed_to_double(arguments[1].f) - stage->pointer[0],
-                  wl_fixed_to_double(arguments[2].f) - stage->pointer[1]) > STAGE_NUDGE;
+        const double x = wl_fixed_to_double(arguments[1].f), y = wl_fixed_to_double(arguments[2].f);
+        if (isnan(stage->pointer[0])) {
+            stage->pointer[0] = x;
+            stage->pointer[1] = y;
+        }
+        stage->base.over |= hypot(x - stage->pointer[0], y - stage->pointer[1]) > STAGE_NUDGE;
     }
     stage->base.over |= is(event, "button") || is(event, "axis");
 }
@@ -106,11 +117,11 @@ HANDLER(on_seat) {
     wayland_stage *stage = event->user;
     const uint32_t devices = event->arguments[0].u;
     if (devices & WL_SEAT_CAPABILITY_POINTER)
-        keep(stage, wl_seat_get_pointer(event->object), &on_pointer, stage);
+        hear(keep(stage, wl_seat_get_pointer(event->object)), &on_pointer, stage);
     if (devices & WL_SEAT_CAPABILITY_KEYBOARD)
-        keep(stage, wl_seat_get_keyboard(event->object), &on_key_or_touch, stage);
+        hear(keep(stage, wl_seat_get_keyboard(event->object)), &on_key_or_touch, stage);
     if (devices & WL_SEAT_CAPABILITY_TOUCH)
-        keep(stage, wl_seat_get_touch(event->object), &on_key_or_touch, stage);
+        hear(keep(stage, wl_seat_get_touch(event->object)), &on_key_or_touch, stage);
 }
 
 HANDLER(on_ping) {
@@ -121,6 +132,10 @@ HANDLER(on_output) {
     wayland_window *window = event->user;
     if (is(event, "scale"))
         window->scale = KS_MAX(event->arguments[0].i, 1);
+    else if (is(event, "mode") && event->arguments[0].u & WL_OUTPUT_MODE_CURRENT)
+        window->millihertz = KS_MAX(event->arguments[3].i, 0);
+    else if (is(event, "done")) /* A new mode, scale or place moves the surface under the pointer. */
+        window->stage->pointer[0] = NAN;
 }
 
 HANDLER(on_toplevel) {
@@ -151,26 +166,6 @@ static void *bind_global(const wayland_event *event, const struct wl_interface *
     return wl_registry_bind(event->object, event->arguments[0].u, interface, version);
 }
 
-HANDLER(on_registry) {
-    wayland_stage *stage = event->user;
-    if (!is(event, "global"))
-        return;
-    const bool has_room = stage->base.pane_count < STAGE_MAX_PANES && !stage->windows[0].surface;
-    void *made;
-    if ((made = bind_global(event, &wl_compositor_interface, 3))) {
-        stage->compositor = keep(stage, made, NULL, NULL);
-    } else if ((made = bind_global(event, &xdg_wm_base_interface, 1))) {
-        stage->shell = keep(stage, made, &on_ping, stage);
-    } else if ((made = bind_global(event, &wl_seat_interface, 1))) {
-        keep(stage, made, &on_seat, stage);
-    } else if (has_room && (made = bind_global(event, &wl_output_interface, 2))) {
-        wayland_window *window = &stage->windows[stage->base.pane_count++];
-        /* The size stands only if the compositor leaves the choice to us. */
-        *window = (wayland_window){.stage = stage, .width = 1280, .height = 720, .scale = 1};
-        window->output = keep(stage, made, &on_output, window);
-    }
-}
-
 static VkResult create_surface(void *user, const ks_device *device, VkSurfaceKHR *surface) {
     const wayland_window *window = user;
     const VkWaylandSurfaceCreateInfoKHR info = {
@@ -182,21 +177,81 @@ static VkResult create_surface(void *user, const ks_device *device, VkSurfaceKHR
                                                                  surface);
 }
 
-static void cover(wayland_stage *stage, size_t index) {
+static void add_output(wayland_stage *stage, struct wl_output *output, uint32_t name) {
     static const char *const extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME,
                                              VK_KHR_WAYLAND_SURFACE_EXTENSION_NAME};
+    stage_pane *pane = stage_claim_pane(&stage->base);
+    if (!pane) {
+        wl_output_destroy(output);
+        return;
+    }
+    wayland_window *window = &stage->windows[pane - stage->base.panes];
+    /* The size stands only if the compositor leaves the choice to us. */
+    *window = (wayland_window){stage, name, hear(output, &on_output, window), .width = 1280,
+                               .height = 720, .scale = 1};
+    pane->source = (surface_source){extensions, KS_COUNT(extensions), create_surface, window,
+                                    .wayland_display = stage->display};
+}
+
+HANDLER(on_registry) {
+    wayland_stage *stage = event->user;
+    const uint32_t name = event->arguments[0].u;
+    void *made;
+    if (is(event, "global_remove")) {
+        for (size_t i = 0; i < stage->base.pane_count; i++)
+            stage->base.panes[i].unplugged |=
+                stage->windows[i].output && stage->windows[i].name == name;
+    } else if ((made = bind_global(event, &wl_compositor_interface, 3))) {
+        stage->compositor = keep(stage, made);
+    } else if ((made = bind_global(event, &xdg_wm_base_interface, 1))) {
+        stage->shell = hear(keep(stage, made), &on_ping, stage);
+    } else if ((made = bind_global(event, &wl_seat_interface, 1))) {
+        hear(keep(stage, made), &on_seat, stage);
+    } else if ((made = bind_global(event, &wl_output_interface, 2))) {
+        add_output(stage, made, name);
+    }
+}
+
+static void cover(wayland_stage *stage, size_t index) {
     wayland_window *window = &stage->windows[index];
-    window->surface = keep(stage, wl_compositor_create_surface(stage->compositor), NULL, NULL);
-    struct xdg_surface *role = keep(
-        stage, xdg_wm_base_get_xdg_surface(stage->shell, window->surface), &on_configure, window);
-    struct xdg_toplevel *toplevel =
-        keep(stage, xdg_surface_get_toplevel(role), &on_toplevel, window);
-    xdg_toplevel_set_title(toplevel, "Kiseki");
-    xdg_toplevel_set_app_id(toplevel, "kiseki-saver");
-    xdg_toplevel_set_fullscreen(toplevel, window->output);
+    window->surface = wl_compositor_create_surface(stage->compositor);
+    window->role =
+        hear(xdg_wm_base_get_xdg_surface(stage->shell, window->surface), &on_configure, window);
+    window->toplevel = hear(xdg_surface_get_toplevel(window->role), &on_toplevel, window);
+    xdg_toplevel_set_title(window->toplevel, "Kiseki");
+    xdg_toplevel_set_app_id(window->toplevel, "kiseki-saver");
+    xdg_toplevel_set_fullscreen(window->toplevel, window->output);
     wl_surface_commit(window->surface);
-    stage->base.panes[index].source =
-        (surface_source){extensions, KS_COUNT(extensions), create_surface, window};
+    stage->base.panes[index].source.wayland_surface = window->surface;
+}
+
+/* Left alone, the window would be moved to another output, on top of the one that is there. */
+static void release_pane(app_stage *base, size_t pane) {
+    wayland_window *window = &((wayland_stage *)base)->windows[pane];
+    if (window->frame)
+        wl_callback_destroy(window->frame);
+    if (window->surface) {
+        xdg_toplevel_destroy(window->toplevel);
+        xdg_surface_destroy(window->role);
+        wl_surface_destroy(window->surface);
+    }
+    if (window->output)
+        wl_output_destroy(window->output);
+    *window = (wayland_window){0};
+    base->panes[pane] = (stage_pane){0};
+}
+
+static void update_pane(wayland_stage *stage, size_t index) {
+    const wayland_window *window = &stage->windows[index];
+    stage_pane *pane = &stage->base.panes[index];
+    if (!window->surface && !pane->unplugged)
+        cover(stage, index);
+    pane->size = (VkExtent2D){(uint32_t)(window->width * window->scale),
+                              (uint32_t)(window->height * window->scale)};
+    pane->refresh = window->millihertz / 1000.0;
+    pane->visible = window->configured && !window->frame && !pane->unplugged;
+    if (pane->visible) /* It takes effect with the next picture, of that size. */
+        wl_surface_set_buffer_scale(window->surface, window->scale);
 }
 
 static void wait_for_events(app_stage *base, double seconds) {
@@ -211,29 +266,22 @@ static void wait_for_events(app_stage *base, double seconds) {
             wl_display_cancel_read(display);
     }
     base->over |= wl_display_dispatch_pending(display) < 0;
-    for (size_t i = 0; i < base->pane_count; i++) {
-        const wayland_window *window = &stage->windows[i];
-        base->panes[i].size = (VkExtent2D){(uint32_t)(window->width * window->scale),
-                                           (uint32_t)(window->height * window->scale)};
-        base->panes[i].visible = window->configured && !window->frame;
-        if (base->panes[i].visible) /* It takes effect with the next picture, of that size. */
-            wl_surface_set_buffer_scale(window->surface, window->scale);
-    }
+    for (size_t i = 0; i < base->pane_count; i++)
+        if (!stage_is_vacant(&base->panes[i]))
+            update_pane(stage, i);
 }
 
 /* A compositor does not answer for a surface that nobody can see, which is how the saver idles. */
 static void ask_for_frame(app_stage *base, size_t pane) {
     wayland_window *window = &((wayland_stage *)base)->windows[pane];
-    window->frame = wl_surface_frame(window->surface);
-    wl_proxy_add_dispatcher((struct wl_proxy *)window->frame, dispatch, &on_frame, window);
+    window->frame = hear(wl_surface_frame(window->surface), &on_frame, window);
     wl_surface_commit(window->surface);
 }
 
 static void close_stage(app_stage *base) {
     wayland_stage *stage = (wayland_stage *)base;
     for (size_t i = 0; i < base->pane_count; i++)
-        if (stage->windows[i].frame)
-            wl_callback_destroy(stage->windows[i].frame);
+        release_pane(base, i);
     while (stage->proxies.count)
         wl_proxy_destroy(stage->proxies.items[--stage->proxies.count]);
     ks_free(&base->env, stage->proxies.items);
@@ -255,14 +303,13 @@ ks_result stage_open_wayland(const ks_host *host, app_stage **base) {
     stage->display = display;
     stage->base.wait = wait_for_events;
     stage->base.presented = ask_for_frame;
+    stage->base.release = release_pane;
     stage->base.close = close_stage;
-    keep(stage, wl_display_get_registry(display), &on_registry, stage);
-    if (wl_display_roundtrip(display) < 0 || !stage->compositor || !stage->shell ||
-        !stage->base.pane_count)
+    hear(keep(stage, wl_display_get_registry(display)), &on_registry, stage);
+    if (wl_display_roundtrip(display) < 0 || !stage->compositor || !stage->shell)
         return KS_FAIL(&stage->base.env, KS_ERROR_UNSUPPORTED,
-                       "the Wayland compositor has no output, or lacks xdg-shell");
-    for (size_t i = 0; i < stage->base.pane_count; i++)
-        cover(stage, i);
+                       "the Wayland compositor lacks xdg-shell");
+    wait_for_events(*base, 0); /* which covers the outputs that are there already */
     return KS_OK;
 }
 

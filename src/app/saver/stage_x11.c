@@ -6,13 +6,16 @@
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/extensions/XInput2.h>
-#include <X11/extensions/Xrandr.h>
 #include <X11/extensions/dpms.h>
 #include <vulkan/vulkan_xlib.h>
 
+#include "app/saver/stage_randr.h"
+
 typedef struct x11_window {
     Display *display;
-    Window id;
+    Window id;     /* the host's, or one of our own that covers a monitor */
+    Window canvas; /* what is drawn in: `id`, or a child that fills it */
+    Atom monitor;  /* the name of the one that it covers */
     bool obscured;
 } x11_window;
 
@@ -20,9 +23,14 @@ typedef struct x11_stage {
     app_stage base;
     Display *display;
     x11_window windows[STAGE_MAX_PANES];
-    int input_opcode; /* of XInput, if it reports every key to us */
-    int pointer[2];   /* where it rested at the start */
-    Window focus;     /* to give back */
+    x11_layout layout;
+    bool alone;            /* there is no host, so it covers the monitors itself */
+    bool rearranged;       /* the monitors have changed since the layout was read */
+    bool pointer_has_left; /* it is further than a nudge from `pointer` */
+    int input_opcode;      /* of XInput, if it reports every key to us */
+    int pointer[2];        /* where it rested at the start, or when the monitors last changed */
+    Cursor cursor;
+    Window focus; /* to give back */
     int focus_revert;
 } x11_stage;
 
@@ -38,22 +46,101 @@ static VkResult create_surface(void *user, const ks_device *device, VkSurfaceKHR
     const VkXlibSurfaceCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR,
         .dpy = window->display,
-        .window = window->id,
+        .window = window->canvas,
     };
     return KS_INSTANCE_FUNCTION(device, CreateXlibSurfaceKHR)(device->desc.instance, &info, NULL,
                                                               surface);
 }
 
-static void add_pane(x11_stage *stage, Window id) {
+static void fill_pane(x11_stage *stage, stage_pane *pane, x11_window window) {
     static const char *const extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME,
                                              VK_KHR_XLIB_SURFACE_EXTENSION_NAME};
-    const size_t index = stage->base.pane_count++;
-    stage->windows[index] = (x11_window){.display = stage->display, .id = id};
-    stage->base.panes[index].source =
-        (surface_source){extensions, KS_COUNT(extensions), create_surface, &stage->windows[index]};
+    x11_window *kept = &stage->windows[pane - stage->base.panes];
+    *kept = window;
+    pane->source =
+        (surface_source){extensions, KS_COUNT(extensions), create_surface, .window = kept};
+}
+
+/* The window manager is left out: it might add a frame, or take this for a film and stay awake. */
+static void cover(x11_stage *stage, const x11_monitor *monitor) {
+    Display *display = stage->display;
+    stage_pane *pane = stage_claim_pane(&stage->base);
+    if (!pane)
+        return;
+    XSetWindowAttributes attributes = {
+        .background_pixel = BlackPixel(display, DefaultScreen(display)),
+        .override_redirect = True,
+        .event_mask = VisibilityChangeMask | PointerMotionMask | ButtonPressMask |
+                      (stage->input_opcode ? 0 : KeyPressMask),
+        .cursor = stage->cursor,
+    };
+    const x11_area area = monitor->area;
+    const Window id =
+        XCreateWindow(display, DefaultRootWindow(display), area.x, area.y, (unsigned)area.width,
+                      (unsigned)area.height, 0, CopyFromParent, InputOutput, CopyFromParent,
+                      CWBackPixel | CWOverrideRedirect | CWEventMask | CWCursor, &attributes);
+    XStoreName(display, id, "Kiseki");
+    XMapRaised(display, id);
+    fill_pane(stage, pane, (x11_window){display, id, id, .monitor = monitor->name});
+}
+
+/* Moves each window to where its monitor now is, and opens one on each monitor that is new. */
+static void cover_monitors(x11_stage *stage) {
+    const x11_layout *layout = &stage->layout;
+    bool covered[STAGE_MAX_PANES] = {0};
+    for (size_t i = 0; i < stage->base.pane_count; i++) {
+        stage_pane *pane = &stage->base.panes[i];
+        if (stage_is_vacant(pane) || pane->unplugged)
+            continue;
+        size_t m = 0;
+        while (m < layout->monitor_count &&
+               (covered[m] || layout->monitors[m].name != stage->windows[i].monitor))
+            m++;
+        pane->unplugged = m == layout->monitor_count;
+        if (pane->unplugged)
+            continue;
+        const x11_area area = layout->monitors[m].area;
+        XMoveResizeWindow(stage->display, stage->windows[i].id, area.x, area.y,
+                          (unsigned)area.width, (unsigned)area.height);
+        covered[m] = true;
+    }
+    for (size_t m = 0; m < layout->monitor_count; m++)
+        if (!covered[m])
+            cover(stage, &layout->monitors[m]);
+}
+
+/* So that the key which ends the saver is not typed into the window beneath. */
+static void take_focus(x11_stage *stage) {
+    for (size_t i = 0; i < stage->base.pane_count; i++)
+        if (stage->windows[i].id && !stage->base.panes[i].unplugged) {
+            XSetInputFocus(stage->display, stage->windows[i].id, RevertToPointerRoot, CurrentTime);
+            return;
+        }
+}
+
+static void release_pane(app_stage *base, size_t pane) {
+    x11_stage *stage = (x11_stage *)base;
+    Window focus;
+    int revert;
+    XGetInputFocus(stage->display, &focus, &revert);
+    if (focus == stage->windows[pane].id) /* and not a locker's */
+        take_focus(stage);
+    XDestroyWindow(stage->display, stage->windows[pane].id);
+    stage->windows[pane] = (x11_window){0};
+    base->panes[pane] = (stage_pane){0};
+}
+
+static void note_pointer(x11_stage *stage) {
+    Window root, child;
+    int x, y;
+    unsigned buttons;
+    XQueryPointer(stage->display, DefaultRootWindow(stage->display), &root, &child,
+                  &stage->pointer[0], &stage->pointer[1], &x, &y, &buttons);
+    stage->pointer_has_left = false;
 }
 
 static void handle(x11_stage *stage, const XEvent *event) {
+    stage->rearranged |= layout_is_changed_by(&stage->layout, event);
     switch (event->type) {
     case VisibilityNotify:
         for (size_t i = 0; i < stage->base.pane_count; i++)
@@ -61,7 +148,7 @@ static void handle(x11_stage *stage, const XEvent *event) {
                 stage->windows[i].obscured = event->xvisibility.state == VisibilityFullyObscured;
         break;
     case MotionNotify:
-        stage->base.over |= hypot(event->xmotion.x_root - stage->pointer[0],
+        stage->pointer_has_left |= hypot(event->xmotion.x_root - stage->pointer[0],
                                   event->xmotion.y_root - stage->pointer[1]) > STAGE_NUDGE;
         break;
     case GenericEvent:
@@ -84,25 +171,57 @@ static bool monitors_are_on(Display *display) {
            !enabled || level == DPMSModeOn;
 }
 
+static void handle_pending(x11_stage *stage) {
+    while (XPending(stage->display)) {
+        XEvent event;
+        XNextEvent(stage->display, &event);
+        handle(stage, &event);
+    }
+}
+
+static void update_pane(x11_stage *stage, size_t index, bool powered) {
+    Display *display = stage->display;
+    const x11_window *window = &stage->windows[index];
+    stage_pane *pane = &stage->base.panes[index];
+    XWindowAttributes now = {0};
+    stage->base.over |= !XGetWindowAttributes(display, window->id, &now);
+    const VkExtent2D size = {(uint32_t)now.width, (uint32_t)now.height};
+    if (window->canvas != window->id &&
+        (size.width != pane->size.width || size.height != pane->size.height))
+        XResizeWindow(display, window->canvas, size.width, size.height);
+    x11_area area = {.width = now.width, .height = now.height};
+    Window child;
+    XTranslateCoordinates(display, window->id, DefaultRootWindow(display), 0, 0, &area.x, &area.y,
+                          &child);
+    pane->size = size;
+    pane->refresh = layout_refresh_at(&stage->layout, area);
+    pane->visible = powered && now.map_state == IsViewable && !window->obscured && !pane->unplugged;
+}
+
 /* It asks for the state, since no event tells of a monitor's power or of a hidden ancestor. */
 static void wait_for_events(app_stage *base, double seconds) {
     x11_stage *stage = (x11_stage *)base;
     if (!XPending(stage->display))
         poll(&(struct pollfd){ConnectionNumber(stage->display), POLLIN, 0}, 1,
              (int)ceil(1000 * seconds));
-    while (XPending(stage->display)) {
-        XEvent event;
-        XNextEvent(stage->display, &event);
-        handle(stage, &event);
+    handle_pending(stage);
+    /* The server itself moves the pointer off a monitor that goes. Hear all that it has to say. */
+    if (stage->pointer_has_left || stage->rearranged) {
+        XSync(stage->display, False);
+        handle_pending(stage);
     }
+    if (stage->rearranged) {
+        stage->rearranged = false;
+        layout_read(&stage->layout, stage->display);
+        note_pointer(stage);
+        if (stage->alone)
+            cover_monitors(stage);
+    }
+    base->over |= stage->pointer_has_left;
     const bool powered = monitors_are_on(stage->display);
-    for (size_t i = 0; i < base->pane_count; i++) {
-        XWindowAttributes now = {0};
-        base->over |= !XGetWindowAttributes(stage->display, stage->windows[i].id, &now);
-        base->panes[i].size = (VkExtent2D){(uint32_t)now.width, (uint32_t)now.height};
-        base->panes[i].visible =
-            powered && now.map_state == IsViewable && !stage->windows[i].obscured;
-    }
+    for (size_t i = 0; i < base->pane_count; i++)
+        if (!stage_is_vacant(&base->panes[i]))
+            update_pane(stage, i, powered);
 }
 
 static void close_stage(app_stage *base) {
@@ -118,6 +237,7 @@ static ks_result connect_stage(const ks_host *host, app_stage **base) {
     KS_TRY(ks_object_create(host, sizeof(x11_stage), (void **)base));
     x11_stage *stage = (x11_stage *)*base;
     stage->base.wait = wait_for_events;
+    stage->base.release = release_pane;
     stage->base.close = close_stage;
     XInitThreads(); /* drivers present from threads of their own */
     stage->display = XOpenDisplay(NULL);
@@ -125,7 +245,25 @@ static ks_result connect_stage(const ks_host *host, app_stage **base) {
         return KS_FAIL(&stage->base.env, KS_ERROR_NOT_FOUND, "cannot open the X display \"%s\"",
                        XDisplayName(NULL));
     XSetErrorHandler(ignore_error);
+    layout_watch(&stage->layout, stage->display);
     return KS_OK;
+}
+
+/* A window with an alpha channel, such as Xfce's preview, shows nothing on some drivers, and on
+ * others lets the desktop through. So it gets an opaque child, whose input falls through to it. */
+static Window canvas_in(Display *display, Window id, const XWindowAttributes *host) {
+    Screen *screen = host->screen;
+    if (host->depth != 32 || DefaultDepthOfScreen(screen) == 32)
+        return id;
+    XSetWindowAttributes attributes = {.background_pixel = BlackPixelOfScreen(screen),
+                                       .colormap = DefaultColormapOfScreen(screen)};
+    const Window canvas =
+        XCreateWindow(display, id, 0, 0, (unsigned)host->width, (unsigned)host->height, 0,
+                      DefaultDepthOfScreen(screen), InputOutput, DefaultVisualOfScreen(screen),
+                      CWBackPixel | CWBorderPixel | CWColormap, &attributes);
+    XMapWindow(display, canvas);
+    XLowerWindow(display, canvas); /* under a host's own children, such as a password box */
+    return canvas;
 }
 
 ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_stage **base) {
@@ -136,7 +274,8 @@ ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_s
     if (!XGetWindowAttributes(stage->display, id, &attributes) || attributes.class != InputOutput)
         return KS_INVALID(&stage->base.env, "there is no window 0x%lx to draw in", id);
     XSelectInput(stage->display, id, StructureNotifyMask | VisibilityChangeMask);
-    add_pane(stage, id);
+    fill_pane(stage, stage_claim_pane(*base),
+              (x11_window){stage->display, id, .canvas = canvas_in(stage->display, id, &attributes)});
     return KS_OK;
 }
 
@@ -146,50 +285,12 @@ static Cursor blank_cursor(Display *display) {
     return XCreatePixmapCursor(display, empty, empty, &black, &black, 0, 0);
 }
 
-/* The window manager is left out: it might add a frame, or take this for a film and stay awake. */
-static void cover(x11_stage *stage, int x, int y, int width, int height) {
-    Display *display = stage->display;
-    XSetWindowAttributes attributes = {
-        .background_pixel = BlackPixel(display, DefaultScreen(display)),
-        .override_redirect = True,
-        .event_mask = VisibilityChangeMask | PointerMotionMask | ButtonPressMask |
-                      (stage->input_opcode ? 0 : KeyPressMask),
-        .cursor = blank_cursor(display),
-    };
-    const Window id =
-        XCreateWindow(display, DefaultRootWindow(display), x, y, (unsigned)width, (unsigned)height,
-                      0, CopyFromParent, InputOutput, CopyFromParent,
-                      CWBackPixel | CWOverrideRedirect | CWEventMask | CWCursor, &attributes);
-    XStoreName(display, id, "Kiseki");
-    XMapRaised(display, id);
-    add_pane(stage, id);
-}
-
-static void cover_monitors(x11_stage *stage) {
-    Display *display = stage->display;
-    int event, error, major = 0, minor = 0, count = 0;
-    XRRMonitorInfo *monitors = NULL;
-    if (XRRQueryExtension(display, &event, &error) && XRRQueryVersion(display, &major, &minor) &&
-        100 * major + minor >= 105)
-        monitors = XRRGetMonitors(display, DefaultRootWindow(display), True, &count);
-    for (int i = 0; monitors && i < KS_MIN(count, STAGE_MAX_PANES); i++)
-        cover(stage, monitors[i].x, monitors[i].y, monitors[i].width, monitors[i].height);
-    if (monitors)
-        XRRFreeMonitors(monitors);
-    if (stage->base.pane_count == 0)
-        cover(stage, 0, 0, DisplayWidth(display, DefaultScreen(display)),
-              DisplayHeight(display, DefaultScreen(display)));
-}
-
 /* A grab would keep a locker from starting. Raw events come whoever has the focus, and the key that
  * started the saver does not repeat in them. */
 static void listen_to_input(x11_stage *stage) {
     Display *display = stage->display;
-    int opcode, event, error, major = 2, minor = 2, x, y;
-    Window root, child;
-    unsigned buttons;
-    XQueryPointer(display, DefaultRootWindow(display), &root, &child, &stage->pointer[0],
-                  &stage->pointer[1], &x, &y, &buttons);
+    int opcode, event, error, major = 2, minor = 2;
+    note_pointer(stage);
     if (!XQueryExtension(display, "XInputExtension", &opcode, &event, &error) ||
         XIQueryVersion(display, &major, &minor) != Success)
         return;
@@ -204,10 +305,11 @@ static void listen_to_input(x11_stage *stage) {
 ks_result stage_open_x11(const ks_host *host, app_stage **base) {
     KS_TRY(connect_stage(host, base));
     x11_stage *stage = (x11_stage *)*base;
+    stage->alone = true;
+    stage->cursor = blank_cursor(stage->display);
     listen_to_input(stage);
     cover_monitors(stage);
-    /* So that the key which ends the saver is not typed into the window beneath. */
     XGetInputFocus(stage->display, &stage->focus, &stage->focus_revert);
-    XSetInputFocus(stage->display, stage->windows[0].id, RevertToPointerRoot, CurrentTime);
+    take_focus(stage);
     return KS_OK;
 }

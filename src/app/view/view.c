@@ -62,7 +62,7 @@ static bool needs_frame(app_viewer *viewer, double now) {
     }
     if (!viewer->paused || viewer_is_shaking(viewer))
         viewer_touch(viewer);
-    return viewer->frames_owed > 0 && window_size(viewer->window).width > 0;
+    return viewer->frames_owed > 0 && window_size(viewer->window).width > 0 && !presenter_is_hidden(&viewer->presenter);
 }
 
 static ks_result run_loop(app_viewer *viewer) {
@@ -105,7 +105,7 @@ static ks_result open_presenter(app_viewer *viewer) {
         window_presenter(viewer->window, modes[viewer->app->options.present]);
     app_presenter *presenter = &viewer->presenter;
     KS_TRY(presenter_open(presenter, viewer->app, &desc));
-    if (presenter->chain.mode != desc.mode)
+    if (presenter->chain.mode != desc.mode && !presenter->imitates_fifo)
         ks_log(&viewer->env, KS_LOG_WARNING, "this window lacks that --present mode; using %s",
                swapchain_mode_name(&presenter->chain));
     KS_TRY(ks_renderer_create(&viewer->env.host, &presenter->device.desc, &viewer->renderer));

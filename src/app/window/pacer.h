@@ -12,9 +12,14 @@ typedef struct app_pacer {
     double due, last;
 } app_pacer;
 
-/* `fps` 0 is no cap. The first frame is due at once. */
+/* `fps` 0 is no cap. */
+static inline double pacer_period(double fps) {
+    return fps > 0 ? 1 / fps : 0;
+}
+
+/* The first frame is due at once. */
 static inline app_pacer pacer_start(double fps, double now) {
-    return (app_pacer){fps > 0 ? 1 / fps : 0, now, now};
+    return (app_pacer){pacer_period(fps), now, now};
 }
 
 /* How long to sleep before the next frame. */

@@ -1,18 +1,9 @@
 #include "app/window/presenter.h"
 
-#include <string.h>
-
 /* A hidden window may get no image until it is shown, and its events must still be heard. */
 #define ACQUIRE_TIMEOUT_NS 100000000
 
 static ks_device driver_holder; /* see presenter_unload_drivers */
-
-bool surface_is_wayland(const surface_source *source) {
-    for (uint32_t i = 0; i < source->extension_count; i++)
-        if (strcmp(source->extensions[i], "VK_KHR_wayland_surface") == 0)
-            return true;
-    return false;
-}
 
 static void close_surface(app_presenter *presenter) {
     const ks_device *device = &presenter->device;
@@ -37,7 +28,8 @@ static ks_result open_surface(app_presenter *presenter, const surface_source *so
 static ks_result open_chain(app_presenter *presenter, const presenter_desc *desc) {
     app_swapchain *chain = &presenter->chain;
     KS_TRY(ks_queue_init(&presenter->queue, &presenter->device, PRESENTER_FRAMES, app_shaders));
-    KS_TRY(swapchain_init(chain, &presenter->queue, presenter->surface, desc->mode));
+    KS_TRY(swapchain_init(chain, &presenter->queue, presenter->surface,
+                          presenter->imitates_fifo ? VK_PRESENT_MODE_MAILBOX_KHR : desc->mode));
     presenter->size = desc->size;
     if (!chain->gone && desc->size.width && desc->size.height)
         KS_TRY(swapchain_resize(chain, desc->size));
@@ -72,9 +64,12 @@ static ks_result open_device(app_presenter *presenter, app_state *app, const pre
 }
 
 ks_result presenter_open(app_presenter *presenter, app_state *app, const presenter_desc *desc) {
-    *presenter = (app_presenter){.on_wayland = surface_is_wayland(&desc->source)};
+    const surface_source *source = &desc->source;
+    *presenter = (app_presenter){.on_wayland = source->wayland_display != NULL};
+    if (heartbeat_start(&presenter->heartbeat, source->wayland_display, source->wayland_surface))
+        presenter->imitates_fifo = desc->mode == VK_PRESENT_MODE_FIFO_KHR;
     KS_TRY(ks_device_open_instance(&presenter->device, &app->env, app->options.validate,
-                                   desc->source.extensions, desc->source.extension_count));
+                                   source->extensions, source->extension_count));
     presenter->device.frugal = desc->frugal;
     KS_TRY(open_device(presenter, app, desc));
     for (size_t i = 0; i < PRESENTER_FRAMES; i++)
@@ -96,6 +91,7 @@ ks_result presenter_close(app_presenter *presenter, ks_result result) {
             presenter->chain.vk.DestroySemaphore(device->desc.device, presenter->acquired[i], NULL);
     close_chain(presenter);
     close_surface(presenter);
+    heartbeat_stop(&presenter->heartbeat);
     /* On Wayland it is the other way round: a driver may use the connection as it ends. */
     if (!presenter->on_wayland && !driver_holder.desc.instance)
         ks_device_bequeath(device, &driver_holder);
@@ -108,10 +104,14 @@ void presenter_unload_drivers(void) {
     ks_device_close(&driver_holder);
 }
 
+bool presenter_is_hidden(app_presenter *presenter) {
+    return heartbeat_is_hidden(&presenter->heartbeat);
+}
+
 ks_result presenter_begin(app_presenter *presenter, VkExtent2D size, presenter_frame *frame) {
     *frame = (presenter_frame){0};
     app_swapchain *chain = &presenter->chain;
-    if (chain->gone || !size.width || !size.height)
+    if (chain->gone || !size.width || !size.height || presenter_is_hidden(presenter))
         return KS_OK;
     /* Not every driver reports a resize, and on Wayland none does. */
     if (chain->stale || size.width != presenter->size.width ||
@@ -139,6 +139,7 @@ ks_result presenter_end(app_presenter *presenter, presenter_frame *frame) {
     VkSemaphore drawn = chain->images.items[frame->index].drawn;
     KS_TRY(ks_queue_submit(&presenter->queue, &frame->cmd,
                            presenter->acquired[ks_gpu_slot(chain->gpu)], drawn));
+    heartbeat_before_present(&presenter->heartbeat, presenter->imitates_fifo);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
         .waitSemaphoreCount = 1,

@@ -10,6 +10,7 @@
 #define APP_WINDOW_PRESENTER_H
 
 #include "app/app.h"
+#include "app/window/heartbeat.h"
 #include "app/window/swapchain.h"
 
 enum {
@@ -22,14 +23,14 @@ typedef struct surface_source {
     uint32_t extension_count;
     VkResult (*create)(void *window, const ks_device *device, VkSurfaceKHR *surface);
     void *window;
+    struct wl_display *wayland_display; /* these two are null on X11 */
+    struct wl_surface *wayland_surface;
 } surface_source;
-
-bool surface_is_wayland(const surface_source *source);
 
 typedef struct presenter_desc {
     surface_source source;
     VkExtent2D size;       /* of the window now */
-    VkPresentModeKHR mode; /* see swapchain_init; chain.mode says what it got */
+    VkPresentModeKHR mode; /* see swapchain_init, and `imitates_fifo`; chain.mode says what it got */
     bool frugal;           /* prefer the display's GPU to the fastest */
 } presenter_desc;
 
@@ -41,6 +42,8 @@ typedef struct app_presenter {
     VkExtent2D size; /* of the window, when the swapchain was made */
     VkSemaphore acquired[PRESENTER_FRAMES];
     bool on_wayland;
+    app_heartbeat heartbeat;
+    bool imitates_fifo; /* FIFO was wanted, and MAILBOX with the heartbeat stands in for it */
 } app_presenter;
 
 typedef struct presenter_frame {
@@ -64,9 +67,12 @@ void presenter_unload_drivers(void);
 /* Waits until no frame is running, as a renderer needs before it is destroyed. Always safe. */
 void presenter_idle(app_presenter *presenter);
 
+/* Nobody can see the window. Only Wayland's are judged here: on X11, GLFW tells of minimising. */
+bool presenter_is_hidden(app_presenter *presenter);
+
 /* Starts a frame for a window of `size` pixels; the target's extent has the last word. The target
- * is null, and no frame has begun, if the window has no area, is changing, yields no image for a
- * while, or has lost its surface (see chain.gone). */
+ * is null, and no frame has begun, if the window has no area, is hidden, is changing, yields no
+ * image for a while, or has lost its surface (see chain.gone). */
 ks_result presenter_begin(app_presenter *presenter, VkExtent2D size, presenter_frame *frame);
 
 /* Submits the frame and shows it. Returns the first failure in frame->cmd, after which the

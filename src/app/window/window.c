@@ -1,5 +1,9 @@
 #include "app/window/window.h"
 
+/* These are null unless GLFW was built for Wayland, and Debian has builds with and without. */
+__attribute__((weak)) struct wl_display *glfwGetWaylandDisplay(void);
+__attribute__((weak)) struct wl_surface *glfwGetWaylandWindow(GLFWwindow *window);
+
 ks_result window_open(const ks_env *env, const char *title, VkExtent2D size, bool scaled,
                       GLFWwindow **window) {
     *window = NULL;
@@ -34,6 +38,8 @@ presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode) {
     /* With no driver there are no extensions, and opening the instance says what to install. */
     surface_source source = {.create = create_surface, .window = window};
     source.extensions = glfwGetRequiredInstanceExtensions(&source.extension_count);
+    if (glfwGetWaylandDisplay && (source.wayland_display = glfwGetWaylandDisplay()))
+        source.wayland_surface = glfwGetWaylandWindow(window);
     return (presenter_desc){source, window_size(window), .mode = mode};
 }
 

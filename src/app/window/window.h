@@ -17,7 +17,7 @@ void window_close(GLFWwindow *window);
 
 presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode);
 
-/* In pixels; zero while it is minimised. */
+/* In pixels; zero while it is minimised on X11. See presenter_is_hidden for Wayland. */
 VkExtent2D window_size(GLFWwindow *window);
 
 #endif

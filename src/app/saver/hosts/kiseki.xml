@@ -25,6 +25,8 @@
   <number id="max-fps" type="slider" arg="--max-fps %" _label="Frame cap"
           _low-label="10 a second" _high-label="144 a second" low="10" high="144" default="30"/>
 
+  <boolean id="display-rate" _label="Follow the display's refresh rate" arg-set="--display-rate"/>
+
   <_description>
 Luminous ribbons, meshing gears and spirals of light, drawn with Vulkan.
   </_description>

@@ -1,0 +1,45 @@
+# Runs while installing, and makes the saver known to its hosts. MATE and Xfce start only launchers
+# that lie in a few folders under /usr, and xscreensaver reads settings only there.
+
+# Links PLACE to TARGET for the system's own prefix, and otherwise says how to. A package's file stays.
+function(kiseki_link_for_hosts prefix target place)
+  set(link "$ENV{DESTDIR}${place}")
+  if(EXISTS "${link}" AND NOT IS_SYMLINK "${link}")
+    message(STATUS "Screensaver hosts will go on using ${place}, which another installation made")
+    return()
+  endif()
+  if(prefix STREQUAL "/usr/local")
+    get_filename_component(folder "${place}" DIRECTORY)
+    file(RELATIVE_PATH way "${folder}" "${target}")
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E make_directory "$ENV{DESTDIR}${folder}" ERROR_QUIET)
+    file(CREATE_LINK "${way}" "${link}" RESULT failure SYMBOLIC)
+    if(failure STREQUAL "0")
+      message(STATUS "Installing: ${link}")
+      set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} "${place}" PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  message(STATUS "For screensaver hosts to find it, run as root: ln -s \"${target}\" ${place}")
+endfunction()
+
+# The first three paths are as they were installed, and so may be relative to the prefix.
+function(kiseki_register_saver launcher settings entries scratch)
+  # A package is staged in a folder of CPack's, but will lie under /usr.
+  string(REGEX REPLACE ".*/_CPack_Packages/.*" /usr prefix "${CMAKE_INSTALL_PREFIX}")
+  get_filename_component(prefix "${prefix}/" ABSOLUTE)
+  get_filename_component(launcher "${launcher}" ABSOLUTE BASE_DIR "${prefix}")
+  get_filename_component(settings "${settings}" ABSOLUTE BASE_DIR "${prefix}")
+  if(NOT launcher MATCHES "^/usr/lib[^/]*/xscreensaver/kiseki$")
+    kiseki_link_for_hosts("${prefix}" "${launcher}" /usr/libexec/xscreensaver/kiseki)
+    kiseki_link_for_hosts("${prefix}" "${settings}" /usr/share/xscreensaver/config/kiseki.xml)
+    set(launcher /usr/libexec/xscreensaver/kiseki)
+  endif()
+
+  string(RANDOM name)
+  set(staged "${scratch}/${name}.desktop")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kiseki.desktop.in" "${staged}" @ONLY)
+  get_filename_component(entries "${entries}" ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}/")
+  file(INSTALL "${staged}" DESTINATION "${entries}" RENAME kiseki.desktop)
+  file(REMOVE "${staged}")
+  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
+endfunction()
