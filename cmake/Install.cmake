@@ -10,7 +10,11 @@ file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
 set(pc_system_libraries $<$<BOOL:${UNIX}>:-lm> $<$<BOOL:${CMAKE_DL_LIBS}>:-l${CMAKE_DL_LIBS}>)
 list(JOIN pc_system_libraries " " pc_system_libraries)
 
+# All that is installed, without the tests and the examples.
+add_custom_target(kiseki-installed)
+
 function(kiseki_install_library name)
+  add_dependencies(kiseki-installed ${name} ${name}-shared)
   install(TARGETS ${name} EXPORT ${name}-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(TARGETS ${name}-shared EXPORT ${name}-shared
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -36,7 +40,9 @@ endif()
 
 if(TARGET kiseki-app)
   install(TARGETS kiseki-app)
+  add_dependencies(kiseki-installed kiseki-app)
   if(TARGET kiseki-manual)
+    add_dependencies(kiseki-installed kiseki-manual)
     install(FILES ${PROJECT_BINARY_DIR}/kiseki.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   endif()
   include(${PROJECT_SOURCE_DIR}/src/app/saver/hosts/install.cmake)

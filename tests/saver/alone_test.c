@@ -84,6 +84,66 @@ TEST(each_monitor_has_its_own_picture) {
     XRRDeleteMonitor(display, ROOT, right);
 }
 
+TEST(it_follows_monitors_as_they_come_and_go) {
+    XDOTOOL("mousemove", "100", "100");
+    XRRScreenResources *resources = XRRGetScreenResources(display, ROOT);
+    const Atom left = add_monitor("left", 0, 256, 128, resources->outputs[0]);
+    XSync(display, False);
+    process *saver = SAVER(KISEKI_PROGRAM, "saver", "blue.json");
+    eventually(find(ROOT, BLUE).area == 256 * 128);
+    const Atom right = add_monitor("right", 300, 300, 256, resources->outputs[0]);
+    XRRFreeScreenResources(resources);
+    eventually(find(ROOT, BLUE).area == 256 * 128 + 300 * 256);
+    XRRDeleteMonitor(display, ROOT, left);
+    eventually(is_at(find(ROOT, BLUE), 300, 0, 600, 256) && reported(saver, "window") == 300);
+    XRRDeleteMonitor(display, ROOT, right); /* which leaves the output's own, of the whole screen */
+    eventually(find(ROOT, BLUE).area == SCREEN_WIDTH * SCREEN_HEIGHT);
+    XDOTOOL("key", "shift");
+    assert_ends(saver);
+}
+
+static void set_refresh_rate(unsigned hertz) {
+    char name[16];
+    XRRModeInfo info = {.width = SCREEN_WIDTH,
+                        .height = SCREEN_HEIGHT,
+                        .dotClock = 800ul * 500 * hertz,
+                        .hTotal = 800,
+                        .vTotal = 500,
+                        .name = name,
+                        .nameLength = (unsigned)snprintf(name, sizeof name, "at-%u", hertz)};
+    const RRMode mode = XRRCreateMode(display, ROOT, &info);
+    XRRScreenResources *resources = XRRGetScreenResources(display, ROOT);
+    XRRAddOutputMode(display, resources->outputs[0], mode);
+    assert_int_equal(XRRSetCrtcConfig(display, resources, resources->crtcs[0], CurrentTime, 0, 0,
+                                      mode, RR_Rotate_0, resources->outputs, 1),
+                     RRSetConfigSuccess);
+    XRRFreeScreenResources(resources);
+}
+
+/* A busy machine only lowers the rate, so it cannot fail this. */
+static void assert_rate_is_at_most(const process *saver, double rate) {
+    const double before = reported(saver, "frames");
+    eventually(reported(saver, "frames") > before + 2);
+    const double start = reported(saver, "seconds"), frames = reported(saver, "frames");
+    eventually(reported(saver, "frames") > frames + 5);
+    const double drawn = reported(saver, "frames") - frames;
+    assert_between(drawn, 0, rate * (reported(saver, "seconds") - start) + 2);
+}
+
+#define AT_THE_DISPLAYS_RATE KISEKI_PROGRAM, "saver", "blue.json", "--display-rate", "--report=0.05"
+
+TEST(it_keeps_to_the_rate_of_the_display_or_a_lower_cap) {
+    set_refresh_rate(60);
+    process *saver = LAUNCH(AT_THE_DISPLAYS_RATE, "--max-fps=5");
+    assert_rate_is_at_most(saver, 5);
+    assert_done(terminate(saver));
+    saver = LAUNCH(AT_THE_DISPLAYS_RATE);
+    eventually(reported(saver, "frames") > 0);
+    set_refresh_rate(5);
+    assert_rate_is_at_most(saver, 5);
+    assert_done(terminate(saver));
+}
+
 TEST(it_runs_on_wayland) {
     char folder[PATH_MAX], runtime[PATH_MAX + 32];
     snprintf(runtime, sizeof runtime, "XDG_RUNTIME_DIR=%s", getcwd(folder, sizeof folder));
@@ -116,6 +176,8 @@ int main(void) {
         ALONE(a_key_a_click_or_a_real_move_ends_it),
         ALONE(the_screen_can_still_lock_and_sleep),
         ALONE(each_monitor_has_its_own_picture),
+        ALONE(it_follows_monitors_as_they_come_and_go),
+        ALONE(it_keeps_to_the_rate_of_the_display_or_a_lower_cap),
         ALONE(it_runs_on_wayland),
     };
     return cmocka_run_group_tests(tests, open_desktop_with_bar, close_desktop);

@@ -70,7 +70,29 @@ TEST(it_follows_a_resize_and_ends_with_the_window) {
     assert_done(await(saver));
 }
 
+/* As Xfce's preview is. */
+TEST(a_window_of_depth_32_shows_the_picture) {
+    XVisualInfo visual;
+    assert_true(XMatchVisualInfo(display, DefaultScreen(display), 32, TrueColor, &visual));
+    XSetWindowAttributes attributes = {
+        .colormap = XCreateColormap(display, ROOT, visual.visual, AllocNone)};
+    const Window preview =
+        XCreateWindow(display, host, 0, 0, 128, 64, 0, 32, InputOutput, visual.visual,
+                      CWColormap | CWBorderPixel | CWBackPixel, &attributes);
+    XMapWindow(display, preview);
+    XSync(display, False);
+    snprintf(hex, sizeof hex, "0x%lX", preview);
+    process *saver = SAVER(variable(hex), KISEKI_PROGRAM, "saver", "blue.json");
+    eventually(find(ROOT, BLUE).area == 128 * 64);
+    XResizeWindow(display, preview, 200, 100);
+    eventually(find(ROOT, BLUE).area == 200 * 100);
+    XDestroyWindow(display, preview);
+    XSync(display, False);
+    assert_done(await(saver));
+}
+
 TEST(bad_input_is_named) {
+    assert_exits(RUN(variable("4f1c-token"), "WAYLAND_DISPLAY=absent", OF_THE_BAR), 1, "swayidle");
     assert_exits(RUN(OF_THE_BAR, "--window-id", "0x7fffff"), 2, "there is no window 0x7fffff");
     assert_exits(RUN(OF_THE_BAR, "--window-id", "0"), 2, "--window-id takes");
     assert_exits(RUN(variable("left"), OF_THE_BAR), 2, "XSCREENSAVER_WINDOW");
@@ -137,23 +159,26 @@ TEST(a_rate_out_of_reach_stretches_a_smaller_picture) {
     assert_done(terminate(saver));
 }
 
-/* Installs into the scratch folder, where a user other than the builder can reach it. */
-static void install(char prefix[PATH_MAX]) {
-    char build[PATH_MAX] = KISEKI_PROGRAM;
+/* Installs under /usr/local of a system whose root is the scratch folder, where a user other than
+ * the builder can reach it. Gives that system's /usr, which is where hosts look. */
+static void install(char usr[PATH_MAX]) {
+    char build[PATH_MAX] = KISEKI_PROGRAM, folder[PATH_MAX - 8], root[PATH_MAX];
     *strrchr(build, '/') = 0;
-    assert_non_null(getcwd(prefix, PATH_MAX));
+    assert_non_null(getcwd(folder, sizeof folder));
+    snprintf(root, sizeof root, "DESTDIR=%s", folder);
+    snprintf(usr, PATH_MAX, "%s/usr", folder);
     umask(022);
-    assert_done(RUN("cmake", "--install", build, "--prefix", prefix));
+    assert_done(RUN(root, "cmake", "--install", build, "--prefix", "/usr/local"));
     assert_done(RUN("chmod", "-R", "a+rX", "."));
 }
 
 TEST(xscreensaver_runs_what_is_installed) {
     char prefix[PATH_MAX], text[4 * PATH_MAX];
     install(prefix);
-    assert_done(RUN("xmllint", "--noout", "share/xscreensaver/config/kiseki.xml"));
-    assert_done(RUN("desktop-file-validate", "share/applications/screensavers/kiseki.desktop"));
-    snprintf(text, sizeof text, "\nExec=%s/libexec/xscreensaver/kiseki --root\n", prefix);
-    assert_contains(slurp("share/applications/screensavers/kiseki.desktop", NULL), text);
+    const char *entry = "usr/local/share/applications/screensavers/kiseki.desktop";
+    assert_done(RUN("xmllint", "--noout", "usr/share/xscreensaver/config/kiseki.xml"));
+    assert_done(RUN("desktop-file-validate", entry));
+    assert_contains(slurp(entry, NULL), "\nExec=/usr/libexec/xscreensaver/kiseki --root\n");
 
     assert_done(RUN("mkdir", "-m", "777", "home"));
     snprintf(text, sizeof text,
@@ -161,7 +186,7 @@ TEST(xscreensaver_runs_what_is_installed) {
              "%s/libexec/xscreensaver/kiseki --root --hold 1 --max-fps 10 red.json blue.json\\n\n",
              prefix);
     put_text("home/.xscreensaver", text);
-    snprintf(text, sizeof text, "HOME=%s/home", prefix);
+    snprintf(text, sizeof text, "HOME=%s/../home", prefix);
     /* As root it blanks the screen, and starts no saver. */
     if (getuid() == 0)
         LAUNCH(text, "XDG_CACHE_HOME=", "setpriv", "--reuid", "65534", "--regid", "65534",
@@ -181,6 +206,7 @@ int main(void) {
         HOSTED(each_host_passes_the_window_in_its_own_way),
         HOSTED(with_no_host_root_is_the_real_one),
         HOSTED(it_follows_a_resize_and_ends_with_the_window),
+        HOSTED(a_window_of_depth_32_shows_the_picture),
         HOSTED(bad_input_is_named),
         HOSTED(time_does_not_jump_after_a_stop),
         HOSTED(it_idles_while_it_cannot_be_seen),

@@ -1,0 +1,124 @@
+/* The saver and its windows under sway. */
+#include "app/saver/stage.h"
+#include "saver/savers.h"
+#include "window/sway.h"
+
+#define OF_BLUE KISEKI_PROGRAM, "saver", "blue.json"
+
+static bool covers_first(void) {
+    return area_on("HEADLESS-1", BLUE) == 256 * 128;
+}
+
+static bool covers_second(void) {
+    return area_on("HEADLESS-2", BLUE) == 160 * 100;
+}
+
+/* The second timeout stands for the locker. It is set only once the saver is showing. */
+TEST(swayidle_starts_it_and_can_still_lock) {
+    process *idle =
+        LAUNCH("swayidle", "timeout", "1",
+               "'" KISEKI_PROGRAM "' saver blue.json --validate --max-fps=10; echo $? >>ended");
+    eventually(covers_first());
+    terminate(idle);
+    LAUNCH("swayidle", "timeout", "1", "touch locked");
+    eventually(file_exists("locked"));
+    assert_true(covers_first());
+    eventually((RUN("wtype", "-s", "200", "a"), file_exists("ended")));
+    eventually(strcmp(slurp("ended", NULL), "0\n") == 0);
+    assert_int_equal(area_on("HEADLESS-1", BLUE), 0);
+}
+
+static int count_windows(void) {
+    int count = 0;
+    for (const char *at = RUN("swaymsg", "-t", "get_tree").out; (at = strstr(at, "kiseki-saver"));
+         at++)
+        count++;
+    return count;
+}
+
+TEST(it_follows_outputs_as_they_come_and_go) {
+    process *saver = SAVER(OF_BLUE);
+    eventually(covers_first());
+    SWAYMSG("create_output");
+    eventually(covers_second() && covers_first());
+    SWAYMSG("output HEADLESS-1 disable");
+    eventually(count_windows() == 1 && reported(saver, "window") == 160 && covers_second());
+    SWAYMSG("output HEADLESS-1 enable");
+    eventually(covers_first() && covers_second());
+    assert_int_equal(count_windows(), 2);
+    assert_done(terminate(saver));
+}
+
+TEST(it_idles_on_a_hidden_workspace_and_still_ends) {
+    process *saver = SAVER(OF_BLUE);
+    eventually(covers_first());
+    SWAYMSG("workspace 2");
+    eventually(frames_in_a_while(saver) == 0);
+    SWAYMSG("workspace 1");
+    eventually(frames_in_a_while(saver) > 0);
+    SWAYMSG("workspace 2");
+    assert_done(terminate(saver));
+}
+
+TEST(each_pane_has_the_rate_of_its_output) {
+    app_stage *stage;
+    assert_ok(stage_open_wayland(&test_host, &stage));
+    SWAYMSG("create_output");
+    eventually((stage->wait(stage, 0), stage->panes[1].refresh == 144));
+    assert_near(stage->panes[0].refresh, 50, 0);
+    stage->close(stage);
+}
+
+/* Returns whether the presenter gave it an image. */
+static bool present(app_presenter *presenter, app_stage *stage) {
+    stage->wait(stage, 0);
+    presenter_frame frame;
+    assert_ok(presenter_begin(presenter, stage->panes->size, &frame));
+    if (!frame.target)
+        return false;
+    ks_rendering pass = {frame.target, .load = KS_LOAD_DISCARD};
+    ks_cmd_begin_pass(&frame.cmd, &pass);
+    ks_cmd_end_pass(&frame.cmd, &pass);
+    assert_ok(presenter_end(presenter, &frame));
+    return true;
+}
+
+/* As the viewer presents. A driver's own FIFO would never return, and the alarm would go off. */
+TEST(fifo_does_not_block_in_a_hidden_window) {
+    app_state app = {.env.host = test_host, .options.validate = true};
+    app_stage *stage;
+    app_presenter presenter;
+    assert_ok(stage_open_wayland(&test_host, &stage));
+    eventually((stage->wait(stage, 0), stage->panes->visible));
+    const presenter_desc desc = {stage->panes->source, stage->panes->size,
+                                 .mode = VK_PRESENT_MODE_FIFO_KHR};
+    assert_ok(presenter_open(&presenter, &app, &desc));
+    alarm(PATIENCE);
+    eventually(present(&presenter, stage) && count_windows() == 1);
+    SWAYMSG("workspace 2");
+    eventually(!present(&presenter, stage) && presenter_is_hidden(&presenter));
+    SWAYMSG("workspace 1");
+    eventually(present(&presenter, stage));
+    alarm(0);
+    assert_ok(presenter_close(&presenter, KS_OK));
+    stage->close(stage);
+}
+
+static int set_up(void **state) {
+    const int failed = enter_scratch(state);
+    put_scenes();
+    return failed;
+}
+
+#define UNDER_SWAY(test) cmocka_unit_test_setup_teardown(test, start_sway, end_programs)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        UNDER_SWAY(swayidle_starts_it_and_can_still_lock),
+        UNDER_SWAY(it_follows_outputs_as_they_come_and_go),
+        UNDER_SWAY(it_idles_on_a_hidden_workspace_and_still_ends),
+        UNDER_SWAY(each_pane_has_the_rate_of_its_output),
+        UNDER_SWAY(fifo_does_not_block_in_a_hidden_window),
+    };
+    return cmocka_run_group_tests(tests, set_up, leave_scratch);
+}
