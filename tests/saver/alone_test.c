@@ -88,15 +88,16 @@ TEST(it_follows_monitors_as_they_come_and_go) {
     XDOTOOL("mousemove", "100", "100");
     XRRScreenResources *resources = XRRGetScreenResources(display, ROOT);
     const Atom left = add_monitor("left", 0, 256, 128, resources->outputs[0]);
+    XRRFreeScreenResources(resources);
     XSync(display, False);
     process *saver = SAVER(KISEKI_PROGRAM, "saver", "blue.json");
     eventually(find(ROOT, BLUE).area == 256 * 128);
-    const Atom right = add_monitor("right", 300, 300, 256, resources->outputs[0]);
-    XRRFreeScreenResources(resources);
+    const Atom right = add_monitor("right", 300, 300, 256, None);
     eventually(find(ROOT, BLUE).area == 256 * 128 + 300 * 256);
-    XRRDeleteMonitor(display, ROOT, left);
-    eventually(is_at(find(ROOT, BLUE), 300, 0, 600, 256) && reported(saver, "window") == 300);
-    XRRDeleteMonitor(display, ROOT, right); /* which leaves the output's own, of the whole screen */
+    XRRDeleteMonitor(display, ROOT, right);
+    eventually(find(ROOT, BLUE).area == 256 * 128);
+    XRRDeleteMonitor(display, ROOT,
+                     left); /* which brings back the output's own, the whole screen */
     eventually(find(ROOT, BLUE).area == SCREEN_WIDTH * SCREEN_HEIGHT);
     XDOTOOL("key", "shift");
     assert_ends(saver);

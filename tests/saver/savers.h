@@ -7,15 +7,11 @@
 #define SAVER(...) LAUNCH(__VA_ARGS__, "--validate", "--max-fps=10", "--report=0.1")
 #define OF_THE_BAR KISEKI_PROGRAM, "saver", "bar.json"
 
-static inline void put_scenes(void) {
+static inline int open_desktop_with_bar(void **state) {
+    const int failed = open_desktop(state);
     put_text("bar.json", BAR_WITH(""));
     put_text("red.json", "{\"background\": [1, 0, 0], \"dither\": false, \"tone_map\": false}");
     put_text("blue.json", "{\"background\": [0, 0, 1], \"dither\": false, \"tone_map\": false}");
-}
-
-static inline int open_desktop_with_bar(void **state) {
-    const int failed = open_desktop(state);
-    put_scenes();
     return failed;
 }
 

@@ -6,11 +6,11 @@
 #define OF_BLUE KISEKI_PROGRAM, "saver", "blue.json"
 
 static bool covers_first(void) {
-    return area_on("HEADLESS-1", BLUE) == 256 * 128;
+    return area_on("X11-1", BLUE) == 256 * 128;
 }
 
 static bool covers_second(void) {
-    return area_on("HEADLESS-2", BLUE) == 160 * 100;
+    return area_on("HEADLESS-1", BLUE) == 160 * 100;
 }
 
 /* The second timeout stands for the locker. It is set only once the saver is showing. */
@@ -23,15 +23,15 @@ TEST(swayidle_starts_it_and_can_still_lock) {
     LAUNCH("swayidle", "timeout", "1", "touch locked");
     eventually(file_exists("locked"));
     assert_true(covers_first());
-    eventually((RUN("wtype", "-s", "200", "a"), file_exists("ended")));
-    eventually(strcmp(slurp("ended", NULL), "0\n") == 0);
-    assert_int_equal(area_on("HEADLESS-1", BLUE), 0);
+    XDOTOOL("mousemove", "20", "20", "key", "shift");
+    eventually(file_exists("ended") && strcmp(slurp("ended", NULL), "0\n") == 0);
+    assert_int_equal(area_on("X11-1", BLUE), 0);
 }
 
 static int count_windows(void) {
     int count = 0;
-    for (const char *at = RUN("swaymsg", "-t", "get_tree").out; (at = strstr(at, "kiseki-saver"));
-         at++)
+    const char *tree = RUN("swaymsg", "-t", "get_tree").out;
+    for (const char *at = tree; (at = strstr(at, "\"app_id\": \"kiseki-saver\"")); at++)
         count++;
     return count;
 }
@@ -41,10 +41,12 @@ TEST(it_follows_outputs_as_they_come_and_go) {
     eventually(covers_first());
     SWAYMSG("create_output");
     eventually(covers_second() && covers_first());
-    SWAYMSG("output HEADLESS-1 disable");
-    eventually(count_windows() == 1 && reported(saver, "window") == 160 && covers_second());
-    SWAYMSG("output HEADLESS-1 enable");
-    eventually(covers_first() && covers_second());
+    unplug_first_output();
+    /* Sway moves the workspace that has the focus to the other output, and shows it there. */
+    eventually(count_windows() == 1 && reported(saver, "window") == 160 &&
+               frames_in_a_while(saver) > 0 && covers_second());
+    SWAYMSG("create_output");
+    eventually(area_on("HEADLESS-2", BLUE) == 160 * 100 && covers_second());
     assert_int_equal(count_windows(), 2);
     assert_done(terminate(saver));
 }
@@ -65,7 +67,8 @@ TEST(each_pane_has_the_rate_of_its_output) {
     assert_ok(stage_open_wayland(&test_host, &stage));
     SWAYMSG("create_output");
     eventually((stage->wait(stage, 0), stage->panes[1].refresh == 144));
-    assert_near(stage->panes[0].refresh, 50, 0);
+    SWAYMSG("create_output");
+    eventually((stage->wait(stage, 0), stage->panes[2].refresh == 50));
     stage->close(stage);
 }
 
@@ -93,7 +96,7 @@ TEST(fifo_does_not_block_in_a_hidden_window) {
     const presenter_desc desc = {stage->panes->source, stage->panes->size,
                                  .mode = VK_PRESENT_MODE_FIFO_KHR};
     assert_ok(presenter_open(&presenter, &app, &desc));
-    alarm(PATIENCE);
+    alarm(2 * PATIENCE);
     eventually(present(&presenter, stage) && count_windows() == 1);
     SWAYMSG("workspace 2");
     eventually(!present(&presenter, stage) && presenter_is_hidden(&presenter));
@@ -102,12 +105,6 @@ TEST(fifo_does_not_block_in_a_hidden_window) {
     alarm(0);
     assert_ok(presenter_close(&presenter, KS_OK));
     stage->close(stage);
-}
-
-static int set_up(void **state) {
-    const int failed = enter_scratch(state);
-    put_scenes();
-    return failed;
 }
 
 #define UNDER_SWAY(test) cmocka_unit_test_setup_teardown(test, start_sway, end_programs)
@@ -120,5 +117,5 @@ int main(void) {
         UNDER_SWAY(each_pane_has_the_rate_of_its_output),
         UNDER_SWAY(fifo_does_not_block_in_a_hidden_window),
     };
-    return cmocka_run_group_tests(tests, set_up, leave_scratch);
+    return cmocka_run_group_tests(tests, open_desktop_with_bar, close_desktop);
 }

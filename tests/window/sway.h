@@ -1,4 +1,4 @@
-/* A sway of the test's own, with no hardware behind its outputs, and what they show. */
+/* A sway of the test's own, and what its outputs show. */
 #ifndef TESTS_WINDOW_SWAY_H
 #define TESTS_WINDOW_SWAY_H
 
@@ -8,7 +8,8 @@
 
 #define SWAYMSG(command) assert_done(RUN("swaymsg", command))
 
-/* A test's set-up, inside a scratch folder. HEADLESS-2 appears on "create_output". */
+/* A test's set-up, after open_desktop. Its output X11-1 is a window on that desktop. Each
+ * "create_output" adds one that exists only in memory, from HEADLESS-1 on. */
 static inline int start_sway(void **state) {
     (void)state;
     char folder[PATH_MAX], path[PATH_MAX + 16];
@@ -16,30 +17,45 @@ static inline int start_sway(void **state) {
     assert_done(RUN("rm", "-rf", "run"));
     assert_done(RUN("mkdir", "-m", "777", "run"));
     put_text("run/config", "xwayland disable\nswaybg_command -\ndefault_border none\n"
-                           "output HEADLESS-1 mode --custom 256x128@50Hz\n"
-                           "output HEADLESS-2 mode --custom 160x100@144Hz\n");
+                           "output X11-1 mode --custom 256x128\n"
+                           "output HEADLESS-1 mode --custom 160x100@144Hz\n"
+                           "output HEADLESS-2 mode --custom 160x100@50Hz\n");
     assert_int_equal(chmod(".", 0755) | chmod("run/config", 0644), 0);
     snprintf(path, sizeof path, "%s/run", folder);
     setenv("XDG_RUNTIME_DIR", path, 1);
     snprintf(path, sizeof path, "%s/run/ipc", folder);
     setenv("SWAYSOCK", path, 1);
-#define HEADLESS \
-    "WAYLAND_DISPLAY=", "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=1"
+    XInternAtom(display, "WM_DELETE_WINDOW", False); /* which sway looks up, and never creates */
+#define NESTED \
+    "WAYLAND_DISPLAY=", "WLR_BACKENDS=headless,x11", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=0"
 #define SWAY "sway", "--unsupported-gpu", "--config", "run/config"
     /* It is not meant to run as root. */
-    const process *sway = getuid() == 0 ? LAUNCH(HEADLESS, "setpriv", "--reuid", "65534", "--regid",
+    const process *sway = getuid() == 0 ? LAUNCH(NESTED, "setpriv", "--reuid", "65534", "--regid",
                                                  "65534", "--clear-groups", SWAY)
-                                        : LAUNCH(HEADLESS, SWAY);
+                                        : LAUNCH(NESTED, SWAY);
     eventually(has_ended(sway) || strstr(RUN("swaymsg", "-t", "get_outputs").out, "256"));
     assert_false(has_ended(sway));
     setenv("WAYLAND_DISPLAY", "wayland-1", 1);
-    unsetenv("DISPLAY");
-    unsetenv("XSCREENSAVER_WINDOW");
     /* On the system's driver and layers, since conda-forge's are built without Wayland. */
     unsetenv("VK_ICD_FILENAMES");
     unsetenv("VK_DRIVER_FILES");
     unsetenv("VK_LAYER_PATH");
     return 0;
+}
+
+/* Asks for its window to close, which sway takes as a monitor being unplugged. */
+static inline void unplug_first_output(void) {
+    Window window;
+    XTranslateCoordinates(display, ROOT, ROOT, 1, 1, &(int){0}, &(int){0}, &window);
+    assert_int_equal(attributes_of(window).width, 256);
+    XEvent request = {
+        .xclient = {.type = ClientMessage,
+                    .window = window,
+                    .message_type = XInternAtom(display, "WM_PROTOCOLS", False),
+                    .format = 32,
+                    .data.l = {(long)XInternAtom(display, "WM_DELETE_WINDOW", False)}}};
+    XSendEvent(display, window, False, NoEventMask, &request);
+    XSync(display, False);
 }
 
 /* The pixels of a shade on one output. */

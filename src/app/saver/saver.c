@@ -93,7 +93,8 @@ static double frame_cap(const app_saver *saver) {
 
 /* FIFO may wait for the display, so only a miss of the default rate is the device's. */
 static double budget_of(const app_saver *saver) {
-    const bool waits = saver->screens[first_screen(saver)].presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
+    const bool waits =
+        saver->screens[first_screen(saver)].presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
     return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);
 }
 
@@ -159,11 +160,12 @@ static ks_result recover(app_saver *saver, ks_result failure) {
     return KS_OK;
 }
 
-/* Keeps up with monitors that go or change their rate. A new one gets its screen when it is drawn. */
+/* Keeps up with monitors that go or change their rate. A new one gets its screen when it is drawn.
+ */
 static ks_result follow_monitors(app_saver *saver) {
     app_stage *stage = saver->stage;
     for (size_t i = 0; i < stage->pane_count; i++)
-        if (stage->panes[i].unplugged) {
+        if (stage->panes[i].retired) {
             KS_TRY(screen_close(&saver->screens[i], KS_OK));
             stage->release(stage, i);
         }

@@ -18,7 +18,7 @@ typedef struct stage_pane {
     VkExtent2D size;
     double refresh; /* of its monitor, in Hz; 0 if unknown */
     bool visible;   /* a frame drawn now would be seen */
-    bool unplugged; /* its monitor has gone, and it waits for `release` */
+    bool retired;   /* its monitor has gone, or it needs a new window: it waits for `release` */
 } stage_pane;
 
 typedef struct app_stage {
@@ -32,7 +32,7 @@ typedef struct app_stage {
     void (*wait)(struct app_stage *stage, double seconds);
     void (*presented)(struct app_stage *stage, size_t pane); /* may be null */
 
-    /* Destroys an unplugged pane's window, which must have no Vulkan surface any more. */
+    /* Destroys a retired pane's window, which must have no Vulkan surface any more. */
     void (*release)(struct app_stage *stage, size_t pane);
     void (*close)(struct app_stage *stage);
 } app_stage;

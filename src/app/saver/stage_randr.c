@@ -11,7 +11,8 @@ void layout_watch(x11_layout *layout, Display *display) {
         layout->version = 100 * major + minor;
     if (layout->version >= 103)
         XRRSelectInput(display, root, RRScreenChangeNotifyMask | RRCrtcChangeNotifyMask);
-    /* A monitor that `xrandr --setmonitor` makes is announced only by the root's ConfigureNotify. */
+    /* A monitor that `xrandr --setmonitor` makes is announced only by the root's ConfigureNotify.
+     */
     XSelectInput(display, root, StructureNotifyMask);
     layout_read(layout, display);
 }

@@ -32,7 +32,7 @@ typedef struct wayland_window {
     struct wl_callback *frame; /* pending until the compositor wants another */
     int32_t width, height, scale;
     int32_t millihertz;
-    bool configured;
+    bool configured, unplugged;
 } wayland_window;
 
 typedef struct wayland_stage {
@@ -134,7 +134,8 @@ HANDLER(on_output) {
         window->scale = KS_MAX(event->arguments[0].i, 1);
     else if (is(event, "mode") && event->arguments[0].u & WL_OUTPUT_MODE_CURRENT)
         window->millihertz = KS_MAX(event->arguments[3].i, 0);
-    else if (is(event, "done")) /* A new mode, scale or place moves the surface under the pointer. */
+    else if (is(event,
+                "done")) /* A new mode, scale or place moves the surface under the pointer. */
         window->stage->pointer[0] = NAN;
 }
 
@@ -187,10 +188,17 @@ static void add_output(wayland_stage *stage, struct wl_output *output, uint32_t 
     }
     wayland_window *window = &stage->windows[pane - stage->base.panes];
     /* The size stands only if the compositor leaves the choice to us. */
-    *window = (wayland_window){stage, name, hear(output, &on_output, window), .width = 1280,
-                               .height = 720, .scale = 1};
+    *window = (wayland_window){stage,         name,          hear(output, &on_output, window),
+                               .width = 1280, .height = 720, .scale = 1};
     pane->source = (surface_source){extensions, KS_COUNT(extensions), create_surface, window,
                                     .wayland_display = stage->display};
+}
+
+/* When an output comes or goes, a compositor may move whole workspaces, and so hide any window or
+ * take it to another output. Only a new window is sure to appear where it asks to. */
+static void retire_windows(wayland_stage *stage) {
+    for (size_t i = 0; i < stage->base.pane_count; i++)
+        stage->base.panes[i].retired |= stage->windows[i].surface || stage->windows[i].unplugged;
 }
 
 HANDLER(on_registry) {
@@ -199,8 +207,10 @@ HANDLER(on_registry) {
     void *made;
     if (is(event, "global_remove")) {
         for (size_t i = 0; i < stage->base.pane_count; i++)
-            stage->base.panes[i].unplugged |=
-                stage->windows[i].output && stage->windows[i].name == name;
+            if (stage->windows[i].output && stage->windows[i].name == name) {
+                stage->windows[i].unplugged = true;
+                retire_windows(stage);
+            }
     } else if ((made = bind_global(event, &wl_compositor_interface, 3))) {
         stage->compositor = keep(stage, made);
     } else if ((made = bind_global(event, &xdg_wm_base_interface, 1))) {
@@ -209,6 +219,7 @@ HANDLER(on_registry) {
         hear(keep(stage, made), &on_seat, stage);
     } else if ((made = bind_global(event, &wl_output_interface, 2))) {
         add_output(stage, made, name);
+        retire_windows(stage);
     }
 }
 
@@ -225,7 +236,7 @@ static void cover(wayland_stage *stage, size_t index) {
     stage->base.panes[index].source.wayland_surface = window->surface;
 }
 
-/* Left alone, the window would be moved to another output, on top of the one that is there. */
+/* If the output is still there, the next update covers it again. */
 static void release_pane(app_stage *base, size_t pane) {
     wayland_window *window = &((wayland_stage *)base)->windows[pane];
     if (window->frame)
@@ -235,6 +246,11 @@ static void release_pane(app_stage *base, size_t pane) {
         xdg_surface_destroy(window->role);
         wl_surface_destroy(window->surface);
     }
+    window->frame = NULL;
+    window->surface = NULL;
+    window->configured = base->panes[pane].visible = base->panes[pane].retired = false;
+    if (!window->unplugged)
+        return;
     if (window->output)
         wl_output_destroy(window->output);
     *window = (wayland_window){0};
@@ -244,12 +260,12 @@ static void release_pane(app_stage *base, size_t pane) {
 static void update_pane(wayland_stage *stage, size_t index) {
     const wayland_window *window = &stage->windows[index];
     stage_pane *pane = &stage->base.panes[index];
-    if (!window->surface && !pane->unplugged)
+    if (!window->surface && !pane->retired)
         cover(stage, index);
     pane->size = (VkExtent2D){(uint32_t)(window->width * window->scale),
                               (uint32_t)(window->height * window->scale)};
     pane->refresh = window->millihertz / 1000.0;
-    pane->visible = window->configured && !window->frame && !pane->unplugged;
+    pane->visible = window->configured && !window->frame && !pane->retired;
     if (pane->visible) /* It takes effect with the next picture, of that size. */
         wl_surface_set_buffer_scale(window->surface, window->scale);
 }
@@ -280,8 +296,10 @@ static void ask_for_frame(app_stage *base, size_t pane) {
 
 static void close_stage(app_stage *base) {
     wayland_stage *stage = (wayland_stage *)base;
-    for (size_t i = 0; i < base->pane_count; i++)
+    for (size_t i = 0; i < base->pane_count; i++) {
+        stage->windows[i].unplugged = true;
         release_pane(base, i);
+    }
     while (stage->proxies.count)
         wl_proxy_destroy(stage->proxies.items[--stage->proxies.count]);
     ks_free(&base->env, stage->proxies.items);

@@ -90,14 +90,14 @@ static void cover_monitors(x11_stage *stage) {
     bool covered[STAGE_MAX_PANES] = {0};
     for (size_t i = 0; i < stage->base.pane_count; i++) {
         stage_pane *pane = &stage->base.panes[i];
-        if (stage_is_vacant(pane) || pane->unplugged)
+        if (stage_is_vacant(pane) || pane->retired)
             continue;
         size_t m = 0;
         while (m < layout->monitor_count &&
                (covered[m] || layout->monitors[m].name != stage->windows[i].monitor))
             m++;
-        pane->unplugged = m == layout->monitor_count;
-        if (pane->unplugged)
+        pane->retired = m == layout->monitor_count;
+        if (pane->retired)
             continue;
         const x11_area area = layout->monitors[m].area;
         XMoveResizeWindow(stage->display, stage->windows[i].id, area.x, area.y,
@@ -112,7 +112,7 @@ static void cover_monitors(x11_stage *stage) {
 /* So that the key which ends the saver is not typed into the window beneath. */
 static void take_focus(x11_stage *stage) {
     for (size_t i = 0; i < stage->base.pane_count; i++)
-        if (stage->windows[i].id && !stage->base.panes[i].unplugged) {
+        if (stage->windows[i].id && !stage->base.panes[i].retired) {
             XSetInputFocus(stage->display, stage->windows[i].id, RevertToPointerRoot, CurrentTime);
             return;
         }
@@ -149,7 +149,7 @@ static void handle(x11_stage *stage, const XEvent *event) {
         break;
     case MotionNotify:
         stage->pointer_has_left |= hypot(event->xmotion.x_root - stage->pointer[0],
-                                  event->xmotion.y_root - stage->pointer[1]) > STAGE_NUDGE;
+                                         event->xmotion.y_root - stage->pointer[1]) > STAGE_NUDGE;
         break;
     case GenericEvent:
         stage->base.over |= event->xgeneric.extension == stage->input_opcode;
@@ -195,7 +195,7 @@ static void update_pane(x11_stage *stage, size_t index, bool powered) {
                           &child);
     pane->size = size;
     pane->refresh = layout_refresh_at(&stage->layout, area);
-    pane->visible = powered && now.map_state == IsViewable && !window->obscured && !pane->unplugged;
+    pane->visible = powered && now.map_state == IsViewable && !window->obscured && !pane->retired;
 }
 
 /* It asks for the state, since no event tells of a monitor's power or of a hidden ancestor. */
@@ -274,8 +274,9 @@ ks_result stage_open_window(const ks_host *host, unsigned long id_or_root, app_s
     if (!XGetWindowAttributes(stage->display, id, &attributes) || attributes.class != InputOutput)
         return KS_INVALID(&stage->base.env, "there is no window 0x%lx to draw in", id);
     XSelectInput(stage->display, id, StructureNotifyMask | VisibilityChangeMask);
-    fill_pane(stage, stage_claim_pane(*base),
-              (x11_window){stage->display, id, .canvas = canvas_in(stage->display, id, &attributes)});
+    fill_pane(
+        stage, stage_claim_pane(*base),
+        (x11_window){stage->display, id, .canvas = canvas_in(stage->display, id, &attributes)});
     return KS_OK;
 }
 

@@ -62,7 +62,8 @@ static bool needs_frame(app_viewer *viewer, double now) {
     }
     if (!viewer->paused || viewer_is_shaking(viewer))
         viewer_touch(viewer);
-    return viewer->frames_owed > 0 && window_size(viewer->window).width > 0 && !presenter_is_hidden(&viewer->presenter);
+    return viewer->frames_owed > 0 && window_size(viewer->window).width > 0 &&
+           !presenter_is_hidden(&viewer->presenter);
 }
 
 static ks_result run_loop(app_viewer *viewer) {

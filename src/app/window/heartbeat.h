@@ -14,8 +14,9 @@ struct wl_surface;
 /* A zeroed one stands for any other window system: it never waits, and is never hidden. */
 typedef struct app_heartbeat {
     struct wl_display *display;
-    struct wl_event_queue *queue; /* its own, so that no input is handled in the middle of a frame */
-    struct wl_surface *surface;   /* a stand-in for the window's, whose callbacks go to that queue */
+    struct wl_event_queue
+        *queue;                 /* its own, so that no input is handled in the middle of a frame */
+    struct wl_surface *surface; /* a stand-in for the window's, whose callbacks go to that queue */
     struct wl_callback *pending;
     double overdue; /* when a second frame found `pending` unanswered, or 0 */
 } app_heartbeat;

@@ -29,9 +29,10 @@ typedef struct surface_source {
 
 typedef struct presenter_desc {
     surface_source source;
-    VkExtent2D size;       /* of the window now */
-    VkPresentModeKHR mode; /* see swapchain_init, and `imitates_fifo`; chain.mode says what it got */
-    bool frugal;           /* prefer the display's GPU to the fastest */
+    VkExtent2D size; /* of the window now */
+    VkPresentModeKHR
+        mode;    /* see swapchain_init, and `imitates_fifo`; chain.mode says what it got */
+    bool frugal; /* prefer the display's GPU to the fastest */
 } presenter_desc;
 
 typedef struct app_presenter {
