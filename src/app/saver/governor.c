@@ -87,7 +87,7 @@ static void hold_rate(saver_governor *governor, double load, uint32_t side) {
     }
 }
 
-/* The levels that there is room to climb, when work takes `share` of the time. */
+/* The levels that there is room to climb, when work takes `share` of the spare time. */
 static int headroom(saver_governor *governor, double share) {
     if (governor->refused && governor->level == governor->refused + 1) {
         governor->refused_share = governor->refused_share > 0 ? governor->refused_share : share;
@@ -95,12 +95,12 @@ static int headroom(saver_governor *governor, double share) {
     }
     const int richest = governor->refused ? governor->refused + 1 : GOVERNOR_RICHEST;
     const int leap = governor->level == 0 ? 1 : MOST_LEAP; /* effects may cost anything */
-    const double steps = log(GOVERNOR_SHARE / (RICH_MARGIN * share)) / log(RICH_STEP);
+    const double steps = -log(RICH_MARGIN * share) / log(RICH_STEP);
     return (int)fmax(fmin(steps, KS_MIN(leap, governor->level - richest)), 0);
 }
 
 static void spend_share(saver_governor *governor, double share, double load) {
-    const bool over = governor->level < 0 && (share > GOVERNOR_SHARE || load > 1);
+    const bool over = governor->level < 0 && (share > 1 || load > 1);
     const int steps = over ? 0 : headroom(governor, share);
     governor->hard_rounds = over ? governor->hard_rounds + 1 : 0;
     governor->easy_rounds = steps > 0 ? governor->easy_rounds + 1 : 0;
@@ -115,7 +115,8 @@ static void spend_share(saver_governor *governor, double share, double load) {
 }
 
 void governor_observe(saver_governor *governor, saver_cost cost, saver_budget budget) {
-    if (budget.frugal)
+    const bool frugal = budget.spare == 0;
+    if (frugal)
         governor->level = KS_MAX(governor->level, 0);
     governor->elapsed[governor->sample_count] = cost.elapsed;
     governor->busy[governor->sample_count++] = cost.busy;
@@ -124,8 +125,8 @@ void governor_observe(saver_governor *governor, saver_cost cost, saver_budget bu
     governor->sample_count = 0;
     governor->cost = median(governor->elapsed);
     const double load = governor->cost / budget.seconds;
-    if (governor->level < 0 || (governor->level == 0 && load <= 1 && !budget.frugal))
-        spend_share(governor, median(governor->busy) / budget.seconds, load);
+    if (governor->level < 0 || (governor->level == 0 && load <= 1 && !frugal))
+        spend_share(governor, median(governor->busy) / budget.spare, load);
     else
         hold_rate(governor, load, budget.side);
 }

@@ -34,8 +34,8 @@ typedef struct saver_cost {
 
 typedef struct saver_budget {
     double seconds; /* the most that would hold the rate */
+    double spare;   /* the most that work may take above level 0; with 0, it stays at or below */
     uint32_t side;
-    bool frugal; /* spend nothing above level 0 */
 } saver_budget;
 
 /* One scene's record. Zeroed, it starts at level 0. */
@@ -48,7 +48,7 @@ typedef struct saver_governor {
     bool hoped; /* in this turn of the scene, it has tried once to undo a drastic step */
 
     /* The latest level that was too rich, or 0. It is tried again only once the level after it
-     * takes much less than `refused_share` of the time. */
+     * takes much less than `refused_share` of the spare time. */
     int refused;
     double refused_share;
 } saver_governor;

@@ -63,7 +63,7 @@ void report_update(saver_report *report, const saver_show *show, const saver_scr
     const saver_act *act = &show->current;
     const VkExtent2D window = screens->presenter.size, drawn = screens->drawn;
     /* clang-format off */
-    json_t *line = json_pack("{sf sI sf so? sf sb s[ii] s[ii] sf sI sI sI sI sI}",
+    json_t *line = json_pack("{sf sI sf so? sf sb s[ii] s[ii] sf sI sb sb sI sI sI sI sI}",
         "seconds", rounded(now - report->start),
         "frames", (json_int_t)report->frames,
         "fps", rounded((double)(report->frames - report->frames_reported) / (now - report->last)),
@@ -73,6 +73,9 @@ void report_update(saver_report *report, const saver_show *show, const saver_scr
         "window", (int)window.width, (int)window.height,
         "render", (int)drawn.width, (int)drawn.height,
         "density", rounded(show->app->options.density * act->quality.density),
+        "strands", (json_int_t)playlist_strands(&act->scene),
+        "effects", act->quality.effects,
+        "battery", report->on_battery,
         "resident_bytes", resident_bytes(),
         "device_bytes", device_bytes(screens, screen_count),
         "files", count_entries("/proc/self/fd"),

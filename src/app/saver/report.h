@@ -7,6 +7,7 @@
 typedef struct saver_report {
     double period; /* NaN for no reports */
     double start, last;
+    bool on_battery;
     uint64_t frames, frames_reported;
 } saver_report;
 
