@@ -18,12 +18,23 @@ style() {
   draw "$1" ribbon.json 420x140 "${changes[@]#trails.0./}"
 }
 
-draw orrery orrery 1280x640
+# rich NAME SIZE STRANDS [OPTION...] draws a built-in scene as a GPU would show it.
+rich() {
+  "$program" render "$1" --size "$2" --strands "$3" -o "$1.png" "${@:4}"
+}
+
+"$program" render eddies --size 1280x640 --strands 0.25 --set camera.zoom=1.25 --time 40 --fps 20 \
+  --frames 0:70 -o - |
+  ffmpeg -v error -y -i - -vf scale=840:-2:flags=lanczos -c:v libwebp_anim -quality 60 -loop 0 moving.webp
 draw skein skein 840x472
 "$(dirname "$program")/examples/effects/effects-example" effects.png
-for scene in kanata konata swarm spiral clockwork chase; do
-  draw "$scene" "$scene" 560x315
+for scene in kanata konata swarm orrery spiral clockwork chase; do
+  rich "$scene" 560x315 20
 done
+rich eddies 560x315 1
+rich galaxy 560x315 0.1 --time 24
+draw unshaded clockwork 420x236 camera.zoom=2 trail_light=0 occlusion=0
+draw shaded clockwork 420x236 camera.zoom=2
 
 style plain
 style linear curve=linear
@@ -41,6 +52,11 @@ style fixed facing=fixed 'side=[0.6, 0.8, 0]'
 style transport facing=transport 'axis=[0, 1, 0.5]'
 style palette keys=null color=null width=0.08 fade=1 lifetime=1.5 palette=dusk width_variation=0.8 \
   brightness_variation=0.7 'wander={"count": 60, "radius": 1.4, "speed": 2, "spread": [3.4, 0.4, 0]}'
+
+bundle=(strands=60 width=0.012 fade=1 strand_spread=0.3 strand_wavelength=6)
+style strands "${bundle[@]}" strand_fray=0
+style frayed "${bundle[@]}" strand_fray=3 strand_hue=60 head_glow=2
+draw defocus galaxy 840x280 aperture=0.12 still_time=33 trails.{0..19}.{strands=16,intensity=0.5}
 
 draw chevron ribbon.json 64x64 transparent=true tone_map=false camera.ortho_height=2 camera.fov=null \
   'trails.0={"keys": [[0, -0.5, 1.2, 0], [1, 0.5, 0, 0], [2, -0.5, -1.2, 0]], "lifetime": 9, "fade": 0, "width": 0.6}'
