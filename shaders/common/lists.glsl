@@ -12,6 +12,17 @@ uint invocation_number() {
     return group_number() * KS_GROUP + gl_LocalInvocationID.x;
 }
 
+// The item that one of `count` invocations takes, or else `count` or more. Reversed bits make each
+// share a fair sample of the list.
+uint item_in_share(ks_share share, uint invocation, uint count) {
+    if (share.end - share.start == 1u << KS_SHARE_BITS)
+        return invocation;
+    uint bits = uint(findMSB(max(count, 2u) - 1u)) + 1u;
+    uint place = (share.start >> (KS_SHARE_BITS - bits)) + invocation;
+    return place < share.end >> (KS_SHARE_BITS - bits) ? bitfieldReverse(place) >> (32u - bits)
+                                                       : count;
+}
+
 // Grows an indirect dispatch so that it has the invocation numbered `invocation`. It must be asked
 // for every multiple of KS_GROUP up to there. The dispatch starts zeroed, and its z becomes
 // `depth`.

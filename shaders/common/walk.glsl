@@ -35,8 +35,10 @@ Walk walk_begin(Box box, vec4 limits, uint lane, uint lanes) {
         center = center.yx;
         box.axis = box.axis.yx;
     }
-    bool any_pixels = bounds.y <= bounds.w && box.reach.y > 0.0; // false for NaN too
-    walk.column = bounds.x + float(lane);
+    // A NaN is known by its bits, since comparing one may give either answer.
+    bool finite = (floatBitsToUint(center.x + center.y + reach.x) & 0x7f800000u) != 0x7f800000u;
+    bool any_pixels = finite && bounds.y <= bounds.w && box.reach.y > 0.0;
+    walk.column = any_pixels ? bounds.x + float(lane) : 0.0;
     walk.stride = float(lanes);
     walk.last_column = any_pixels ? bounds.z : -1.0;
     walk.rows = bounds.yw;

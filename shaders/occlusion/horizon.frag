@@ -39,9 +39,9 @@ void main() {
                 vec3(0.0, 0.0, -1.0));
     float radius = min(occlusion.reach / pixel_size(point.z), 0.25 * frame.height);
     float reach = radius * pixel_size(point.z);
-    vec2 block = mod(pixel, 4.0);
+    vec2 block = 4.0 * fract(0.25 * pixel);
     float angle = (block.x * 4.0 + block.y + 0.5) * (TAU / float(16u * WAYS));
-    float start = (mod(block.x * 7.0 + block.y * 6.0 + floor(0.5 * block.y), 16.0) + 0.5) / 16.0;
+    float start = fract((block.x * 7.0 + block.y * 6.0 + floor(0.5 * block.y) + 0.5) * 0.0625);
     vec2 way = vec2(cos(angle), sin(angle));
 
     // Light falls off as the cosine, so a horizon at an angle hides the square of its sine.

@@ -177,10 +177,18 @@ struct ks_stop_group {
 #define KS_STOP_GROUP_CELLS 13u
 KS_ASSERT_CELLS(ks_stop_group, KS_STOP_GROUP_CELLS)
 
+/* A part of a list, in units of which the whole has 1 << KS_SHARE_BITS. It is either all of the
+ * list, or a quarter at most. */
+struct ks_share {
+    KS_UINT start, end;
+};
+#define KS_SHARE_BITS 30u
+
 /* The push constants of the shaders that add light. Large planes are bound in bands of rows. */
 struct ks_step {
     KS_UINT band_top, band_bottom; /* the first row, and one past the last */
     KS_UINT part;                  /* for a shader that is dispatched more than once, which run */
+    KS_STRUCT ks_share share;
 };
 
 /* An upload is split into records of at most this many items, one invocation to each. */

@@ -158,7 +158,7 @@ bool is_clipped(vec3 point) {
 // so a step finds how many points there are before the pixel's edge, and adds them as one.
 void draw_dust(Arc arc) {
     // An arc turns so little that a cubic through four of its points holds the rest.
-    float count = float(arc.end - arc.first), third = floor((count + 1.0) / 3.0);
+    float count = float(arc.end - arc.first), third = floor((count + 1.5) / 3.0);
     vec3 knots = vec3(1.0, 2.0, 3.0) * max(third, 1.0);
     vec3 p0 = arc_point(arc, arc.first), p1 = arc_point(arc, arc.first + uint(knots.x));
     vec3 p2 = arc_point(arc, arc.first + uint(knots.y)),
@@ -255,9 +255,10 @@ void draw_points(Arc arc) {
 
 void main() {
     uint count = lists[run.part].w;
-    if (group_number() >= count)
+    uint number = item_in_share(run.share, group_number(), count);
+    if (number >= count)
         return;
-    uvec2 entry = entries[run.part * pass.list_size + shuffled(group_number(), count)];
+    uvec2 entry = entries[run.part * pass.list_size + shuffled(number, count)];
     uint id = entry.x;
     open_cloud(entry.y);
     if (KIND == KS_LIST_MERGED)

@@ -126,9 +126,10 @@ bool pull_inside(inout vec3 corner, vec3 goal) {
     float inside = clamp(corner.z, frame.near_distance, frame.far_distance);
     if (inside == corner.z)
         return true;
-    float t = (inside - corner.z) / (goal.z - corner.z);
-    if (!(t > 0.0 && t <= 1.0))
+    // The quotient cannot tell: on a GPU, x / x may be more than 1.
+    if (corner.z < inside ? goal.z < inside : goal.z > inside)
         return false;
+    float t = saturate((inside - corner.z) / (goal.z - corner.z));
     corner = vec3(LERP(corner.xy, goal.xy, t), inside);
     return true;
 }

@@ -72,6 +72,7 @@ void refer_tangled(uint number, uint spans, float cost) {
 void main() {
     uint number = invocation_number() >> pass.lane_bits, job_count = work.small.w;
     uint lane = invocation_number() - (number << pass.lane_bits);
+    number = item_in_share(run.share, number, job_count);
     if (number >= job_count)
         return;
     number = shuffled(number, job_count);

@@ -21,10 +21,46 @@ static ks_result init_slot(ks_gpu *gpu, struct ks_queue_slot *slot) {
     return KS_VK(gpu, AllocateCommandBuffers, gpu->device, &info, &slot->commands);
 }
 
+static const VkCommandBufferBeginInfo ONCE = {
+    .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+};
+
+/* Each wait is as long as all before it, which tells the time well enough with no clock. */
+static VkResult wait_timed(const ks_gpu *gpu, VkFence fence, double *seconds) {
+    VkResult result = VK_TIMEOUT;
+    for (uint64_t waited = 0; result == VK_TIMEOUT;) {
+        const uint64_t nanoseconds = KS_MAX(waited, 4000000);
+        result = gpu->vk.WaitForFences(gpu->device, 1, &fence, VK_TRUE, nanoseconds);
+        waited += nanoseconds;
+        *seconds = (double)waited / 1e9;
+    }
+    return result;
+}
+
+static VkResult flush(void *user, VkCommandBuffer commands, double *seconds) {
+    ks_queue *queue = user;
+    ks_gpu *gpu = &queue->gpu;
+    const struct ks_queue_slot *slot = &queue->slots[ks_gpu_slot(gpu)];
+    const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = &commands};
+    VkResult result = gpu->vk.EndCommandBuffer(commands);
+    result = result ? result : gpu->vk.ResetFences(gpu->device, 1, &slot->fence);
+    result = result ? result : gpu->vk.QueueSubmit(queue->device->queue, 1, &info, slot->fence);
+    result = result ? result : wait_timed(gpu, slot->fence, seconds);
+    result = result ? result : gpu->vk.ResetCommandPool(gpu->device, slot->pool, 0);
+    result = result ? result : gpu->vk.BeginCommandBuffer(commands, &ONCE);
+    gpu->lost |= result != VK_SUCCESS;
+    return result;
+}
+
 ks_result ks_queue_init(ks_queue *queue, ks_device *device, uint32_t frames_in_flight,
                         const ks_shader *shaders) {
     *queue = (ks_queue){.device = device};
     device->desc.frames_in_flight = frames_in_flight;
+    device->desc.flush = flush;
+    device->desc.flush_user = queue;
     KS_TRY(ks_gpu_init(&queue->gpu, device->env, &device->desc, shaders));
     for (uint32_t i = 0; i < frames_in_flight; i++)
         KS_TRY(init_slot(&queue->gpu, &queue->slots[i]));
@@ -64,12 +100,8 @@ ks_result ks_queue_begin(ks_queue *queue, ks_cmd *cmd) {
     KS_TRY(ks_queue_wait(queue, (gpu->frame + 1) % gpu->desc.frames_in_flight));
     KS_TRY(ks_gpu_begin_frame(gpu));
     const struct ks_queue_slot *slot = &queue->slots[ks_gpu_slot(gpu)];
-    const VkCommandBufferBeginInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
     KS_TRY(KS_VK(gpu, ResetCommandPool, gpu->device, slot->pool, 0));
-    KS_TRY(KS_VK(gpu, BeginCommandBuffer, slot->commands, &info));
+    KS_TRY(KS_VK(gpu, BeginCommandBuffer, slot->commands, &ONCE));
     *cmd = (ks_cmd){.gpu = gpu, .handle = slot->commands};
     return KS_OK;
 }
@@ -87,7 +119,8 @@ ks_result ks_queue_submit(ks_queue *queue, ks_cmd *cmd, VkSemaphore wait, VkSema
         .signalSemaphoreCount = signal != VK_NULL_HANDLE,
         .pSignalSemaphores = &signal,
     };
-    ks_result result = KS_VK(gpu, EndCommandBuffer, slot->commands);
+    ks_result result =
+        gpu->lost ? KS_ERROR_DEVICE_LOST : KS_VK(gpu, EndCommandBuffer, slot->commands);
     if (result == KS_OK)
         result = KS_VK(gpu, ResetFences, gpu->device, 1, &slot->fence);
     if (result == KS_OK)

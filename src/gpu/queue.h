@@ -16,7 +16,8 @@ typedef struct ks_queue {
     } slots[KS_MAX_FRAMES];
 } ks_queue;
 
-/* Safe to destroy after a failure, or zeroed. Destroying it waits for the device. */
+/* Makes the device's desc that of a renderer whose frames go to this queue, which must not move.
+ * Safe to destroy after a failure, or zeroed. Destroying it waits for the device. */
 ks_result ks_queue_init(ks_queue *queue, ks_device *device, uint32_t frames_in_flight,
                         const ks_shader *shaders);
 void ks_queue_destroy(ks_queue *queue);

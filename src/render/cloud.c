@@ -80,12 +80,16 @@ uint32_t ks_cloud_pack(const ks_cloud_cells *cells, vec4 *table) {
     return KS_CLOUD_CELLS + cells->stops.cells;
 }
 
-bool ks_cloud_is_in_view(const struct ks_cloud *cloud, const ks_spiral_desc *desc,
-                         const ks_viewpoint *viewpoint) {
+double ks_cloud_radius(const struct ks_cloud *cloud, const ks_spiral_desc *desc) {
     double height = 0;
     for (uint32_t i = 0; i < desc->height.count; i++)
         height = fmax(height, fabs(desc->height.stops[i][1] / desc->spacing));
-    const double radius = hypot(cloud->rim, height) + cloud->point_radius;
+    return hypot(cloud->rim, height) + cloud->point_radius;
+}
+
+bool ks_cloud_is_in_view(const struct ks_cloud *cloud, const ks_spiral_desc *desc,
+                         const ks_viewpoint *viewpoint) {
+    const double radius = ks_cloud_radius(cloud, desc);
     const vec3 tip = vec3_sub(vec3_load(desc->position), viewpoint->eye);
     const double reach =
         radius + ks_viewpoint_halo(viewpoint) *

@@ -21,6 +21,9 @@ uint32_t ks_cloud_describe(const ks_viewpoint *viewpoint, const ks_spiral_desc *
 #define KS_MOST_CLOUD_CELLS (sizeof(ks_cloud_cells) / KS_CELL_BYTES)
 uint32_t ks_cloud_pack(const ks_cloud_cells *cells, vec4 *table);
 
+/* Of a sphere about its tip, in spacings. */
+double ks_cloud_radius(const struct ks_cloud *cloud, const ks_spiral_desc *desc);
+
 bool ks_cloud_is_in_view(const struct ks_cloud *cloud, const ks_spiral_desc *desc,
                          const ks_viewpoint *viewpoint);
 uint32_t ks_cloud_rings(const struct ks_cloud *cloud);

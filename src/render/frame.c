@@ -12,6 +12,7 @@ static void run(const ks_recorder *rec, ks_pass pass, void (*draw)(const ks_reco
 }
 
 static ks_result prepare(ks_recorder *rec, const ks_view *view, const ks_depth *depth) {
+    rec->pictured = true;
     KS_TRY(ks_recorder_begin(rec, view, depth));
     run(rec, KS_PASS_COMPOSITE, ks_targets_clear);
     run(rec, KS_PASS_GEARS, ks_draw_spill);

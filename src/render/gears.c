@@ -2,6 +2,9 @@
  * of an arena as its lists can hold. Gears keep their order, so that the earlier wins a tie in
  * depth. */
 #include "render/passes.h"
+#include "render/shares.h"
+
+#define GEAR_PIXELS 4096.0 /* a guess at the work of one, since gears hide each other */
 
 enum {
     MOST_INSTANCES = 1 << 25 /* which fill the least binding that a device may have */
@@ -151,6 +154,7 @@ void ks_draw_gears(const ks_recorder *rec) {
     make_indices(rec->cmd, &rec->renderer->gear_indices);
     for (size_t first = 0; first < rec->scene->gear_pages.count;) {
         const ks_gear_run run = ks_gear_run_from(rec->scene, first);
+        ks_shares_expect(rec, run.gears * GEAR_PIXELS);
         if (run.gears)
             draw_run(rec, &run);
         first = run.end_page;

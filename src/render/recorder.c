@@ -1,5 +1,6 @@
 #include "render/recorder.h"
 
+#include "render/estimate.h"
 #include "render/layers.h"
 
 void ks_depth_init(ks_depth *depth, size_t struct_size) {
@@ -50,6 +51,7 @@ ks_result ks_recorder_begin(ks_recorder *rec, const ks_view *view, const ks_dept
     KS_TRY(ks_viewpoint_read(&renderer->env, view, rec->scene->time, &viewpoint));
     KS_TRY(check_size(&renderer->gpu, &viewpoint.view));
     KS_TRY(read_depth(rec, depth));
+    KS_TRY(ks_estimate_check(rec, &viewpoint));
     ks_targets *targets = rec->targets =
         rec->targets ? rec->targets : &renderer->views[viewpoint.view.index];
     KS_TRY(cmd->handle ? ks_renderer_check_begun(renderer) : KS_OK);

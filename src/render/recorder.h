@@ -12,6 +12,7 @@ typedef struct ks_recorder {
     const ks_mirror *mirror; /* of the scene; null if bringing it up to date failed */
     ks_depth depth;          /* the host's; `samples` is 0 if there is none */
     uint32_t layer;          /* of a multiview pass, while compositing */
+    bool pictured;           /* pixels are drawn, and not only geometry made */
     bool surveying;          /* only `over` is drawn, for its first pass */
 } ks_recorder;
 

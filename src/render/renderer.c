@@ -1,6 +1,7 @@
 /* A renderer's life, and its statistics. */
 #include <string.h>
 
+#include "render/shares.h"
 #include "render/targets.h"
 #include "render/trails/strips.h"
 
@@ -143,6 +144,7 @@ ks_result ks_renderer_begin_frame(ks_renderer *renderer) {
             ks_targets_destroy(targets, gpu);
     }
     KS_TRY(ks_timer_collect(&renderer->timer, gpu, renderer->stats.pass_ms));
+    ks_shares_begin_frame(renderer);
     return result;
 }
 

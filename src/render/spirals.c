@@ -4,6 +4,7 @@
 
 #include "render/cloud.h"
 #include "render/passes.h"
+#include "render/shares.h"
 #include "render/targets.h"
 
 enum {
@@ -17,6 +18,7 @@ typedef struct ks_listed_spiral {
     uint64_t variant;
     uint32_t cloud; /* its first cell in the table */
     uint32_t rings, patches;
+    double work; /* a bound, for shares.h */
 } ks_listed_spiral;
 
 static VkDeviceSize arguments_of(uint32_t list) {
@@ -33,8 +35,20 @@ static void sort_patches(const ks_recorder *rec, uint64_t variant, uint32_t ring
     ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
+static void draw_lists(const ks_recorder *rec, uint64_t variant, ks_band band) {
+    const ks_shader_id shader =
+        rec->renderer->packed ? SHADER_SPIRAL_DRAW_COMP_PACKED : SHADER_SPIRAL_DRAW_COMP;
+    for (uint32_t list = KS_LIST_MERGED; list < KS_LISTS; list++) {
+        const uint32_t kind = KS_MIN(list, KS_LIST_SMALL); /* one shader draws all discs */
+        const ks_set set = ks_band_part(band, list);
+        ks_cmd_dispatch_indirect(rec->cmd, shader, variant | kind << KS_KIND_SHIFT, &set,
+                                 &rec->renderer->scratch.work, arguments_of(list));
+        ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
+    }
+}
+
 static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass, uint64_t variant,
-                      uint32_t rings, ks_binding table) {
+                      uint32_t rings, double bound, ks_binding table) {
     ks_cmd *cmd = rec->cmd;
     ks_buffer *work = &rec->renderer->scratch.work;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
@@ -51,20 +65,15 @@ static void draw_pass(const ks_recorder *rec, const struct ks_spiral_pass *pass,
         [KS_BIND_WORK] = ks_storage(ks_buffer_range(work, 0, bytes)),
         [KS_BIND_SCENE] = table,
     };
-    const ks_shader_id shader =
-        rec->renderer->packed ? SHADER_SPIRAL_DRAW_COMP_PACKED : SHADER_SPIRAL_DRAW_COMP;
     variant |= ks_targets_variant(rec, blend) | KS_BRIGHT; /* one add may hold many points */
     for (uint32_t i = 0; i < ks_targets_bands(rec, blend); i++) {
-        const ks_band band = ks_targets_band(rec, blend, i, bindings);
+        ks_band band = ks_targets_band(rec, blend, i, bindings);
         if (i == 0)
             sort_patches(rec, variant & (KS_RAMPED | KS_DEFOCUSED), rings, band);
-        for (uint32_t list = KS_LIST_MERGED; list < KS_LISTS; list++) {
-            const uint32_t kind = KS_MIN(list, KS_LIST_SMALL); /* one shader draws all discs */
-            const ks_set set = ks_band_part(band, list);
-            ks_cmd_dispatch_indirect(cmd, shader, variant | kind << KS_KIND_SHIFT, &set, work,
-                                     arguments_of(list));
-            ks_cmd_barrier(cmd, KS_COMPUTE, KS_COMPUTE);
-        }
+        band.step.share = ks_shares_first(rec, bound);
+        do
+            draw_lists(rec, variant, band);
+        while (ks_shares_next(rec, &band.step.share));
     }
 }
 
@@ -103,13 +112,15 @@ static void draw_listed(const ks_recorder *rec) {
     while (spiral < end) {
         const uint64_t variant = spiral->variant;
         uint32_t rings = 0;
+        double bound = 0;
         pass.list_size = 0;
         do {
             rings += spiral->rings;
+            bound += spiral->work;
             pass.list_size += spiral->patches;
         } while (++spiral < end && spiral->variant == variant &&
                  pass.list_size + spiral->patches <= MOST_PATCHES);
-        draw_pass(rec, &pass, variant, rings, table);
+        draw_pass(rec, &pass, variant, rings, bound, table);
         pass.first_ring += rings;
     }
 }
@@ -125,9 +136,12 @@ static ks_result list_spiral(const ks_recorder *rec, const ks_spiral_desc *desc)
     KS_TRY(KS_RESERVE(&rec->renderer->env, scratch->spirals, scratch->spirals.count + 1));
     KS_TRY(KS_RESERVE(&rec->renderer->env, scratch->cells,
                       scratch->cells.count + KS_MOST_CLOUD_CELLS));
+    const double each =
+        ks_shares_bound(rec, vec3_load(desc->position),
+                        ks_cloud_radius(&cells.cloud, desc) * desc->spacing, desc->size, 0, false);
     scratch->spirals.items[scratch->spirals.count++] =
         (ks_listed_spiral){variant, (uint32_t)scratch->cells.count, ks_cloud_rings(&cells.cloud),
-                           ks_cloud_patches(&cells.cloud)};
+                           ks_cloud_patches(&cells.cloud), each * cells.cloud.count};
     scratch->cells.count += ks_cloud_pack(&cells, &scratch->cells.items[scratch->cells.count]);
     return KS_OK;
 }

@@ -57,6 +57,14 @@ typedef struct ks_scratch {
     KS_ARRAY(vec4) cells;
 } ks_scratch;
 
+/* Bounds on work, in pixels: see shares.h. */
+typedef struct ks_workload {
+    double frames[KS_MAX_FRAMES]; /* of each frame in flight */
+    double pending;               /* since the last flush */
+    double trusted;               /* to be quick, by the latest frame that has finished */
+    double safe_share;            /* of the pass that is being divided: none need be smaller */
+} ks_workload;
+
 /* A host's image that stands in for a texture. */
 typedef struct ks_host_image {
     uint64_t scene, texture; /* the one's serial, and the other's id */
@@ -74,6 +82,8 @@ struct ks_renderer {
     bool empty_targets; /* its host has nothing under the picture to blend with */
     ks_timer timer;
     ks_stats stats;
+    ks_workload workload;
+    double afforded; /* the most bytes that the device was found to have room for */
 
     ks_mirrors mirrors;
     ks_blanks blanks;

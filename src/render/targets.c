@@ -5,11 +5,13 @@
 
 #include <kiseki/spirals.h>
 
+#include "render/shares.h"
 #include "scene/trail_set.h"
 
 enum {
     LOW_BYTES = 8,
     HIGH_BYTES = 16,
+    GEAR_BYTES = 12, /* of colour and depth, in one sample */
 };
 
 /* Words of sums in one row. */
@@ -63,8 +65,9 @@ ks_band ks_targets_band(const ks_recorder *rec, ks_blend blend, uint32_t band,
     bindings[KS_BIND_OCCLUDER] = ks_sampled(
         is_occluded(rec) ? &targets->occluder : &rec->renderer->blanks.words, KS_SAMPLER_NEAREST);
     const uint32_t top = band * band_rows(rec, blend);
-    return (ks_band){ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS),
-                     {top, KS_MIN(top + band_rows(rec, blend), targets->viewpoint.view.height), 0}};
+    return (ks_band){
+        ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS),
+        {top, KS_MIN(top + band_rows(rec, blend), targets->viewpoint.view.height), 0, KS_WHOLE}};
 }
 
 ks_set ks_band_part(ks_band band, uint32_t part) {
@@ -129,6 +132,23 @@ static void reserve_planes(const ks_recorder *rec, ks_blend blend) {
         reserve_plane(rec, &planes->low, sums, false);
     if (blend == KS_BLEND_OVER)
         reserve_plane(rec, &targets->layers, sums, true);
+}
+
+/* Leaves out what is small, or grows only as it is needed. */
+double ks_targets_need(const ks_renderer *renderer, const ks_scene *scene,
+                       const ks_viewpoint *viewpoint) {
+    const ks_view *view = &viewpoint->view;
+    const uint32_t modes = trail_modes(scene, view->layers) | spiral_modes(scene, view->layers);
+    double bytes = 0;
+    for (ks_blend blend = 0; blend < (ks_blend)KS_BLEND_MODES; blend++)
+        if (modes >> blend & 1)
+            bytes += (blend >= KS_BLEND_WEIGHTED ? 2 : 1) *
+                     (HIGH_BYTES + (blend == KS_BLEND_OVER ? HIGH_BYTES
+                                    : renderer->packed     ? LOW_BYTES
+                                                           : 0));
+    if (scene->gears.live)
+        bytes += GEAR_BYTES * (viewpoint->look.antialias ? 4 : 1);
+    return bytes * view->width * view->height;
 }
 
 void ks_targets_reserve_counters(const ks_recorder *rec) {

@@ -53,6 +53,10 @@ uint64_t ks_targets_variant(const ks_recorder *rec, ks_blend blend);
 /* Takes the counts of the frame that has just finished, if it drew anything. */
 void ks_targets_report(ks_renderer *renderer);
 
+/* The least bytes that a view's planes and images take. */
+double ks_targets_need(const ks_renderer *renderer, const ks_scene *scene,
+                       const ks_viewpoint *viewpoint);
+
 void ks_targets_destroy(ks_targets *targets, ks_gpu *gpu);
 
 #endif

@@ -28,6 +28,9 @@ static const struct setting {
     SETTING(hardware, 0, 1, 0, 1),
     /* The most large segments that are stored at once. The rest are drawn a slower way. */
     SETTING(most_segments, 1, 1 << 21, 1 << 21, 1 << 21),
+    /* Millions of pixels that one submission may draw at worst, unless that is known to be quick. A
+     * CPU has no watchdog. */
+    SETTING(most_work, 1, 1e12, 1e12, 512),
 };
 
 static double *value_of(ks_tuning *tuning, const struct setting *setting) {

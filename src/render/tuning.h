@@ -9,7 +9,7 @@ typedef struct ks_tuning {
     double small_width, small_area;
     double curve_lanes, job_spans;
     double sort, hardware;
-    double most_segments;
+    double most_segments, most_work;
 } ks_tuning;
 
 ks_tuning ks_tuning_for(VkPhysicalDeviceType type);

@@ -119,6 +119,30 @@ TEST(a_view_too_large_for_the_device_is_refused) {
     ks_renderer_destroy(renderer);
 }
 
+/* A fed set takes no memory on the host, so nothing has refused it before. */
+TEST(a_scene_too_large_for_the_device_is_refused_before_anything_is_allocated) {
+    ks_renderer *renderer = create(least_desc());
+    ks_scene *scene;
+    ks_trails set;
+    frame f;
+    frame_create(&f, &h, PLAIN, (conventions){0});
+    assert_ok(ks_scene_create(&test_host, &scene));
+    ks_trails_desc desc = ribbon_style(1);
+    desc.fed = KS_FED_POSITIONS;
+    desc.count = 1 << 16;
+    desc.capacity = 1 << 12;
+    assert_ok(ks_trails_create(scene, &desc, &set));
+    const uint32_t memories = pretend.memories;
+    assert_fails(warm_up(renderer, scene, &f, 1024, 1024), KS_ERROR_OUT_OF_MEMORY,
+                 "needs at least 4100 MiB, and a picture of 1024x1024 another 16 MiB");
+    assert_int_equal(pretend.memories, memories);
+    assert_ok(ks_trails_destroy(scene, set));
+    assert_ok(warm_up(renderer, scene, &f, 1024, 1024));
+    ks_scene_destroy(scene);
+    frame_destroy(&f);
+    ks_renderer_destroy(renderer);
+}
+
 TEST(many_sets_share_few_allocations) {
     ks_renderer *renderer = create(least_desc());
     const ks_trails_desc style = ribbon_style(1);
@@ -244,6 +268,7 @@ int main(void) {
         cmocka_unit_test(a_discrete_device_with_every_option_draws_alike),
         cmocka_unit_test(the_least_device_draws_layers_in_order_at_full_hd),
         cmocka_unit_test(a_view_too_large_for_the_device_is_refused),
+        cmocka_unit_test(a_scene_too_large_for_the_device_is_refused_before_anything_is_allocated),
         cmocka_unit_test(many_sets_share_few_allocations),
         cmocka_unit_test(timestamps_may_wrap_or_be_missing),
         cmocka_unit_test(each_thing_that_a_device_lacks_is_named),

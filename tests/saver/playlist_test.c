@@ -46,8 +46,7 @@ TEST(no_scene_is_ever_empty_or_burnt_out) {
     for (size_t i = 0; i < playlist.count; i++)
         for (uint64_t k = 0; k < TIMES; k++) {
             app_scene scene;
-            assert_ok(playlist_load(&app, &playlist.items[i], k,
-                                    governor_quality(0, 540), &scene));
+            assert_ok(playlist_load(&app, &playlist.items[i], k, governor_quality(0, 540), &scene));
             /* Cubes, so that the first minutes and hours get their share. */
             assert_worth_seeing(&scene, MONTH * pow((double)k / (TIMES - 1), 3));
             app_scene_close(&scene);

@@ -93,7 +93,7 @@ static ks_result tune(search *s) {
         KS_TRY(trial_open(next, &next->offscreen));
     }
     for (uint32_t i = 0; ks_tuning_name(i); i++)
-        if (strcmp(ks_tuning_name(i), "most_segments") != 0) /* which only limits memory */
+        if (strncmp(ks_tuning_name(i), "most_", 5) != 0) /* which are only limits */
             KS_TRY(tune_value(s, ks_tuning_name(i)));
     s->run->place.tuning = app_tuning_of(s->trials->offscreen.renderer);
     return s->run->place.tuning

@@ -39,7 +39,7 @@ typedef struct ks_allocation {
     void *handle; /* the host's own */
 } ks_allocation;
 
-/* The host's device. Its handles and `memory_user` must outlive the renderer. */
+/* The host's device. Its handles and its callbacks' users must outlive the renderer. */
 typedef struct ks_renderer_desc {
     size_t struct_size;
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
@@ -59,6 +59,12 @@ typedef struct ks_renderer_desc {
     VkResult (*allocate_memory)(void *user, const VkMemoryRequirements *requirements,
                                 VkMemoryPropertyFlags flags, ks_allocation *allocation);
     void (*release_memory)(void *user, const ks_allocation *allocation);
+
+    /* Optional: lets ks_renderer_prepare draw a vast frame in many submissions, so that no watchdog
+     * ends it. This must end `commands`, submit it, wait for it, begin it again, and give about how
+     * long it ran. A failure counts as the loss of the device, and nothing more is recorded. */
+    void *flush_user;
+    VkResult (*flush)(void *user, VkCommandBuffer commands, double *seconds);
 } ks_renderer_desc;
 
 KS_API void ks_renderer_desc_init(ks_renderer_desc *desc, size_t struct_size);

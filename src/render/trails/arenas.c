@@ -51,6 +51,18 @@ static uint32_t handle_cells(const ks_trail_set *set) {
     return set->source == KS_PATH_GENERATED ? 1 : set->handles ? 2 : 0;
 }
 
+static uint32_t knot_cells_of(const ks_trail_set *set) {
+    const uint32_t kinds = ks_trail_set_attributes(set);
+    return 1 + handle_cells(set) + !!(kinds & KS_FED_COLORS) + !!(kinds & KS_FED_SHAPES) +
+           !!(kinds & KS_FED_VELOCITIES);
+}
+
+double ks_arenas_need(const ks_trail_set *set) {
+    const double tracks = (double)ks_trail_set_tracks(set);
+    const double knots = ks_trail_set_is_stored(set) ? (double)set->knot_count : tracks * set->ring;
+    return KS_CELL_BYTES * (knots * knot_cells_of(set) + tracks * (TRACK_CELLS + KS_ANCHOR_CELLS));
+}
+
 static uint32_t take_cells(ks_page *page, uint32_t count) {
     page->cell_count += count;
     return count ? page->cell_count - count : 0;
@@ -61,8 +73,7 @@ static ks_page lay_out_page(const ks_trail_set *set, size_t first, uint32_t styl
     const uint32_t kinds = ks_trail_set_attributes(set), colors = (kinds & KS_FED_COLORS) != 0;
     const uint32_t shapes = (kinds & KS_FED_SHAPES) != 0,
                    velocities = (kinds & KS_FED_VELOCITIES) != 0;
-    const uint32_t knot_cells = 1 + handle_cells(set) + colors + shapes + velocities +
-                                (set->time_rests != NULL),
+    const uint32_t knot_cells = knot_cells_of(set) + (set->time_rests != NULL),
                    room = PAGE_CELLS - style_room;
     const size_t left = ks_trail_set_tracks(set) - first;
     ks_page page = {.first_track = first, .arena = KS_NO_ARENA, .cell_count = style_room};

@@ -63,6 +63,9 @@ static inline bool ks_set_mirror_is_fed(const ks_set_mirror *own) {
 
 /* Has every set uploaded again. Fed ones lose their history. */
 void ks_arenas_forget(ks_trail_mirror *mirror);
+/* The least bytes that a set takes on the device. */
+double ks_arenas_need(const ks_trail_set *set);
+
 void ks_arenas_destroy(ks_trail_mirror *mirror, ks_gpu *gpu);
 
 #endif

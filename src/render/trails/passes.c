@@ -2,6 +2,7 @@
  * select, sort, draw the small spans and the tangled, and expand the large. The class's large
  * segments come last. */
 #include "render/passes.h"
+#include "render/shares.h"
 #include "render/trails/images.h"
 #include "render/trails/large.h"
 #include "render/trails/selection.h"
@@ -30,8 +31,8 @@ static void bind_class(const ks_recorder *rec, const ks_listed_batch *first, ks_
     bindings[KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&scratch->segments);
 }
 
-static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
-                      ks_binding *bindings) {
+static void draw_share(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
+                       struct ks_share share, ks_binding *bindings) {
 #define RUN(shader, band, part, stage)                                \
     ks_pass_run(rec, pass, shader, variant, ks_band_part(band, part), \
                 offsetof(struct ks_trail_work, stage))
@@ -41,10 +42,10 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
     const ks_shader_id untangle =
         packed ? SHADER_TRAIL_UNTANGLE_COMP_PACKED : SHADER_TRAIL_UNTANGLE_COMP;
     const ks_blend blend = (ks_blend)(variant & KS_BLEND_BITS);
-    ks_pass_select(rec, pass, variant, bindings);
     const ks_band first = ks_targets_band(rec, blend, 0, bindings);
     for (uint32_t i = 0; i < ks_targets_bands(rec, blend); i++) {
-        const ks_band band = i ? ks_targets_band(rec, blend, i, bindings) : first;
+        ks_band band = i ? ks_targets_band(rec, blend, i, bindings) : first;
+        band.step.share = share;
         RUN(small, band, 0, small);
         RUN(expand, band, 1, overflow);
         if (pass->tangles) {
@@ -54,6 +55,43 @@ static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, 
     }
     RUN(expand, first, 0, expand);
 #undef RUN
+}
+
+static double bound_work(const ks_recorder *rec, const struct ks_trail_pass *pass) {
+    const ks_listed_batch *batch = &rec->renderer->scratch.batches.items[pass->first_batch];
+    double bound = 0;
+    for (const ks_listed_batch *end = batch + pass->batch_count; batch < end; batch++) {
+        const ks_trail_set *set = batch->set;
+        const bool heads = batch->variant & KS_HEADS,
+                   in_pixels = set->desc.width_units == KS_UNITS_PIXELS;
+        const double width =
+            heads ? set->desc.width * set->desc.head_size * set->widest : ks_trail_set_widest(set);
+        const double radius = set->source == KS_PATH_FED
+                                  ? KS_HUGE
+                                  : box3_radius(set->bounds) + ks_trail_set_drift(set);
+        bound += (double)(heads ? batch->page->track_count : batch->page->knot_count) *
+                 set->desc.strands *
+                 ks_shares_bound(rec, ks_trail_set_to_world(set, box3_center(set->bounds)), radius,
+                                 in_pixels ? 0 : width, in_pixels ? width : 0, !heads);
+    }
+    return bound;
+}
+
+/* Large segments wait for the end of their class, unless the pass is drawn in shares. */
+static void draw_pass(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
+                      ks_binding *bindings) {
+    ks_pass_select(rec, pass, variant, bindings);
+    struct ks_share share = ks_shares_first(rec, bound_work(rec, pass));
+    do {
+        draw_share(rec, pass, variant, share, bindings);
+        if (ks_share_is_whole(share))
+            return;
+        ks_large_draw(rec, variant, bindings);
+        ks_cmd_barrier(rec->cmd, KS_DEVICE, KS_TRANSFER | KS_COMPUTE);
+        ks_pass_clear_referred(rec, pass);
+        ks_large_clear(rec, (ks_blend)(variant & KS_BLEND_BITS));
+        ks_cmd_barrier(rec->cmd, KS_TRANSFER, KS_COMPUTE | KS_DRAW);
+    } while (ks_shares_next(rec, &share));
 }
 
 /* Gives the first batch of the next class. */

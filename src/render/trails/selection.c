@@ -96,6 +96,14 @@ static uint32_t arena_of(const ks_recorder *rec, const struct ks_trail_pass *pas
     return rec->renderer->scratch.batches.items[pass->first_batch].page->arena;
 }
 
+void ks_pass_clear_referred(const ks_recorder *rec, const struct ks_trail_pass *pass) {
+    const size_t start = offsetof(struct ks_trail_work, expand),
+                 end = offsetof(struct ks_trail_work, key_counts);
+    ks_cmd_zero(rec->cmd, ks_buffer_range(&rec->renderer->scratch.work,
+                                          (VkDeviceSize)arena_of(rec, pass) * WORK_STRIDE + start,
+                                          end - start));
+}
+
 /* Atomics need no barrier between dispatches, but synchronisation validation cannot tell. */
 void ks_pass_run(const ks_recorder *rec, const struct ks_trail_pass *pass, ks_shader_id shader,
                  uint64_t variant, ks_set set, size_t stage) {

@@ -15,6 +15,9 @@ ks_binding ks_passes_prepare(const ks_recorder *rec, struct ks_trail_pass patter
 /* Empties the lists of jobs for a class, by a transfer. */
 void ks_passes_clear(const ks_recorder *rec);
 
+/* The same for the lists that small.comp fills, in one pass. */
+void ks_pass_clear_referred(const ks_recorder *rec, const struct ks_trail_pass *pass);
+
 /* Lists a pass's jobs. `bindings` has the table and any of the caller's own, and gets what later
  * stages need to read the jobs. */
 void ks_pass_select(const ks_recorder *rec, const struct ks_trail_pass *pass, uint64_t variant,
