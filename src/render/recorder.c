@@ -87,6 +87,7 @@ ks_result ks_recorder_end(const ks_recorder *rec) {
 }
 
 void ks_recorder_enter(const ks_recorder *rec, ks_pass pass) {
+    rec->renderer->workload.pass = pass;
     ks_timer_mark(&rec->renderer->timer, rec->cmd, pass);
     ks_cmd_begin_label(rec->cmd, ks_pass_name(pass));
 }

@@ -22,18 +22,20 @@ static double allowance(const ks_recorder *rec) {
                : HUGE_VAL;
 }
 
-/* Gives the seconds that it took. */
+/* Gives the seconds that it took. Mesa 22 crashes if a label ends in another command buffer. */
 static double flush(const ks_recorder *rec) {
     ks_cmd *cmd = rec->cmd;
     ks_gpu *gpu = cmd->gpu;
     double seconds = 0;
     rec->renderer->workload.pending = 0;
+    ks_cmd_end_label(cmd);
     if (!KS_STEP(cmd,
                  ks_gpu_result(gpu, gpu->desc.flush(gpu->desc.flush_user, cmd->handle, &seconds),
                                "flush"))) {
         gpu->lost = true;
         cmd->handle = VK_NULL_HANDLE;
     }
+    ks_cmd_begin_label(cmd, ks_pass_name(rec->renderer->workload.pass));
     return seconds;
 }
 

@@ -63,6 +63,7 @@ typedef struct ks_workload {
     double pending;               /* since the last flush */
     double trusted;               /* to be quick, by the latest frame that has finished */
     double safe_share;            /* of the pass that is being divided: none need be smaller */
+    ks_pass pass;                 /* that is being recorded */
 } ks_workload;
 
 /* A host's image that stands in for a texture. */

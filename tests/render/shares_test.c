@@ -94,7 +94,7 @@ TEST(a_frame_like_a_quick_one_is_not_divided_but_a_far_larger_one_is) {
     assert_ok(ks_context_finish(studio.context, &cmd));
     for (int larger = 0; larger < 2; larger++) {
         if (larger)
-            add_wanderers(plain_trails(), 2000, 34);
+            add_wanderers(plain_trails(), 12000, 34);
         start_afresh(1, 0.001);
         memset(renderer->stats.pass_ms, 0, sizeof renderer->stats.pass_ms);
         renderer->stats.pass_ms[KS_PASS_TRAILS] = 1;
