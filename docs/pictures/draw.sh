@@ -23,9 +23,9 @@ rich() {
   "$program" render "$1" --size "$2" --strands "$3" -o "$1.png" "${@:4}"
 }
 
-"$program" render eddies --size 1280x640 --strands 0.25 --set camera.zoom=1.25 --time 40 --fps 20 \
-  --frames 0:70 -o - |
-  ffmpeg -v error -y -i - -vf scale=840:-2:flags=lanczos -c:v libwebp_anim -quality 60 -loop 0 moving.webp
+"$program" render eddies --size 1280x640 --strands 0.25 --time 40 --fps 20 \
+  --frames 0:60 -o - |
+  ffmpeg -v error -y -i - -vf scale=840:-2:flags=lanczos -c:v libwebp -quality 55 -loop 0 moving.webp
 draw skein skein 840x472
 "$(dirname "$program")/examples/effects/effects-example" effects.png
 for scene in kanata konata swarm orrery spiral clockwork chase; do
