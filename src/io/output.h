@@ -1,4 +1,5 @@
-/* Files that appear whole or not at all: written beside their place, then renamed into it. */
+/* Files that appear whole or not at all: written beside their place, then renamed into it.
+ * One that replaces another keeps its owner and permissions, as far as the system allows. */
 #ifndef KS_IO_OUTPUT_H
 #define KS_IO_OUTPUT_H
 
