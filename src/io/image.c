@@ -51,12 +51,33 @@ static void straighten(const float pixel[4], uint8_t out[4]) {
         out[k] = out[3] ? ks_srgb_encode(pixel[k] * 255.0 / out[3]) : 0;
 }
 
+/* The same for a viewer that multiplies the sRGB bytes by alpha, and not the light. */
+static void straighten_bytes(const writer *w, size_t x, size_t y, uint8_t out[4]) {
+    uint8_t bytes[4];
+    if (w->image.format == KS_PIXELS_FLOAT) {
+        float pixel[4];
+        read_pixel(w, x, y, pixel);
+        for (int k = 0; k < 3; k++)
+            bytes[k] = ks_srgb_encode(pixel[k]);
+        bytes[3] = (uint8_t)fminf(fmaxf(roundf(255 * pixel[3]), 0), 255);
+    } else {
+        memcpy(bytes, bytes_at(w, x, y), sizeof bytes);
+    }
+    out[3] = KS_MAX(KS_MAX(bytes[0], bytes[1]), KS_MAX(bytes[2], bytes[3]));
+    for (int k = 0; k < 3; k++)
+        out[k] = (uint8_t)(out[3] ? (255 * bytes[k] + out[3] / 2) / out[3] : 0);
+}
+
 /* Four bytes to a pixel, whether or not the file keeps the last. */
 static const uint8_t *png_row(const writer *w, size_t y) {
     if (w->image.format == KS_PIXELS_SRGB8 && !w->image.alpha)
         return bytes_at(w, 0, y);
     uint8_t *row = w->row;
     for (size_t x = 0; x < w->image.width; x++) {
+        if (w->image.alpha && !w->image.linear_alpha) {
+            straighten_bytes(w, x, y, &row[4 * x]);
+            continue;
+        }
         float pixel[4];
         read_pixel(w, x, y, pixel);
         if (!w->image.alpha)

@@ -30,12 +30,30 @@ TEST(a_pfm_holds_light_before_the_look) {
 
 TEST(a_transparent_png_has_straight_alpha) {
     assert_done(KISEKI("render", "bar.json", SIZE, "-o", "t.png", "--transparent", "--validate",
-                       "--set=trails.0.blend=weighted", "--set=trails.0.opacity=0.5"));
+                       "--linear-alpha", "--set=trails.0.blend=weighted",
+                       "--set=trails.0.opacity=0.5"));
     const picture p = read_picture("t.png");
     assert_true(p.alpha);
     assert_int_equal(p.pixels[24][5][3], 0);
     assert_near(p.pixels[8][30][3], 127.5, 1);
     assert_near(p.pixels[8][30][0], 188, 2); /* 0.5 in sRGB */
+}
+
+TEST(a_transparent_png_that_ffmpeg_lays_over_black_is_the_opaque_one) {
+#define GLOW "render", "kanata", SIZE, "--set=background=[0,0,0]", "--set=dither=false", "-o"
+    assert_done(KISEKI(GLOW, "opaque.png"));
+    assert_done(KISEKI(GLOW, "glass.png", "--transparent"));
+    assert_done(RUN("ffmpeg", "-nostdin", "-i", "glass.png", "-filter_complex",
+                    "split[a][b];[a]format=rgb24,lutrgb=0:0:0[black];[black][b]overlay=format=rgb",
+                    "laid.png"));
+    const picture opaque = read_picture("opaque.png"), laid = read_picture("laid.png");
+    const uint8_t *expected = (const uint8_t *)opaque.pixels, *got = (const uint8_t *)laid.pixels;
+    size_t dim = 0; /* where the two ways of blending differ most */
+    for (size_t i = 0; i < sizeof opaque.pixels; i++) {
+        assert_near(got[i], expected[i], 2);
+        dim += expected[i] > 20 && expected[i] < 150;
+    }
+    assert_true(dim > 20);
 }
 
 /* A unit is 135 pixels, and the second bar lies along the bottom. */
@@ -155,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_png_shows_the_scene_at_its_time),
         cmocka_unit_test(a_pfm_holds_light_before_the_look),
         cmocka_unit_test(a_transparent_png_has_straight_alpha),
+        cmocka_unit_test(a_transparent_png_that_ffmpeg_lays_over_black_is_the_opaque_one),
         cmocka_unit_test(a_still_can_be_7680_by_4320),
         cmocka_unit_test(a_table_needs_no_options),
         cmocka_unit_test(failures_say_what_to_do),

@@ -194,7 +194,7 @@ TEST(a_dump_loads_to_the_same_scene) {
 }
 
 TEST(a_windows_file_finds_its_texture_and_so_does_its_dump) {
-    const ks_image image = {sizeof image, 1, 1, KS_PIXELS_SRGB8, (uint8_t[]){9, 9, 9, 9}, false};
+    const ks_image image = {sizeof image, 1, 1, KS_PIXELS_SRGB8, .pixels = (uint8_t[]){9, 9, 9, 9}};
     assert_int_equal(mkdir("art", 0777), 0);
     assert_ok(ks_png_write(&test_host, "art/dot.png", &image));
     write_text(

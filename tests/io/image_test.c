@@ -2,12 +2,13 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
 #include "io/documents.h"
 
 static ks_image image_of(const void *pixels, uint32_t width, uint32_t height,
                          ks_pixel_format format, bool alpha) {
-    return (ks_image){sizeof(ks_image), width, height, format, pixels, alpha};
+    return (ks_image){sizeof(ks_image), width, height, format, pixels, .alpha = alpha};
 }
 
 static ks_result compare(void *user, const ks_image *image) {
@@ -41,11 +42,25 @@ TEST(floats_are_encoded_and_clamped) {
                      (uint8_t[]){188, 137, 0, 255, 255, 0, 0, 255});
 }
 
+/* Each colour times its alpha is the sRGB byte of the light. */
+TEST(alpha_is_divided_out_of_the_bytes) {
+    const float floats[] = {0.2f, 0, 0, 0.8f, 0, 0, 0, 0, 0.5f, 0.25f, 0, 0, 9, NAN, -1, NAN};
+    assert_png_holds(image_of(floats, 4, 1, KS_PIXELS_FLOAT, true),
+                     (uint8_t[]){155, 0, 0, 204, 0, 0, 0, 0, 255, 186, 0, 188, 255, 0, 0, 255});
+    assert_png_holds(image_of((uint8_t[]){124, 31, 0, 102}, 1, 1, KS_PIXELS_SRGB8, true),
+                     (uint8_t[]){255, 64, 0, 124});
+}
+
+static ks_image linear(ks_image image) {
+    image.linear_alpha = true;
+    return image;
+}
+
 TEST(alpha_is_divided_out_in_linear_light) {
     const float floats[] = {0.1f, 0.05f, 0, 0.2f, 0, 0, 0, 0, 0.25f, 0.0625f, 0, 0};
-    assert_png_holds(image_of(floats, 3, 1, KS_PIXELS_FLOAT, true),
+    assert_png_holds(linear(image_of(floats, 3, 1, KS_PIXELS_FLOAT, true)),
                      (uint8_t[]){188, 137, 0, 51, 0, 0, 0, 0, 255, 137, 0, 64});
-    assert_png_holds(image_of((uint8_t[]){124, 0, 0, 102}, 1, 1, KS_PIXELS_SRGB8, true),
+    assert_png_holds(linear(image_of((uint8_t[]){124, 0, 0, 102}, 1, 1, KS_PIXELS_SRGB8, true)),
                      (uint8_t[]){188, 0, 0, 102});
 }
 
@@ -97,6 +112,42 @@ TEST(a_link_is_written_through) {
     remove("link.png");
 }
 
+static struct stat overwrite(const char *path) {
+    const ks_image image = image_of((uint8_t[]){1, 2, 3, 255}, 1, 1, KS_PIXELS_SRGB8, false);
+    struct stat status;
+    assert_ok(ks_png_write(&test_host, path, &image));
+    assert_int_equal(stat(path, &status), 0);
+    return status;
+}
+
+TEST(a_file_keeps_who_may_use_it) {
+    umask(022);
+    assert_int_equal(overwrite("a.png").st_mode & 07777, 0644);
+    static const mode_t modes[] = {0600, 0666, 0440};
+    for (size_t i = 0; i < KS_COUNT(modes); i++) {
+        assert_int_equal(chmod("a.png", modes[i]), 0);
+        assert_int_equal(overwrite("a.png").st_mode & 07777, modes[i]);
+    }
+    const uid_t owner = getuid() ? getuid() : 65534; /* only root can give a file away */
+    const gid_t group = getuid() ? getgid() : 65534;
+    assert_int_equal(chown("a.png", owner, group), 0);
+    const struct stat status = overwrite("a.png");
+    assert_true(status.st_uid == owner && status.st_gid == group);
+
+    /* As Linux stores u::rw,u:7:r,g::-,m::r,o::-. The mode alone would let the group read. */
+    /* clang-format off */
+    static const uint8_t list[] = {2, 0, 0, 0,
+        1, 0, 6, 0, 255, 255, 255, 255,  2, 0, 4, 0, 7, 0, 0, 0,  4, 0, 0, 0, 255, 255, 255, 255,
+        16, 0, 4, 0, 255, 255, 255, 255,  32, 0, 0, 0, 255, 255, 255, 255};
+    /* clang-format on */
+    uint8_t kept[sizeof list];
+    assert_int_equal(setxattr("a.png", "system.posix_acl_access", list, sizeof list, 0), 0);
+    overwrite("a.png");
+    assert_int_equal(getxattr("a.png", "system.posix_acl_access", kept, sizeof kept), sizeof list);
+    assert_memory_equal(kept, list, sizeof list);
+    remove("a.png");
+}
+
 TEST(bad_files_and_images_are_named) {
     ks_image image = image_of((uint8_t[]){1, 2, 3, 255}, 1, 1, KS_PIXELS_SRGB8, false);
     assert_fails(ks_png_write(&test_host, "none/a.png", &image), KS_ERROR_FILE, "none/a.png");
@@ -115,10 +166,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opaque_bytes_survive_a_png),
         cmocka_unit_test(floats_are_encoded_and_clamped),
+        cmocka_unit_test(alpha_is_divided_out_of_the_bytes),
         cmocka_unit_test(alpha_is_divided_out_in_linear_light),
         cmocka_unit_test(a_pfm_runs_from_the_bottom),
         cmocka_unit_test(a_failed_write_leaves_the_earlier_file),
         cmocka_unit_test(a_link_is_written_through),
+        cmocka_unit_test(a_file_keeps_who_may_use_it),
         cmocka_unit_test(bad_files_and_images_are_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

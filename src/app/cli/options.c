@@ -49,6 +49,9 @@ const app_option app_option_table[] = {
      .help = "Leave files that exist as they are, to resume a run."},
     {"transparent", NULL, APP_RENDER, SETS("transparent=true"),
      .help = "Leave the background out, and give a PNG alpha."},
+    {"linear-alpha", NULL, APP_RENDER, FIELD(APP_FLAG, linear_alpha),
+     .help =
+         "Make a transparent PNG for blending in linear light, as a texture is, and not in sRGB."},
 
     {"samples", "N", APP_BENCH, FIELD(APP_INTEGER, samples), .min = 1, .max = 1e6, .initial = "60",
      .help = "Frames to time, 1/60 s apart from --time."},

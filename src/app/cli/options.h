@@ -39,7 +39,7 @@ typedef struct app_options {
     const char *output;
     app_frames frames;
     double fps, speed;
-    bool skip_existing;
+    bool skip_existing, linear_alpha;
 
     uint32_t samples, warmup;
     bool baseline, sweep, tune, window;

@@ -101,6 +101,7 @@ static ks_result encode(job *j, size_t slot, uint32_t frame) {
     image.height = j->film.first.size.height;
     image.format = j->offscreen.format;
     image.alpha = j->scene->look.transparent;
+    image.linear_alpha = j->app->options.linear_alpha;
     KS_TRY(app_offscreen_read(&j->offscreen, slot, &image.pixels));
     KS_TRY(app_check_interrupt());
     return app_encoder_start(&j->encoders[slot], frame, &image);

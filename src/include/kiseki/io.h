@@ -72,7 +72,9 @@ typedef struct ks_image {
     uint32_t width, height;
     ks_pixel_format format;
     const void *pixels;
-    bool alpha; /* the fourth channel means something */
+    bool alpha;        /* the fourth channel means something */
+    uint32_t reserved; /* the struct once ended in padding here */
+    bool linear_alpha; /* write a PNG for blending in linear light, as a texture is */
 } ks_image;
 
 KS_API void ks_image_init(ks_image *image, size_t struct_size);
@@ -80,7 +82,9 @@ KS_API void ks_image_init(ks_image *image, size_t struct_size);
 /* These take what ks_context_render gives. The file appears whole or not at all.
  *
  * A PNG is 8-bit sRGB. With image->alpha it has straight alpha, raised where that is needed to
- * carry light that hides nothing. A PFM is linear red, green and blue. */
+ * carry light that hides nothing. Laid over black it gives the opaque picture, if it is blended in
+ * sRGB as browsers and editors do, or with image->linear_alpha if it is blended in linear light.
+ * A PFM is linear red, green and blue. */
 KS_API ks_result ks_png_write(const ks_host *host, const char *path, const ks_image *image);
 KS_API ks_result ks_pfm_write(const ks_host *host, const char *path, const ks_image *image);
 
