@@ -27,6 +27,13 @@ function(kiseki_install_library name)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
+# kiseki_search_path(TARGET PATH): where it looks for libraries, both built and installed. To change
+# the path while installing, CMake would pad it with empty entries, which mean the working directory.
+function(kiseki_search_path target path)
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "${path}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
+
 kiseki_install_library(kiseki)
 install(DIRECTORY src/include/kiseki TYPE INCLUDE)
 write_basic_package_version_file(kiseki-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -35,7 +42,9 @@ install(FILES ${templates}/kiseki-config.cmake ${PROJECT_BINARY_DIR}/kiseki-conf
 
 if(TARGET kiseki-io)
   kiseki_install_library(kiseki-io)
-  set_target_properties(kiseki-io-shared PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/kiseki")
+  kiseki_search_path(kiseki-io-shared "$ORIGIN;$ORIGIN/kiseki")
+  set_target_properties(kiseki-io-shared PROPERTIES # beside libkiseki, as when installed
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/src)
 endif()
 
 if(TARGET kiseki-app)

@@ -1,8 +1,8 @@
-# A .deb, and an archive that carries every library that the program needs but the C library.
+# A .deb, and an archive that carries the libraries that a system with Vulkan may lack.
 
 # The carried libraries must also find each other, which RPATH arranges and RUNPATH does not.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(kiseki-app PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}/kiseki)
+kiseki_search_path(kiseki-app $ORIGIN/${bin_to_lib}/kiseki)
 target_link_options(kiseki-app PRIVATE LINKER:--disable-new-dtags)
 target_link_options(kiseki-io-shared PRIVATE LINKER:--disable-new-dtags)
 install(CODE "

@@ -4,7 +4,7 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 headers=$root/src/include
-shared=("$build/src/libkiseki.so" "$build/src/io/libkiseki-io.so")
+shared=("$build/src/libkiseki.so" "$build/src/libkiseki-io.so")
 
 exported() {
   nm --dynamic --defined-only --format=just-symbols "${shared[@]}" | LC_ALL=C sort
@@ -31,12 +31,18 @@ cat "$headers"/kiseki/*.h | sed -n 's/^KS_API [^(]*[ *]\(ks_[a-z0-9_]*\)(.*/\1/p
   diff - <(exported) || fail "the headers declare other functions than the libraries export"
 
 # A static library cannot hide its inner names from the linker, so they too must be ours.
-static=("${shared[@]/%.so/.a}")
+static=("$build/src/libkiseki.a" "$build/src/io/libkiseki-io.a")
 if nm --extern-only --defined-only --format=just-symbols "${static[@]}" | grep -v '^ks_\|:$\|^$'; then
   fail "a static library defines those names"
 fi
 if nm --undefined-only "${static[@]}" | grep ' vk'; then
   fail "a library links to the Vulkan loader"
+fi
+
+# An empty or relative entry would load libraries from the working directory.
+if objdump -p "${shared[@]}" "$build/kiseki" | awk '$1 ~ /^R(UN)?PATH$/ { print $2 }' | tr : '\n' |
+  grep -n -v '^/\|^[$]ORIGIN'; then
+  fail "those entries of a search path are not absolute"
 fi
 
 objdump -p "${shared[0]}" >dynamic.txt

@@ -27,7 +27,22 @@ done
 mkdir 'some where'
 tar -xf packages/kiseki-*.tar.gz -C 'some where' --strip-components=1
 check_tree 'some where'
-if ldd 'some where'/{bin/kiseki,lib*/libkiseki-io.so} | grep '=>' |
-  grep -v "=> $scratch/\|lib\(c\|m\|dl\|rt\|pthread\)\.so"; then
-  fail "the archive needs those from the system"
+
+# names_of: the libraries in the output of ldd.
+names_of() {
+  awk '$2 == "=>" { print $1 }' | sort -u
+}
+ldd 'some where'/{bin/kiseki,lib*/libkiseki-io.so} >resolved.txt
+grep "=> $scratch/" resolved.txt | names_of >carried.txt
+grep -v "=> $scratch/" resolved.txt | names_of >borrowed.txt
+{
+  ldd "$(dirname "$(awk '$1 ~ /^libc\.so/ { print $3; exit }' resolved.txt)")"/libvulkan_*.so
+  printf '%s => the system\n' lib{X11.so.6,dl.so.2,rt.so.1,pthread.so.0}
+} | names_of >drivers.txt
+grep -q libglfw carried.txt || fail "the archive does not use its own libraries"
+if comm -12 carried.txt drivers.txt | grep .; then
+  fail "the system's drivers would be given the archive's copies of those"
+fi
+if comm -23 borrowed.txt drivers.txt | grep .; then
+  fail "the archive needs those from the system, and its drivers do not bring them"
 fi
