@@ -40,7 +40,7 @@ static void copy_back(app_offscreen *offscreen, ks_cmd *cmd) {
     const ks_buffer_desc desc = {
         .name = "offscreen pixels",
         .size = pixel_size * extent.width * extent.height,
-        .place = KS_PLACE_READBACK,
+        .place = KS_PLACE_DOWNLOAD,
     };
     ks_buffer *pixels = &offscreen->pixels[app_offscreen_slot(offscreen)];
     if (KS_STEP(cmd, ks_buffer_reserve(cmd->gpu, &desc, pixels)))
@@ -72,6 +72,6 @@ ks_result app_offscreen_draw(app_offscreen *offscreen, const app_scene *scene,
 }
 
 ks_result app_offscreen_read(app_offscreen *offscreen, size_t slot, const void **pixels) {
-    *pixels = offscreen->pixels[slot].memory.range.mapped;
-    return ks_queue_wait(&offscreen->queue, slot);
+    KS_TRY(ks_queue_wait(&offscreen->queue, slot));
+    return ks_buffer_download(&offscreen->queue.gpu, &offscreen->pixels[slot], pixels);
 }

@@ -47,6 +47,10 @@ bool ks_device_pass_over(ks_device *device, VkSurfaceKHR surface);
 /* Closes all but the instance, which it moves to `heir`, to be ended by ks_device_close later. */
 void ks_device_bequeath(ks_device *device, ks_device *heir);
 
+/* Of a physical device, or with a null one, before the instance exists, of the loader. */
+ks_result ks_device_has_extension(const ks_device *device, VkPhysicalDevice physical,
+                                  const char *name, bool *has);
+
 void ks_device_describe(const ks_device *device, VkPhysicalDevice physical, ks_device_info *info);
 
 /* Fails if the validation layers have said anything since the last call. */

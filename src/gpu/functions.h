@@ -16,7 +16,7 @@
     X(CreateDevice) X(DestroyInstance) X(EnumeratePhysicalDevices)
 
 #define KS_DEVICE_FUNCTIONS(X) \
-    X(AllocateMemory) X(FreeMemory) X(MapMemory) \
+    X(AllocateMemory) X(FreeMemory) X(MapMemory) X(InvalidateMappedMemoryRanges) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateBufferView) X(DestroyBufferView) \
     X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) \

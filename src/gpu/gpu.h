@@ -24,6 +24,8 @@ typedef struct ks_memory {
     VkDeviceSize size;
     uint32_t slab;      /* index + 1 of the slab that it is a slot of, or 0 */
     void *host_mapping; /* what the host's allocator gave, which is not used unless asked for */
+    VkMemoryPropertyFlags flags; /* that it is known to have */
+    void *copy;                  /* see ks_memory_download */
 } ks_memory;
 
 typedef struct ks_buffer {

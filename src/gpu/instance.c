@@ -1,6 +1,7 @@
 /* The instance half of a ks_device. */
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "gpu/device.h"
 #include "gpu/loader.h"
@@ -48,14 +49,49 @@ static ks_result create_messenger(ks_device *device) {
     return KS_OK;
 }
 
+static VkResult list_extensions(const ks_device *device, VkPhysicalDevice physical, uint32_t *count,
+                                VkExtensionProperties *list) {
+    if (physical)
+        return device->vk.EnumerateDeviceExtensionProperties(physical, NULL, count, list);
+    return KS_INSTANCE_FUNCTION(device, EnumerateInstanceExtensionProperties)(NULL, count, list);
+}
+
+ks_result ks_device_has_extension(const ks_device *device, VkPhysicalDevice physical,
+                                  const char *name, bool *has) {
+    const char *call = "listing Vulkan's extensions";
+    uint32_t count = 0;
+    *has = false;
+    KS_TRY(ks_vk_result(device->env, list_extensions(device, physical, &count, NULL), call));
+    VkExtensionProperties *list = ks_alloc(device->env, count + 1, sizeof *list);
+    if (!list)
+        return KS_ERROR_OUT_OF_MEMORY;
+    const ks_result result =
+        ks_vk_result(device->env, list_extensions(device, physical, &count, list), call);
+    for (uint32_t i = 0; result == KS_OK && i < count; i++)
+        *has |= strcmp(list[i].extensionName, name) == 0;
+    ks_free(device->env, list);
+    return result;
+}
+
+/* Drivers that do not fully conform, such as MoltenVK, are hidden unless this is asked for. Headers
+ * before 1.3.208 lack both names. */
+#define PORTABILITY_EXTENSION "VK_KHR_portability_enumeration"
+#define ENUMERATE_PORTABILITY 1u
+
 static ks_result create_instance(ks_device *device, bool validate, const char *const *extensions,
                                  uint32_t count) {
-    const char *names[MAX_EXTENSIONS + 2];
-    count = KS_MIN(count, MAX_EXTENSIONS);
-    for (uint32_t i = 0; i < count; i++)
-        names[i] = extensions[i];
-    names[count] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-    names[count + 1] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+    const char *names[MAX_EXTENSIONS + 3];
+    uint32_t used = 0;
+    for (; used < KS_MIN(count, MAX_EXTENSIONS); used++)
+        names[used] = extensions[used];
+    bool portable;
+    KS_TRY(ks_device_has_extension(device, VK_NULL_HANDLE, PORTABILITY_EXTENSION, &portable));
+    if (portable)
+        names[used++] = PORTABILITY_EXTENSION;
+    if (validate) {
+        names[used++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+        names[used++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
+    }
     const VkValidationFeaturesEXT checks = {
         .sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
         .enabledValidationFeatureCount = 1,
@@ -66,12 +102,13 @@ static ks_result create_instance(ks_device *device, bool validate, const char *c
     const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &checks : NULL,
+        .flags = portable ? ENUMERATE_PORTABILITY : 0,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pEngineName = "Kiseki",
                                                  .apiVersion = device->desc.api_version},
         .enabledLayerCount = validate,
         .ppEnabledLayerNames = (const char *[]){"VK_LAYER_KHRONOS_validation"},
-        .enabledExtensionCount = validate ? count + 2 : count,
+        .enabledExtensionCount = used,
         .ppEnabledExtensionNames = names,
     };
     VkInstance instance;

@@ -2,6 +2,8 @@
  * and all images have their own, which also keeps the two apart as bufferImageGranularity asks. */
 #include "gpu/memory.h"
 
+#include <string.h>
+
 enum {
     SLAB_SLOTS = 16,
     MIN_SLOT = 4 << 10,
@@ -30,13 +32,19 @@ static VkMemoryPropertyFlags choose_flags(const ks_gpu *gpu, uint32_t allowed, k
     const VkPhysicalDeviceType kind = gpu->properties.deviceType;
     const bool unified =
         kind == VK_PHYSICAL_DEVICE_TYPE_CPU || kind == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
-    const bool on_host = place == KS_PLACE_UPLOAD || place == KS_PLACE_READBACK;
+    const bool is_read = place == KS_PLACE_READBACK || place == KS_PLACE_DOWNLOAD;
+    const bool on_host = is_read || place == KS_PLACE_UPLOAD;
     const VkMemoryPropertyFlags needed = on_host ? MAPPED : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    const VkMemoryPropertyFlags wished = place == KS_PLACE_READBACK
-                                             ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+    const VkMemoryPropertyFlags wished = is_read ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
                                          : place == KS_PLACE_SHARED && unified ? MAPPED
                                                                                : 0;
-    return find_type(gpu, allowed, needed | wished) != UINT32_MAX ? needed | wished : needed;
+    if (find_type(gpu, allowed, needed | wished) != UINT32_MAX)
+        return needed | wished;
+    /* Some devices have memory that is cached or coherent, but none that is both. Invalidating
+     * takes aligned ranges, which a host's allocator does not promise. */
+    const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | wished;
+    const bool may_invalidate = place == KS_PLACE_DOWNLOAD && !gpu->desc.allocate_memory;
+    return may_invalidate && find_type(gpu, allowed, cached) != UINT32_MAX ? cached : needed;
 }
 
 static ks_result report_exhausted(ks_gpu *gpu, VkResult result, VkDeviceSize size) {
@@ -132,6 +140,10 @@ static ks_result ask_host(ks_gpu *gpu, const VkMemoryRequirements *needs,
     return KS_OK;
 }
 
+static bool needs_invalidating(VkMemoryPropertyFlags flags) {
+    return (flags & MAPPED) == VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+}
+
 ks_result ks_memory_acquire(ks_gpu *gpu, const VkMemoryRequirements *needs, ks_place place,
                             bool for_buffer, ks_memory *memory) {
     const VkMemoryPropertyFlags flags = choose_flags(gpu, needs->memoryTypeBits, place);
@@ -139,14 +151,38 @@ ks_result ks_memory_acquire(ks_gpu *gpu, const VkMemoryRequirements *needs, ks_p
     const bool mapped = flags & MAPPED;
     if (type == UINT32_MAX || needs->size > gpu->max_allocation)
         return report_exhausted(gpu, VK_ERROR_OUT_OF_DEVICE_MEMORY, needs->size);
-    if (gpu->desc.allocate_memory)
-        return ask_host(gpu, needs, flags, memory);
     const VkDeviceSize least = KS_MAX(needs->size, needs->alignment);
-    return for_buffer && least <= MAX_SLOT ? take_slot(gpu, least, type, mapped, memory)
-                                           : allocate(gpu, needs->size, type, mapped, memory);
+    if (gpu->desc.allocate_memory)
+        KS_TRY(ask_host(gpu, needs, flags, memory));
+    else if (for_buffer && least <= MAX_SLOT && !needs_invalidating(flags))
+        KS_TRY(take_slot(gpu, least, type, mapped, memory));
+    else
+        KS_TRY(allocate(gpu, needs->size, type, mapped, memory));
+    memory->flags = flags;
+    return KS_OK;
+}
+
+ks_result ks_memory_invalidate(ks_gpu *gpu, const ks_memory *memory) {
+    const VkMappedMemoryRange whole = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                                       .memory = memory->range.memory,
+                                       .size = VK_WHOLE_SIZE};
+    return needs_invalidating(memory->flags)
+               ? KS_VK(gpu, InvalidateMappedMemoryRanges, gpu->device, 1, &whole)
+               : KS_OK;
+}
+
+ks_result ks_memory_download(ks_gpu *gpu, ks_memory *memory, size_t bytes, const void **data) {
+    *data = memory->range.mapped;
+    if (memory->flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+        return ks_memory_invalidate(gpu, memory);
+    if (!memory->copy && !(memory->copy = ks_alloc(gpu->env, (size_t)memory->size, 1)))
+        return KS_ERROR_OUT_OF_MEMORY;
+    *data = memcpy(memory->copy, memory->range.mapped, bytes);
+    return KS_OK;
 }
 
 void ks_memory_release(ks_gpu *gpu, const ks_memory *memory) {
+    ks_free(gpu->env, memory->copy);
     if (memory->slab) {
         ks_slab *slab = &gpu->slabs.items[memory->slab - 1];
         slab->taken &= ~(1u << memory->range.offset / memory->size);

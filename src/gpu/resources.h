@@ -35,6 +35,11 @@ static inline ks_range ks_buffer_whole(const ks_buffer *buffer) {
     return ks_buffer_range(buffer, 0, buffer->size);
 }
 
+/* Of a buffer in KS_PLACE_DOWNLOAD: see ks_memory_download. */
+static inline ks_result ks_buffer_download(ks_gpu *gpu, ks_buffer *buffer, const void **data) {
+    return ks_memory_download(gpu, &buffer->memory, (size_t)buffer->size, data);
+}
+
 typedef enum ks_image_role {
     KS_IMAGE_ATTACHMENT, /* drawn into, then sampled */
     KS_IMAGE_OUTPUT,     /* drawn into, then copied out; rests in TRANSFER_SRC_OPTIMAL */

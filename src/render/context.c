@@ -56,7 +56,7 @@ ks_result ks_context_finish(ks_context *context, ks_cmd *cmd) {
 }
 
 ks_result ks_context_reserve(ks_context *context, VkDeviceSize bytes) {
-    const ks_buffer_desc desc = {"kiseki readback", bytes, KS_PLACE_READBACK, KS_TEXELS_NONE};
+    const ks_buffer_desc desc = {"kiseki readback", bytes, KS_PLACE_DOWNLOAD, KS_TEXELS_NONE};
     return ks_buffer_reserve(&context->queue.gpu, &desc, &context->readback);
 }
 
@@ -98,6 +98,7 @@ ks_result ks_context_render(ks_context *context, const ks_scene *scene, const ks
         ks_cmd_read_image(&cmd, &context->image, &context->readback);
     }
     KS_TRY(ks_context_finish(context, &cmd));
+    KS_TRY(ks_memory_invalidate(&context->queue.gpu, &context->readback.memory));
     memcpy(pixels, context->readback.memory.range.mapped, bytes);
     return KS_OK;
 }

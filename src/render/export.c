@@ -25,6 +25,7 @@ typedef struct reader {
     void *user;
     ks_cmd cmd;
     ks_recorder rec;
+    const void *results; /* of the last dispatch */
     uint64_t object;
     size_t count;
     ks_vertex held[HELD];
@@ -94,11 +95,13 @@ static ks_result finish(reader *r, const ks_shader_id shader, uint32_t variant,
                     1);
     ks_cmd_barrier(&r->cmd, KS_COMPUTE, KS_HOST);
     (void)ks_recorder_end(&r->rec);
-    return ks_context_finish(r->context, &r->cmd);
+    KS_TRY(ks_context_finish(r->context, &r->cmd));
+    return ks_memory_download(&r->context->queue.gpu, &r->context->readback.memory,
+                              sizeof(exported), &r->results);
 }
 
 static const exported *results(const reader *r) {
-    return r->context->readback.memory.range.mapped;
+    return r->results;
 }
 
 static ks_result read_gears(reader *r, const ks_gear_run *run) {

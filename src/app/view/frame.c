@@ -77,7 +77,7 @@ static void record_screenshot(app_viewer *viewer, ks_cmd *cmd, const ks_view *vi
                                  {view->width, view->height},
                                  .role = KS_IMAGE_OUTPUT};
     const ks_buffer_desc pixels = {"screenshot", (VkDeviceSize)4 * view->width * view->height,
-                                   .place = KS_PLACE_READBACK};
+                                   .place = KS_PLACE_DOWNLOAD};
     if (!KS_STEP(cmd, ks_image_create(cmd->gpu, &image, &shot->image)) ||
         !KS_STEP(cmd, ks_buffer_create(cmd->gpu, &pixels, &shot->pixels)))
         return;
@@ -87,16 +87,17 @@ static void record_screenshot(app_viewer *viewer, ks_cmd *cmd, const ks_view *vi
 }
 
 /* A folder that cannot be written to is no reason to close the window. */
-static ks_result save_screenshot(app_viewer *viewer, const screenshot *shot) {
+static ks_result save_screenshot(app_viewer *viewer, screenshot *shot) {
     KS_TRY(ks_queue_finish(&viewer->presenter.queue));
+    const void *pixels;
+    KS_TRY(ks_buffer_download(&viewer->presenter.queue.gpu, &shot->pixels, &pixels));
     char path[32];
     unsigned number = 0;
     do
         snprintf(path, sizeof path, "kiseki-%03u.png", ++number);
     while (access(path, F_OK) == 0);
     const ks_image image = {sizeof image, shot->image.extent.width, shot->image.extent.height,
-                            .pixels = shot->pixels.memory.range.mapped,
-                            .alpha = viewer->scene.look.transparent};
+                            .pixels = pixels, .alpha = viewer->scene.look.transparent};
     if (ks_png_write(&viewer->env.host, path, &image) == KS_OK) {
         ks_log(&viewer->env, KS_LOG_INFO, "wrote %s", path);
         viewer_notify(viewer, "wrote %s", path);
