@@ -8,7 +8,7 @@ function(kiseki_compile target)
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
-      -Wvla -Wundef -Wformat=2 -Wcast-qual -Wwrite-strings
+      -Wvla -Wundef -Wformat=2 -Wcast-qual -Wwrite-strings -Werror=implicit-function-declaration
       -fno-math-errno -ffp-contract=off
       $<$<BOOL:${KISEKI_WERROR}>:-Werror>)
   endif()

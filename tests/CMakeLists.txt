@@ -38,6 +38,8 @@ endif()
 set(of_the_program "^(app|bench|saver|view|window)/")
 if(NOT KISEKI_BUILD_APP)
   list(FILTER programs EXCLUDE REGEX ${of_the_program})
+elseif(NOT KISEKI_BUILD_SAVER) # these watch the screen through X11
+  list(FILTER programs EXCLUDE REGEX "^(saver|view|window)/")
 endif()
 foreach(source IN LISTS programs)
   string(REGEX REPLACE "(.*)/(.*)_test.c" "\\1.\\2" name ${source})

@@ -5,12 +5,21 @@ find_package(Threads REQUIRED)
 
 # All of the program but main, so that tests and the manual's generator can link it too.
 # The libraries export neither their base nor their output files, so it carries its own copy.
-kiseki_sources(sources .)
+kiseki_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/(main|cli/manual)\\.c$")
+if(NOT KISEKI_BUILD_SAVER)
+  kiseki_sources(of_the_saver ${CMAKE_CURRENT_SOURCE_DIR}/saver)
+  list(REMOVE_ITEM sources ${of_the_saver})
+endif()
 add_library(kiseki-program STATIC ${sources} ../io/output.c
   $<TARGET_OBJECTS:kiseki-common> $<TARGET_OBJECTS:kiseki-gpu>)
 kiseki_compile(kiseki-program)
-target_compile_definitions(kiseki-program PUBLIC _XOPEN_SOURCE=700)
+target_compile_definitions(kiseki-program PRIVATE $<$<BOOL:${KISEKI_BUILD_SAVER}>:KISEKI_SAVER>)
+
+# Only these see POSIX. The rest of the program is ISO C, and goes through os/os.h.
+kiseki_sources(posix os saver)
+set_source_files_properties(${posix} ../io/output.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
+target_compile_definitions(kiseki-program INTERFACE _XOPEN_SOURCE=700)
 target_link_libraries(kiseki-program PUBLIC
   kiseki-io kiseki-vulkan PkgConfig::jansson Threads::Threads ${CMAKE_DL_LIBS})
 

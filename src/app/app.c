@@ -1,9 +1,8 @@
 #include "app/app.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <time.h>
 
 #include "app/progress.h"
 
@@ -22,21 +21,14 @@ int app_exit_status(ks_result result) {
     return result == KS_OK ? 0 : result == KS_ERROR_INVALID_ARGUMENT ? 2 : 1;
 }
 
-double app_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-double app_thread_ms(void) {
-    struct timespec spent = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-    return 1e3 * (double)spent.tv_sec + 1e-6 * (double)spent.tv_nsec;
-}
-
 bool app_has_ending(const char *path, const char *ending) {
     const size_t length = strlen(path), tail = strlen(ending);
-    return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+    size_t same = 0;
+    while (length >= tail && same < tail &&
+           tolower((unsigned char)path[length - tail + same]) ==
+               tolower((unsigned char)ending[same]))
+        same++;
+    return same == tail;
 }
 
 ks_result app_device_open(app_state *app, ks_device *device) {

@@ -3,6 +3,7 @@
 #define APP_APP_H
 
 #include "app/cli/options.h"
+#include "app/os/os.h"
 #include "app_shaders.h"
 #include "gpu/device.h"
 
@@ -17,13 +18,6 @@ extern const ks_host app_host;
 
 /* 0 done, 1 failed while running, 2 bad usage or input: KS_ERROR_INVALID_ARGUMENT. */
 int app_exit_status(ks_result result);
-
-/* Seconds on a clock that never goes back. */
-double app_now(void);
-
-/* The time that this thread has run. It leaves out waiting, which a driver may do in any call:
- * lavapipe finishes every frame in flight before it gives a timestamp. */
-double app_thread_ms(void);
 
 /* Whether a file's name ends so, in any case. */
 bool app_has_ending(const char *path, const char *ending);

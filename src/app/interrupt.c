@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "app/os/os.h"
+
 static atomic_int noted;
 
 static void note(int number) {
@@ -10,15 +12,7 @@ static void note(int number) {
 }
 
 void app_defer_interrupts(void) {
-    /* With no SA_RESTART, a write to a stalled pipe gives up. */
-    const struct sigaction action = {.sa_handler = note};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as under nohup */
-        sigaction(SIGHUP, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    os_catch_interrupts(note);
 }
 
 bool app_is_interrupted(void) {

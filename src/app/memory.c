@@ -3,9 +3,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "base/env.h"
+#include "app/os/os.h"
 
 typedef union header {
     size_t bytes;
@@ -26,11 +25,11 @@ static size_t read_limit(const char *path) {
 }
 
 size_t app_memory_limit(void) {
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const size_t machine = os_physical_memory();
     const size_t version_2 = read_limit("/sys/fs/cgroup/memory.max");
     const size_t version_1 = read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes");
     const size_t container = KS_MIN(version_2, version_1);
-    return machine > 0 && machine < (double)container ? (size_t)machine : container;
+    return KS_MIN(machine, container);
 }
 
 static void *allocate(void *user, size_t bytes) {

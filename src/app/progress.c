@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "app/app.h"
 
@@ -39,7 +38,7 @@ static void show(app_progress *progress, double now) {
 
 app_progress app_progress_start(uint64_t total) {
     const char *terminal = getenv("TERM");
-    const bool can_erase = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    const bool can_erase = os_is_terminal(stderr) && !(terminal && strcmp(terminal, "dumb") == 0);
     app_progress progress = {.total = total, .is_visible = can_erase && total > 1};
     if (progress.is_visible)
         show(&progress, app_now());

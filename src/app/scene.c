@@ -1,10 +1,8 @@
 #include "app/scene.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <kiseki/trails.h>
 
@@ -22,7 +20,7 @@ const char *app_find_builtin(const char *name) {
 
 /* A bare word that names no file was meant as a built-in scene. */
 static ks_result reject_misspelt_builtin(const ks_env *env, const char *name) {
-    if (strpbrk(name, "./") || access(name, F_OK) == 0 || errno != ENOENT)
+    if (strpbrk(name, "./") || os_describe(name).kind != OS_ABSENT)
         return KS_OK;
     const char *best = NULL;
     for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)

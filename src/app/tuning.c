@@ -1,16 +1,13 @@
 #include "app/tuning.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/hash.h"
 #include "io/output.h"
 
 /* False if the user has no home. The XDG specification has a relative folder ignored. */
-static bool path_for(const ks_device *device, char path[PATH_MAX]) {
+static bool path_for(const ks_device *device, char path[KS_MAX_PATH]) {
     ks_device_info info;
     ks_device_describe(device, device->desc.physical_device, &info);
     uint64_t driver = info.properties.driverVersion;
@@ -19,8 +16,8 @@ static bool path_for(const ks_device *device, char path[PATH_MAX]) {
     const char *given = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
     const bool use_given = given && given[0] == '/';
     return (use_given || home) &&
-           snprintf(path, PATH_MAX, "%s%s/kiseki/tuning-%s-%08x.json", use_given ? given : home,
-                    use_given ? "" : "/.config", info.uuid, (uint32_t)driver) < PATH_MAX;
+           snprintf(path, KS_MAX_PATH, "%s%s/kiseki/tuning-%s-%08x.json", use_given ? given : home,
+                    use_given ? "" : "/.config", info.uuid, (uint32_t)driver) < KS_MAX_PATH;
 }
 
 json_t *app_tuning_of(const ks_renderer *renderer) {
@@ -47,8 +44,8 @@ ks_result app_tuning_apply(json_t *tuning, ks_renderer *renderer) {
 }
 
 ks_result app_tuning_load(const app_state *app, const ks_device *device, ks_renderer *renderer) {
-    char path[PATH_MAX];
-    if (app->options.default_tuning || !path_for(device, path) || access(path, F_OK) != 0)
+    char path[KS_MAX_PATH];
+    if (app->options.default_tuning || !path_for(device, path) || !os_exists(path))
         return KS_OK;
     json_error_t error;
     json_t *tuning = json_load_file(path, 0, &error);
@@ -60,21 +57,12 @@ ks_result app_tuning_load(const app_state *app, const ks_device *device, ks_rend
     return result;
 }
 
-/* Whatever goes wrong here, opening the file reports. */
-static void make_folders_of(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        (void)mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 ks_result app_tuning_save(const app_state *app, const ks_device *device, const json_t *tuning) {
-    char path[PATH_MAX];
+    char path[KS_MAX_PATH];
     if (!path_for(device, path))
         return KS_FAIL(&app->env, KS_ERROR_FILE,
                        "cannot save the tuning: set HOME or XDG_CONFIG_HOME");
-    make_folders_of(path);
+    os_make_folders_of(path);
     ks_output output;
     KS_TRY(ks_output_open(&app->env, path, &output));
     json_dumpf(tuning, output.stream, JSON_INDENT(2));

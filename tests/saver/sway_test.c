@@ -1,5 +1,8 @@
 /* The saver and its windows under sway. */
+#include <wayland-client.h>
+
 #include "app/saver/stage.h"
+#include "app/window/locator.h"
 #include "saver/savers.h"
 #include "window/sway.h"
 
@@ -107,6 +110,30 @@ TEST(fifo_does_not_block_in_a_hidden_window) {
     stage->close(stage);
 }
 
+/* As the viewer does for full screen. The stage's outputs each point to their pane's window. */
+TEST(a_window_finds_the_output_that_it_is_on) {
+    app_state app = {.env.host = test_host, .options.validate = true};
+    app_stage *stage;
+    app_presenter presenter;
+    SWAYMSG("create_output");
+    assert_ok(stage_open_wayland(&test_host, &stage));
+    eventually((stage->wait(stage, 0), stage->panes->visible));
+    const surface_source *source = &stage->panes->source;
+    const presenter_desc desc = {*source, stage->panes->size, .mode = VK_PRESENT_MODE_MAILBOX_KHR};
+    assert_ok(presenter_open(&presenter, &app, &desc));
+    eventually(present(&presenter, stage) && count_windows() == 1);
+    for (size_t pane = 0; pane < 2; pane++) {
+        struct wl_output *output;
+        eventually(
+            (present(&presenter, stage),
+             output = locate_output(source->wayland_display, source->wayland_surface, 9, 9)) &&
+            wl_output_get_user_data(output) == stage->panes[pane].source.window);
+        SWAYMSG("[app_id=kiseki-saver] move container to output HEADLESS-1");
+    }
+    assert_ok(presenter_close(&presenter, KS_OK));
+    stage->close(stage);
+}
+
 #define UNDER_SWAY(test) cmocka_unit_test_setup_teardown(test, start_sway, end_programs)
 
 int main(void) {
@@ -116,6 +143,7 @@ int main(void) {
         UNDER_SWAY(it_idles_on_a_hidden_workspace_and_still_ends),
         UNDER_SWAY(each_pane_has_the_rate_of_its_output),
         UNDER_SWAY(fifo_does_not_block_in_a_hidden_window),
+        UNDER_SWAY(a_window_finds_the_output_that_it_is_on),
     };
     return cmocka_run_group_tests(tests, open_desktop_with_bar, close_desktop);
 }

@@ -75,6 +75,43 @@ TEST(keys_move_time) {
     quit();
 }
 
+/* The numbers are X11's codes for the keys where a US keyboard has these. */
+#define KEY_C "54"
+#define KEY_I "31"
+#define KEY_Q "24"
+#define KEY_PERIOD "60"
+
+static int restore_layout(void **state) {
+    assert_done(RUN("setxkbmap", "us"));
+    return end_programs(state);
+}
+
+static void open_viewer_with_layout(const char *layout) {
+    assert_done(RUN("setxkbmap", layout));
+    put_text("bar.json", BAR_WITH(""));
+    viewer = VIEW("--size=256x128");
+    wait_for_window();
+}
+
+TEST(letters_work_on_any_layout) {
+    open_viewer_with_layout("ru");
+    XDOTOOL("key", "43", KEY_C); /* H, for the overlay */
+    eventually(bar_is_at(78, 62, 128, 66));
+    XDOTOOL("key", "--repeat", "12", KEY_PERIOD);
+    eventually(bar_is_at(78, 62, 129, 66));
+    XDOTOOL("key", KEY_Q);
+    assert_done(await(viewer));
+
+    open_viewer_with_layout("gr"); /* whose Q types a semicolon */
+    XDOTOOL("key", KEY_Q);
+    assert_done(await(viewer));
+
+    open_viewer_with_layout("us(dvorak)"); /* whose Q types an apostrophe, J an h, and I a c */
+    XDOTOOL("key", KEY_Q, "44", KEY_I);
+    eventually(bar_is_at(78, 62, 128, 66));
+    assert_false(has_ended(viewer));
+}
+
 TEST(the_mouse_and_keys_move_the_view) {
     drag("3", "20", "10");
     eventually(bar_is_at(48, 70, 148, 78));
@@ -271,6 +308,7 @@ int main(void) {
         IN_A_WINDOW(the_window_can_be_resized_minimised_and_made_full),
         IN_A_WINDOW(a_screenshot_is_the_render_without_the_overlay),
         IN_A_WINDOW(tab_leads_to_the_built_in_scenes_and_back),
+        cmocka_unit_test_teardown(letters_work_on_any_layout, restore_layout),
         ALONE(the_overlay_follows_the_content_scale),
         ALONE(shaders_reload_and_broken_ones_keep_the_old),
         ALONE(with_no_display_it_writes_a_picture),

@@ -2,7 +2,6 @@
 #include "app/bench/bench.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/bench/onscreen.h"
 #include "app/bench/suite.h"
@@ -98,12 +97,11 @@ static bool is_stdout(const char *path) {
 static ks_result check_reports(const ks_env *env, reports wanted) {
     for (size_t i = 0; i < REPORT_KINDS; i++) {
         const char *path = wanted.kinds[i].path;
-        struct stat status;
         ks_output output;
         for (size_t k = 0; path && k < i; k++)
             if (wanted.kinds[k].path && strcmp(path, wanted.kinds[k].path) == 0)
                 return KS_INVALID(env, "two reports cannot both be written to %s", path);
-        if (!path || is_stdout(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+        if (!path || is_stdout(path) || os_describe(path).kind == OS_PIPE)
             continue;
         KS_TRY(ks_output_open(env, path, &output));
         (void)ks_output_close(&output, KS_ERROR_FILE); /* which leaves nothing behind */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "app/bench/plot.h"
+#include "app/os/os.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -28,7 +29,7 @@ static void write_element(const char *tag, void (*write)(const json_t *, FILE *)
                           const json_t *subject, FILE *stream) {
     char *text = NULL;
     size_t size;
-    FILE *memory = open_memstream(&text, &size);
+    FILE *memory = os_open_memory(&text, &size);
     if (memory) {
         write(subject, memory);
         fclose(memory);

@@ -10,9 +10,10 @@
 
 json_t *result_string(const char *text) {
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    char *plain = string ? NULL : malloc(strlen(text) + 1);
     if (!plain)
         return string;
+    memcpy(plain, text, strlen(text) + 1);
     for (char *c = plain; *c; c++)
         *c = (char)(*c & 0x80 ? '?' : *c);
     string = json_string(plain);

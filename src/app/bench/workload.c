@@ -4,12 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/os/os.h"
 #include "base/hash.h"
 
 ks_result workload_dump(const ks_env *env, const ks_document *document, json_t **dump) {
     char *text = NULL;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = os_open_memory(&text, &size);
     const ks_result result = stream ? ks_document_dump(document, stream) : KS_OK;
     if (stream)
         fclose(stream);

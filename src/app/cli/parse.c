@@ -1,7 +1,6 @@
 /* From argv to a command, its operands and its options, which may come in any order. */
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "app/cli/cli.h"
 #include "app/scene.h"
@@ -58,7 +57,7 @@ static ks_result reject_misspelt_command(const ks_env *env, const char *word) {
     const char *best = NULL;
     for (const app_command *command = app_command_table; command->name; command++)
         best = ks_nearer(word, best, command->name);
-    if (ks_edit_distance(word, best) > 2 || app_find_builtin(word) || access(word, F_OK) == 0)
+    if (ks_edit_distance(word, best) > 2 || app_find_builtin(word) || os_exists(word))
         return KS_OK;
     return KS_INVALID(env, "there is no command \"%s\"; did you mean \"%s\"?", word, best);
 }

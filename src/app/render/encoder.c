@@ -28,7 +28,7 @@ ks_result app_encoder_start(app_encoder *encoder, uint32_t frame, const ks_image
     }
     encoder->frame = frame;
     encoder->image = *image;
-    const int error = pthread_create(&encoder->thread, NULL, encode, encoder);
+    const int error = os_thread_start(&encoder->thread, encode, encoder);
     if (error)
         return KS_FAIL(encoder->env, KS_ERROR_OUT_OF_MEMORY, "cannot start a thread: %s",
                        strerror(error));
@@ -37,7 +37,7 @@ ks_result app_encoder_start(app_encoder *encoder, uint32_t frame, const ks_image
 }
 
 ks_result app_encoder_finish(app_encoder *encoder, bool abandon) {
-    pthread_join(encoder->thread, NULL);
+    os_thread_join(encoder->thread);
     encoder->is_busy = false;
     return encoder->video && !abandon ? app_video_write(encoder->video, encoder->planes)
                                       : encoder->result;

@@ -2,8 +2,6 @@
 #ifndef APP_RENDER_ENCODER_H
 #define APP_RENDER_ENCODER_H
 
-#include <pthread.h>
-
 #include "app/render/video.h"
 
 typedef struct app_encoder {
@@ -13,7 +11,7 @@ typedef struct app_encoder {
     uint8_t *planes;  /* from `env`, for the owner to free */
 
     bool is_busy;
-    pthread_t thread;
+    os_thread thread;
     uint32_t frame;
     ks_image image;
     ks_result result;

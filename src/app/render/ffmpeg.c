@@ -1,17 +1,10 @@
 #include "app/render/ffmpeg.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "app/interrupt.h"
 #include "io/output.h"
-
-extern char **environ;
 
 /* Split at spaces, and followed by the file. ffmpeg picks its best codec, which takes one of the
  * two qualities. New versions read the colour space from the frames, and old ones from the options.
@@ -22,28 +15,6 @@ extern char **environ;
     "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "     \
     "-pix_fmt yuv420p -crf 16 -q:v 2 -movflags +faststart -f mp4 -y"
 
-/* Gives an errno. */
-static int spawn(const char *path, int input, pid_t *id) {
-    char words[] = COMMAND, *arguments[sizeof words / 2], *rest;
-    size_t count = 0;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        arguments[count++] = word;
-    char url[KS_MAX_PATH + sizeof "file:"]; /* so that no name reads as an option or a protocol */
-    snprintf(url, sizeof url, "file:%s", path);
-    arguments[count] = url;
-    arguments[count + 1] = NULL;
-
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    if (!error)
-        error = posix_spawnp(id, "ffmpeg", &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
 static ks_result cannot_start(const ks_env *env, int error) {
     if (error == ENOENT)
         return KS_FAIL(env, KS_ERROR_FILE,
@@ -53,40 +24,26 @@ static ks_result cannot_start(const ks_env *env, int error) {
 }
 
 ks_result app_ffmpeg_start(const ks_env *env, const char *path, app_ffmpeg *ffmpeg) {
-    *ffmpeg = (app_ffmpeg){0};
-    int ends[2];
-    if (pipe(ends) != 0)
-        return cannot_start(env, errno);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC); /* or it would hold its own input open */
-    ffmpeg->input = fdopen(ends[1], "wb");
-    pid_t id = 0;
-    const int error = ffmpeg->input ? spawn(path, ends[0], &id) : errno;
-    close(ends[0]);
-    if (!ffmpeg->input)
-        close(ends[1]);
-    if (error)
-        return cannot_start(env, error);
-    ffmpeg->id = id;
-    return KS_OK;
-}
-
-static bool ends_well(pid_t id) {
-    int status;
-    while (waitpid(id, &status, 0) < 0) {
-        if (errno != EINTR)
-            return false;
-        if (app_is_interrupted())
-            kill(id, SIGKILL);
+    char words[] = COMMAND, *arguments[sizeof words / 2] = {words};
+    size_t count = 1;
+    for (char *space = words; (space = strchr(space, ' '));) {
+        *space++ = 0;
+        arguments[count++] = space;
     }
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    char url[KS_MAX_PATH + sizeof "file:"]; /* so that no name reads as an option or a protocol */
+    snprintf(url, sizeof url, "file:%s", path);
+    arguments[count] = url;
+    const int error =
+        os_process_start(&ffmpeg->process, arguments, (os_streams){.input = &ffmpeg->input});
+    return error ? cannot_start(env, error) : KS_OK;
 }
 
 ks_result app_ffmpeg_finish(const ks_env *env, app_ffmpeg *ffmpeg, const char *name,
                             ks_result result) {
-    if (ffmpeg->id && result != KS_OK)
-        kill(ffmpeg->id, SIGKILL);
+    if (result != KS_OK)
+        os_process_kill(ffmpeg->process);
     const bool took_all = ffmpeg->input && fclose(ffmpeg->input) == 0;
-    const bool succeeded = ffmpeg->id && ends_well(ffmpeg->id) && took_all;
+    const bool succeeded = os_process_wait(ffmpeg->process, app_is_interrupted) && took_all;
     *ffmpeg = (app_ffmpeg){0};
     KS_TRY(result);
     KS_TRY(app_check_interrupt());

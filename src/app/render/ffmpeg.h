@@ -2,13 +2,10 @@
 #ifndef APP_RENDER_FFMPEG_H
 #define APP_RENDER_FFMPEG_H
 
-#include <stdio.h>
-#include <sys/types.h>
-
-#include "base/env.h"
+#include "app/os/os.h"
 
 typedef struct app_ffmpeg {
-    pid_t id;    /* 0 if it is not running */
+    os_process process;
     FILE *input; /* takes the y4m */
 } app_ffmpeg;
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #define ENDLESS_SCENE_SECONDS 10.0
 
@@ -13,7 +12,7 @@ static ks_result choose_format(const ks_env *env, app_film *film) {
                                           [APP_FILM_MP4] = ".mp4"};
     film->format = APP_FILM_Y4M;
     if (strcmp(film->path, "-") == 0)
-        return isatty(STDOUT_FILENO)
+        return os_is_terminal(stdout)
                    ? KS_INVALID(env, "-o - writes video to stdout, which is a terminal; pipe it to "
                                      "a player or an encoder")
                    : KS_OK;

@@ -2,8 +2,6 @@
  * ones are being encoded, each straight from the buffer that the GPU copied it to. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "app/commands.h"
 #include "app/interrupt.h"
@@ -36,8 +34,8 @@ static bool is_wanted(const job *j, uint32_t frame) {
         return true;
     char path[KS_MAX_PATH + 1];
     app_film_path(&j->film, frame, path);
-    struct stat status; /* A power cut can leave an empty file. */
-    return stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0;
+    const os_file file = os_describe(path); /* A power cut can leave an empty file. */
+    return file.kind != OS_REGULAR || file.size == 0;
 }
 
 static uint32_t count_wanted(const job *j) {
@@ -52,7 +50,7 @@ static uint32_t count_wanted(const job *j) {
 
 /* Enough to give every core a frame to encode. */
 static uint32_t count_slots(const app_film *film, uint32_t frames) {
-    const uint32_t cores = (uint32_t)KS_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    const uint32_t cores = os_core_count();
     const uint32_t affordable = PIXEL_BUDGET / (film->first.size.width * film->first.size.height);
     const uint32_t useful = KS_MIN(KS_MIN(cores + FEWEST_SLOTS - 1, affordable), KS_MAX_FRAMES);
     return KS_MIN(KS_MAX(useful, FEWEST_SLOTS), KS_MAX(frames, 2));

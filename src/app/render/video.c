@@ -53,7 +53,7 @@ ks_result app_video_write(app_video *video, const uint8_t *planes) {
     KS_TRY(app_check_interrupt());
     return KS_FAIL(video->env, KS_ERROR_FILE, "cannot write %s: %s",
                    stream == stdout ? "to stdout" : video->film->path,
-                   video->ffmpeg.id ? "ffmpeg failed" : strerror(errno));
+                   video->ffmpeg.process.id ? "ffmpeg failed" : strerror(errno));
 }
 
 ks_result app_video_close(app_video *video, ks_result result) {

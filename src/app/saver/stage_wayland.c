@@ -13,7 +13,6 @@ ks_result stage_open_wayland(const ks_host *host, app_stage **base) {
 #else
 
 #include <math.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -275,8 +274,7 @@ static void wait_for_events(app_stage *base, double seconds) {
     struct wl_display *display = stage->display;
     if (wl_display_prepare_read(display) == 0) {
         wl_display_flush(display);
-        struct pollfd socket = {wl_display_get_fd(display), POLLIN, 0};
-        if (poll(&socket, 1, (int)ceil(1000 * seconds)) > 0)
+        if (os_wait_to_read(wl_display_get_fd(display), seconds))
             wl_display_read_events(display);
         else
             wl_display_cancel_read(display);

@@ -1,7 +1,6 @@
 #include "app/saver/stage.h"
 
 #include <math.h>
-#include <poll.h>
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -202,8 +201,7 @@ static void update_pane(x11_stage *stage, size_t index, bool powered) {
 static void wait_for_events(app_stage *base, double seconds) {
     x11_stage *stage = (x11_stage *)base;
     if (!XPending(stage->display))
-        poll(&(struct pollfd){ConnectionNumber(stage->display), POLLIN, 0}, 1,
-             (int)ceil(1000 * seconds));
+        os_wait_to_read(ConnectionNumber(stage->display), seconds);
     handle_pending(stage);
     /* The server itself moves the pointer off a monitor that goes. Hear all that it has to say. */
     if (stage->pointer_has_left || stage->rearranged) {

@@ -22,19 +22,6 @@ static app_viewer *touched(GLFWwindow *window) {
     return viewer;
 }
 
-static GLFWmonitor *monitor_under(const int place[4]) {
-    const int x = place[0] + place[2] / 2, y = place[1] + place[3] / 2;
-    int count;
-    GLFWmonitor **monitors = glfwGetMonitors(&count);
-    for (int i = 0; i < count; i++) {
-        int left, top, width, height;
-        glfwGetMonitorWorkarea(monitors[i], &left, &top, &width, &height);
-        if (x >= left && x < left + width && y >= top && y < top + height)
-            return monitors[i];
-    }
-    return glfwGetPrimaryMonitor();
-}
-
 static void toggle_full_screen(app_viewer *viewer) {
     int *place = viewer->placement;
     if (glfwGetWindowMonitor(viewer->window)) {
@@ -43,7 +30,7 @@ static void toggle_full_screen(app_viewer *viewer) {
     }
     glfwGetWindowPos(viewer->window, &place[0], &place[1]);
     glfwGetWindowSize(viewer->window, &place[2], &place[3]);
-    GLFWmonitor *monitor = monitor_under(place);
+    GLFWmonitor *monitor = window_monitor(viewer->window);
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     if (mode)
         glfwSetWindowMonitor(viewer->window, monitor, 0, 0, mode->width, mode->height,
@@ -67,10 +54,30 @@ static void change_speed(app_viewer *viewer, double factor) {
     viewer->speed = ks_clamp(viewer->speed * factor, 1 / MOST_SPEED, MOST_SPEED);
 }
 
-/* Letters come as text, so that they are right on any keyboard layout. */
+static bool layout_has(unsigned letter) {
+    for (int key = GLFW_KEY_APOSTROPHE; key <= GLFW_KEY_GRAVE_ACCENT; key++) {
+        const char *name = glfwGetKeyScancode(key) < 0 ? NULL : glfwGetKeyName(key, 0);
+        if (name && (unsigned)name[0] == letter)
+            return true;
+    }
+    return false;
+}
+
+/* A key means the character that it types. If the layout lacks a Latin letter, as Russian and Greek
+ * do, that letter is on the key which has it on a US keyboard. GLFW numbers keys by that keyboard.
+ */
+static unsigned meaning_of(int key, unsigned character) {
+    if ((character >= 'A' && character <= 'Z') || (character >= 'a' && character <= 'z'))
+        return character | 0x20;
+    if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z && !layout_has((unsigned)key | 0x20))
+        return (unsigned)key | 0x20;
+    const bool steps = key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD;
+    return steps && character > 0x7f ? (unsigned)key : character;
+}
+
 static void on_character(GLFWwindow *window, unsigned character) {
     app_viewer *viewer = touched(window);
-    switch (character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character) {
+    switch (meaning_of(viewer->last_key, character)) {
     case ',':
     case '.':
         viewer->paused = true;
@@ -110,6 +117,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     (void)scancode;
     app_viewer *viewer = touched(window);
     const bool shift = modifiers & GLFW_MOD_SHIFT, repeats = action == GLFW_REPEAT;
+    viewer->last_key = action == GLFW_RELEASE ? GLFW_KEY_UNKNOWN : key;
     if (action == GLFW_RELEASE || modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER))
         return;
     if (key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT)

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/view/stamp.h"
 #include "app/view/viewer.h"
 
 #define LOOP_PAUSE 2.0 /* seconds of viewing, for the last trails to fade */
@@ -63,7 +62,8 @@ static ks_result swap_in(app_viewer *viewer, const app_state *app, app_scene *sc
 }
 
 ks_result viewer_load(app_viewer *viewer, const char *name) {
-    const uint64_t stamp = file_stamp(name); /* first, so that a write while loading is noticed */
+    const uint64_t stamp =
+        os_describe(name).stamp; /* first, so that a write while loading is noticed */
     const app_state app = state_for(viewer, name);
     app_scene scene;
     ks_result result = app_scene_load(&app, name, &scene);
@@ -79,7 +79,7 @@ ks_result viewer_load(app_viewer *viewer, const char *name) {
 
 void viewer_watch_scene(app_viewer *viewer) {
     const char *name = viewer->scene.name;
-    if (!app_find_builtin(name) && file_stamp(name) != viewer->stamp &&
+    if (!app_find_builtin(name) && os_describe(name).stamp != viewer->stamp &&
         viewer_load(viewer, name) == KS_OK)
         viewer_notify(viewer, "reloaded %s", name);
 }

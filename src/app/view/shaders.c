@@ -1,22 +1,18 @@
 #include "app/view/shaders.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "app/view/stamp.h"
+#include "app/os/os.h"
+#include "base/hash.h"
+#include "io/output.h"
 
 enum {
     MOST_FILES = 64, /* that one shader reads */
     NAME_SIZE = 128,
 };
-
-extern char **environ;
 
 typedef struct shader_source {
     uint64_t seen, compiled; /* stamps of all its files */
@@ -37,8 +33,8 @@ static void add_file(shader_source *source, const char *name, size_t length) {
     source->file_count++;
 }
 
-static const char *path_of(const shader_folder *folder, const char *file, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/%s", folder->path, file);
+static const char *path_of(const shader_folder *folder, const char *file, char path[KS_MAX_PATH]) {
+    snprintf(path, KS_MAX_PATH, "%s/%s", folder->path, file);
     return path;
 }
 
@@ -46,7 +42,7 @@ static const char *path_of(const shader_folder *folder, const char *file, char p
 static void find_includes(const shader_folder *folder, shader_source *source) {
     source->file_count = 1;
     for (size_t i = 0; i < source->file_count; i++) {
-        char path[PATH_MAX], line[256], name[NAME_SIZE];
+        char path[KS_MAX_PATH], line[256], name[NAME_SIZE];
         FILE *file = fopen(path_of(folder, source->files[i], path), "r");
         while (file && fgets(line, sizeof line, file))
             if (sscanf(line, " #include \"%127[^\"]", name) == 1)
@@ -58,14 +54,14 @@ static void find_includes(const shader_folder *folder, shader_source *source) {
 
 static uint64_t stamp_of(const shader_folder *folder, const shader_source *source) {
     uint64_t stamp = 0;
-    char path[PATH_MAX];
+    char path[KS_MAX_PATH];
     for (size_t i = 0; i < source->file_count; i++)
-        stamp = ks_hash_with(stamp, file_stamp(path_of(folder, source->files[i], path)));
+        stamp = ks_hash_with(stamp, os_describe(path_of(folder, source->files[i], path)).stamp);
     return stamp;
 }
 
 static ks_result run_glslc(const shader_folder *folder, uint32_t index, FILE *out, FILE *errors) {
-    char path[PATH_MAX], define[NAME_SIZE];
+    char path[KS_MAX_PATH], define[NAME_SIZE];
     path_of(folder, folder->sources.items[index].files[0], path);
     const char *plus = strchr(ks_shader_name(index), '+');
     snprintf(define, sizeof define, "-D%s", plus ? plus + 1 : "");
@@ -74,19 +70,11 @@ static ks_result run_glslc(const shader_folder *folder, uint32_t index, FILE *ou
                          (char[]){"-"},        (char[]){"-I"},
                          folder->path,         path,
                          plus ? define : NULL, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
-    pid_t child;
-    const int error = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    os_process child;
+    const int error = os_process_start(&child, arguments, (os_streams){NULL, out, errors});
     if (error)
         return KS_FAIL(folder->env, KS_ERROR_FILE, "cannot run glslc: %s", strerror(error));
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (status == 0)
+    if (os_process_wait(child, NULL))
         return KS_OK;
     char text[900];
     rewind(errors);
@@ -149,7 +137,7 @@ ks_result shader_folder_open(shader_folder *folder, ks_env *env, const char *pat
     *folder = (shader_folder){.env = env};
     if (!path)
         return KS_OK;
-    folder->path = realpath(path, NULL);
+    folder->path = os_absolute_path(path);
     if (!folder->path)
         return KS_INVALID(env, "--shaders: cannot read %s: %s", path, strerror(errno));
     size_t found = 0;
@@ -157,9 +145,9 @@ ks_result shader_folder_open(shader_folder *folder, ks_env *env, const char *pat
         KS_TRY(KS_RESERVE(env, folder->sources, i + 1));
         shader_source *source = &folder->sources.items[folder->sources.count++];
         add_file(source, ks_shader_name(i), strcspn(ks_shader_name(i), "+"));
-        char file[PATH_MAX];
+        char file[KS_MAX_PATH];
         /* One that the folder lacks stays as it was built, until it appears. */
-        if (access(path_of(folder, source->files[0], file), F_OK) != 0)
+        if (!os_exists(path_of(folder, source->files[0], file)))
             source->seen = source->compiled = stamp_of(folder, source);
         else
             found++;

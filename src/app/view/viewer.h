@@ -43,6 +43,7 @@ typedef struct app_viewer {
     double frozen_aspect;
 
     double cursor[2];
+    int last_key;     /* which the next character comes from */
     int placement[4]; /* the window's place and size, to return to from full screen */
     bool hide_overlay, wants_screenshot;
     unsigned frames_owed; /* to draw even though nothing moves */

@@ -25,12 +25,9 @@ bool heartbeat_is_hidden(app_heartbeat *beat) {
 
 #else
 
-#include <math.h>
-#include <poll.h>
-
 #include <wayland-client.h>
 
-#include "app/app.h"
+#include "app/os/os.h"
 
 #define LONGEST_WAIT 0.1 /* seconds, for the compositor to ask for a frame */
 #define HIDDEN_AFTER 0.5 /* seconds overdue */
@@ -66,8 +63,7 @@ static bool listen_for(app_heartbeat *beat, double seconds) {
     struct wl_display *display = beat->display;
     if (wl_display_prepare_read_queue(display, beat->queue) == 0) {
         wl_display_flush(display);
-        struct pollfd socket = {wl_display_get_fd(display), POLLIN, 0};
-        if (poll(&socket, 1, (int)ceil(1000 * fmax(seconds, 0))) > 0)
+        if (os_wait_to_read(wl_display_get_fd(display), seconds))
             wl_display_read_events(display);
         else
             wl_display_cancel_read(display);

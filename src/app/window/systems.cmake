@@ -1,8 +1,15 @@
 # The window systems: GLFW for ordinary windows, and Xlib and Wayland themselves for the saver.
 find_package(glfw3 3.3 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11 xext xi xrandr)
-target_link_libraries(kiseki-program PUBLIC glfw PkgConfig::x11)
+target_link_libraries(kiseki-program PUBLIC glfw)
+if(KISEKI_BUILD_SAVER)
+  pkg_check_modules(x11 IMPORTED_TARGET x11 xext xi xrandr)
+  if(NOT x11_FOUND)
+    message(FATAL_ERROR "The screensaver needs the headers of X11, Xext, Xi and Xrandr. "
+      "Install them, or leave it out with -DKISEKI_BUILD_SAVER=OFF.")
+  endif()
+  target_link_libraries(kiseki-program PUBLIC PkgConfig::x11)
+endif()
 
 pkg_check_modules(wayland QUIET IMPORTED_TARGET wayland-client)
 pkg_get_variable(protocols wayland-protocols pkgdatadir)
@@ -17,7 +24,7 @@ if(wayland_FOUND AND protocols AND KISEKI_WAYLAND_SCANNER)
   target_include_directories(kiseki-program SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/wayland)
   target_compile_definitions(kiseki-program PRIVATE KISEKI_WAYLAND)
   target_link_libraries(kiseki-program PUBLIC PkgConfig::wayland)
-else()
+elseif(KISEKI_BUILD_SAVER)
   message(WARNING "wayland-client, wayland-protocols or wayland-scanner is missing, "
     "so the saver will need X11")
 endif()

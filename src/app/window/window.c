@@ -1,8 +1,16 @@
 #include "app/window/window.h"
 
+#include "app/window/locator.h"
+
 /* These are null unless GLFW was built for Wayland, and Debian has builds with and without. */
 __attribute__((weak)) struct wl_display *glfwGetWaylandDisplay(void);
 __attribute__((weak)) struct wl_surface *glfwGetWaylandWindow(GLFWwindow *window);
+__attribute__((weak)) struct wl_output *glfwGetWaylandMonitor(GLFWmonitor *monitor);
+
+/* Null on any other window system. */
+static struct wl_display *wayland_display(void) {
+    return glfwGetWaylandDisplay ? glfwGetWaylandDisplay() : NULL;
+}
 
 ks_result window_open(const ks_env *env, const char *title, VkExtent2D size, bool scaled,
                       GLFWwindow **window) {
@@ -38,9 +46,33 @@ presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode) {
     /* With no driver there are no extensions, and opening the instance says what to install. */
     surface_source source = {.create = create_surface, .window = window};
     source.extensions = glfwGetRequiredInstanceExtensions(&source.extension_count);
-    if (glfwGetWaylandDisplay && (source.wayland_display = glfwGetWaylandDisplay()))
+    source.wayland_display = wayland_display();
+    if (source.wayland_display)
         source.wayland_surface = glfwGetWaylandWindow(window);
     return (presenter_desc){source, window_size(window), .mode = mode};
+}
+
+static bool has_point(GLFWmonitor *monitor, int x, int y) {
+    const GLFWvidmode *mode = glfwGetVideoMode(monitor);
+    int left, top;
+    glfwGetMonitorPos(monitor, &left, &top);
+    return mode && x >= left && x < left + mode->width && y >= top && y < top + mode->height;
+}
+
+GLFWmonitor *window_monitor(GLFWwindow *window) {
+    struct wl_display *display = wayland_display();
+    int x, y, width, height, count;
+    glfwGetWindowPos(window, &x, &y);
+    glfwGetWindowSize(window, &width, &height);
+    const struct wl_output *output =
+        display ? locate_output(display, glfwGetWaylandWindow(window), width / 2, height / 2)
+                : NULL;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++)
+        if (display ? glfwGetWaylandMonitor(monitors[i]) == output
+                    : has_point(monitors[i], x + width / 2, y + height / 2))
+            return monitors[i];
+    return glfwGetPrimaryMonitor();
 }
 
 VkExtent2D window_size(GLFWwindow *window) {

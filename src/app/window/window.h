@@ -17,6 +17,9 @@ void window_close(GLFWwindow *window);
 
 presenter_desc window_presenter(GLFWwindow *window, VkPresentModeKHR mode);
 
+/* The monitor under the window's centre, or else the primary one; null if there is none. */
+GLFWmonitor *window_monitor(GLFWwindow *window);
+
 /* In pixels; zero while it is minimised on X11. See presenter_is_hidden for Wayland. */
 VkExtent2D window_size(GLFWwindow *window);
 
