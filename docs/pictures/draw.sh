@@ -5,10 +5,10 @@ set -euo pipefail
 program=$(realpath "${1:?usage: draw.sh PROGRAM}")
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
-# draw NAME SCENE SIZE [PATH=VALUE...]
+# draw NAME SCENE SIZE [PATH=VALUE...]. What is drawn transparent is for use as a texture.
 draw() {
   local changes=("${@:4}")
-  "$program" render "$2" --size "$3" -o "$1.png" "${changes[@]/#/--set=}"
+  "$program" render "$2" --size "$3" -o "$1.png" --linear-alpha "${changes[@]/#/--set=}"
 }
 
 # style NAME [KEY=VALUE...] changes the ribbon; a key that starts with / belongs to the scene.
