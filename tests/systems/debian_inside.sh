@@ -3,6 +3,8 @@
 set -euo pipefail
 cd /kiseki
 export DEBIAN_FRONTEND=noninteractive
+mount -t devpts -o newinstance,ptmxmode=666 none /dev/pts
+mount -t tmpfs none /dev/shm
 
 # A flat colour packs into far less than this.
 expect_picture() {
