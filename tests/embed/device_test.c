@@ -212,6 +212,7 @@ TEST(a_context_gives_transparent_floats_without_blending) {
     desc.validate = true;
     desc.device = "lavapipe";
     pretend_reset(&h);
+    pretend.downloads = 1;
     context_loader = pretend_loader;
 
     ks_context *context;

@@ -136,10 +136,14 @@ static void release(VkDevice device, VkDeviceMemory memory,
     vkFreeMemory(device, memory, allocator);
 }
 
-/* Kiseki never flushes, so it may map only what is coherent. */
+/* Kiseki never flushes, so it may map what is not coherent only to download from it. */
 static VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
                     VkMemoryMapFlags flags, void **data) {
-    assert_int_equal(memories[place_of(memory)].type, COHERENT);
+    const uint32_t type = memories[place_of(memory)].type;
+    if (type == INCOHERENT && pretend.downloads > 0)
+        pretend.downloads--;
+    else
+        assert_int_equal(type, COHERENT);
     return vkMapMemory(device, memory, offset, size, flags, data);
 }
 
