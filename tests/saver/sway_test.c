@@ -18,9 +18,9 @@ static bool covers_second(void) {
 
 /* The second timeout stands for the locker. It is set only once the saver is showing. */
 TEST(swayidle_starts_it_and_can_still_lock) {
-    process *idle =
-        LAUNCH("swayidle", "timeout", "1",
-               "'" KISEKI_PROGRAM "' saver blue.json --validate --max-fps=10; echo $? >>ended");
+    const char *command =
+        "'" KISEKI_PROGRAM "' saver blue.json --validate --max-fps=10; echo $? >>ended";
+    process *idle = LAUNCH("swayidle", "timeout", "1", command);
     eventually(covers_first());
     terminate(idle);
     LAUNCH("swayidle", "timeout", "1", "touch locked");

@@ -17,7 +17,7 @@ extern struct pretend {
     uint32_t timestamp_bits; /* the counter wraps within every frame */
     VkQueueFlags queue_flags;
     bool blends_floats, has_depth, has_extensions;
-    int downloads; /* how many more mappings may be of memory that is not coherent */
+    int downloads;     /* how many more mappings may be of memory that is not coherent */
     uint32_t memories; /* alive */
 } pretend;
 
