@@ -108,15 +108,18 @@ static VkPipelineColorBlendAttachmentState blend_state(ks_mix mix) {
         mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE;
     const VkBlendFactor target = mix == KS_MIX_MULTIPLY ? VK_BLEND_FACTOR_SRC_COLOR
                                  : mix == KS_MIX_SCREEN ? VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR
-                                 : mix == KS_MIX_OVER   ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
-                                                        : VK_BLEND_FACTOR_ONE;
+                                 : mix == KS_MIX_OVER || mix == KS_MIX_TINT
+                                     ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
+                                     : VK_BLEND_FACTOR_ONE;
     return (VkPipelineColorBlendAttachmentState){
         .blendEnable = mix != KS_MIX_REPLACE && mix != KS_MIX_NOTHING,
         .srcColorBlendFactor = source,
         .dstColorBlendFactor = target,
         .srcAlphaBlendFactor = source,
         .dstAlphaBlendFactor = target,
-        .colorWriteMask = mix == KS_MIX_NOTHING ? 0 : 0xf,
+        .colorWriteMask = mix == KS_MIX_NOTHING ? 0
+                          : mix == KS_MIX_TINT  ? 0x7
+                                                : 0xf,
     };
 }
 
@@ -215,8 +218,9 @@ static ks_result create_graphics(ks_gpu *gpu, ks_pipeline *pipeline,
 static ks_result create(ks_gpu *gpu, ks_pipeline *pipeline,
                         VkPipelineShaderStageCreateInfo stages[2]) {
     const ks_program *program = &pipeline->program;
-    const VkSpecializationInfo variant = {1, &(VkSpecializationMapEntry){0, 0, sizeof(uint32_t)},
-                                          sizeof(uint32_t), &program->variant};
+    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
+    const uint32_t halves[] = {(uint32_t)program->variant, (uint32_t)(program->variant >> 32)};
+    const VkSpecializationInfo variant = {KS_COUNT(entries), entries, sizeof halves, halves};
     if (!program->compute) {
         KS_TRY(create_stage(gpu, program->vertex, 0, VK_SHADER_STAGE_VERTEX_BIT, &variant,
                             &stages[0]));

@@ -16,6 +16,7 @@ typedef enum ks_mix {
     KS_MIX_OVER,     /* premultiplied alpha */
     KS_MIX_SCREEN,   /* the same, with each channel as its own alpha */
     KS_MIX_MULTIPLY, /* each channel of the target, by the shader's */
+    KS_MIX_TINT,     /* as KS_MIX_OVER, but the target keeps its alpha */
     KS_MIX_NOTHING,  /* write no colour */
 } ks_mix;
 
@@ -26,10 +27,11 @@ typedef struct ks_vertex_input {
     VkVertexInputAttributeDescription attributes[8];
 } ks_vertex_input;
 
-/* What a dispatch or a draw runs. Its shaders see `variant` as specialisation constant 0. */
+/* What a dispatch or a draw runs. Its shaders see the low half of `variant` as specialisation
+ * constant 0, and the high half as 1. */
 typedef struct ks_program {
     ks_shader_id compute, vertex, fragment;
-    uint32_t variant;
+    uint64_t variant;
     ks_mix mix;
     uint32_t output;   /* the colour attachment that it writes */
     VkCompareOp depth; /* NEVER means neither test nor write */

@@ -46,7 +46,8 @@ TEST(no_scene_is_ever_empty_or_burnt_out) {
     for (size_t i = 0; i < playlist.count; i++)
         for (uint64_t k = 0; k < TIMES; k++) {
             app_scene scene;
-            assert_ok(playlist_load(&app, &playlist.items[i], k, 1, &scene));
+            assert_ok(playlist_load(&app, &playlist.items[i], k,
+                                    governor_quality(0, 540), &scene));
             /* Cubes, so that the first minutes and hours get their share. */
             assert_worth_seeing(&scene, MONTH * pow((double)k / (TIMES - 1), 3));
             app_scene_close(&scene);
@@ -69,7 +70,7 @@ static size_t executable_bytes(void) {
 TEST(a_frame_drawn_before_compiles_nothing) {
     for (size_t i = 0; i < playlist.count; i++) {
         app_scene scene;
-        assert_ok(playlist_load(&app, &playlist.items[i], 0, 1, &scene));
+        assert_ok(playlist_load(&app, &playlist.items[i], 0, governor_quality(0, 540), &scene));
         draw(&scene, 100);
         draw(&scene, 100);
         const size_t before = executable_bytes();
@@ -97,13 +98,44 @@ TEST(a_seed_chooses_the_paths_and_density_the_counts) {
     app_scene scenes[4];
     assert_ok(playlist_open(&own, &list));
     for (uint64_t i = 0; i < KS_COUNT(scenes); i++)
-        assert_ok(playlist_load(&own, list.items, i / 2, i == 3 ? 0.25 : 1, &scenes[i]));
+        assert_ok(playlist_load(&own, list.items, i / 2,
+                                (saver_quality){.density = i == 3 ? 0.25 : 1, .strands = 1},
+                                &scenes[i]));
     assert_true(same_picture(&scenes[0], &scenes[1]));
     assert_false(same_picture(&scenes[0], &scenes[2]));
     assert_int_equal(scenes[3].contents.trails, 50 + 3);
     assert_int_equal(scenes[3].contents.points, 1000);
     for (size_t i = 0; i < KS_COUNT(scenes); i++)
         app_scene_close(&scenes[i]);
+    playlist_close(&own, &list);
+}
+
+static double mean_light(app_scene *scene) {
+    const uint8_t *pixels = draw(scene, 100);
+    double sum = 0;
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
+        sum += i % 4 == 3 ? 0 : pow(pixels[i] / 255.0, 2.2);
+    return sum / (WIDTH * HEIGHT * 3);
+}
+
+TEST(a_richer_level_has_more_strands_and_the_effects_and_as_much_light) {
+    put_text("own.json",
+             "{\"aperture\": 0.01, \"tone_map\": false, \"camera\": {\"eye\": [0, 0, 16]},"
+             " \"trails\": [{\"wander\": {\"count\": 3000}, \"strands\": 256,"
+             " \"width\": 0.002, \"intensity\": 0.005}]}");
+    app_state own = app;
+    own.options.operands = (app_strings){(char *[]){(char[]){"own.json"}}, 1, 1};
+    saver_playlist list = {0};
+    app_scene modest, rich;
+    assert_ok(playlist_open(&own, &list));
+    assert_ok(playlist_load(&own, list.items, 0, governor_quality(0, 540), &modest));
+    assert_ok(playlist_load(&own, list.items, 0, governor_quality(-8, 540), &rich));
+    assert_near(playlist_strands(&modest), 2400, 10);
+    assert_near(playlist_strands(&rich) / playlist_strands(&modest), 128, 1);
+    assert_true(modest.look.aperture == 0 && rich.look.aperture == 0.01);
+    assert_near(mean_light(&rich) / mean_light(&modest), 1, 0.3);
+    app_scene_close(&modest);
+    app_scene_close(&rich);
     playlist_close(&own, &list);
 }
 
@@ -146,6 +178,7 @@ int main(void) {
         cmocka_unit_test(no_scene_is_ever_empty_or_burnt_out),
         cmocka_unit_test(a_frame_drawn_before_compiles_nothing),
         cmocka_unit_test(a_seed_chooses_the_paths_and_density_the_counts),
+        cmocka_unit_test(a_richer_level_has_more_strands_and_the_effects_and_as_much_light),
         cmocka_unit_test(the_show_visits_every_scene_and_thins_any),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

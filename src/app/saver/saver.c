@@ -7,10 +7,13 @@
 #include "app/cli/cli.h"
 #include "app/commands.h"
 #include "app/interrupt.h"
+#include "app/saver/power.h"
 #include "app/saver/report.h"
 #include "app/window/pacer.h"
 
 #define DEFAULT_FPS 30.0
+#define BATTERY_FPS 20.0
+#define POWER_PERIOD 10.0  /* seconds between looks at the battery */
 #define IDLE_PERIOD 0.25   /* the most seconds between looks at the stage, and for signals */
 #define LONGEST_STALL 0.1  /* that the animation makes up for */
 #define RECOVERY_PAUSE 0.5 /* seconds for a driver to reset, times the failures so far */
@@ -23,6 +26,8 @@ typedef struct app_saver {
     saver_screen screens[STAGE_MAX_PANES];
     app_pacer pacer;
     saver_report report;
+    bool on_battery;
+    double power_due;
     unsigned failures; /* since the device last worked */
 } app_saver;
 
@@ -88,28 +93,35 @@ static double frame_cap(const app_saver *saver) {
         refresh = fmax(refresh, saver->stage->panes[i].refresh);
     if (refresh > 0)
         return options->max_fps > 0 ? fmin(refresh, options->max_fps) : refresh;
-    return isnan(options->max_fps) ? DEFAULT_FPS : options->max_fps;
+    return !isnan(options->max_fps) ? options->max_fps
+           : saver->on_battery      ? BATTERY_FPS
+                                    : DEFAULT_FPS;
 }
 
-/* FIFO may wait for the display, so only a miss of the default rate is the device's. */
-static double budget_of(const app_saver *saver) {
+/* FIFO may wait for the display, so only a miss of the default rate is the device's. A battery
+ * gives frames longer to rest in, and not longer to work in. */
+static saver_budget budget_of(const app_saver *saver, uint32_t side) {
     const bool waits =
         saver->screens[first_screen(saver)].presenter.chain.mode == VK_PRESENT_MODE_FIFO_KHR;
-    return fmax(saver->pacer.period, waits ? 1 / DEFAULT_FPS : 0);
+    const double period = saver->pacer.period;
+    const double seconds = saver->on_battery ? fmin(period, 1 / DEFAULT_FPS) : period;
+    return (saver_budget){.seconds = fmax(seconds, waits ? 1 / DEFAULT_FPS : 0),
+                          .spare = saver->on_battery ? 0 : GOVERNOR_SHARE * period,
+                          .side = side};
 }
 
-static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, double *total_cost) {
+static ks_result draw_pane(app_saver *saver, size_t index, bool hurried, saver_cost *total) {
     app_stage *stage = saver->stage;
     saver_screen *screen = &saver->screens[index];
-    double cost;
+    saver_cost cost;
     if (!screen->renderer)
         KS_TRY(screen_open(screen, saver->app, &stage->panes[index]));
     KS_TRY(screen_draw(screen, stage->panes[index].size, &saver->show, hurried, &cost));
     if (screen->presenter.chain.gone) /* recover() finds out whether the window went with it */
         return KS_ERROR_DEVICE_LOST;
-    if (cost > 0 && stage->presented)
+    if (cost.elapsed > 0 && stage->presented)
         stage->presented(stage, index);
-    *total_cost += cost;
+    *total = (saver_cost){total->elapsed + cost.elapsed, total->busy + cost.busy};
     return KS_OK;
 }
 
@@ -119,21 +131,22 @@ static ks_result draw_frame(app_saver *saver, uint32_t side) {
     show_advance(show, fmin(step, saver->pacer.period + LONGEST_STALL), side);
 
     saver_governor *governor = &show->current.entry->governor;
+    const saver_budget budget = budget_of(saver, side);
     bool hurried = false;
     if (show_is_fading(show)) {
         const double leaving = show->leaving.entry->governor.cost;
-        hurried = leaving + (governor->cost > 0 ? governor->cost : leaving) > budget_of(saver);
+        hurried = leaving + (governor->cost > 0 ? governor->cost : leaving) > budget.seconds;
     }
-    double cost = 0;
+    saver_cost cost = {0};
     for (size_t i = 0; i < saver->stage->pane_count; i++)
         if (saver->stage->panes[i].visible)
             KS_TRY(draw_pane(saver, i, hurried, &cost));
-    if (cost == 0)
+    if (cost.elapsed == 0)
         return KS_OK;
     saver->report.frames++;
     saver->failures = 0;
     if (!show_is_fading(show))
-        governor_observe(governor, cost, budget_of(saver), side);
+        governor_observe(governor, cost, budget);
     return KS_OK;
 }
 
@@ -169,8 +182,15 @@ static ks_result follow_monitors(app_saver *saver) {
             KS_TRY(screen_close(&saver->screens[i], KS_OK));
             stage->release(stage, i);
         }
-    saver->pacer.period = pacer_period(frame_cap(saver));
     return KS_OK;
+}
+
+static void set_pace(app_saver *saver) {
+    if (app_now() >= saver->power_due) {
+        saver->report.on_battery = saver->on_battery = power_is_on_battery(POWER_SUPPLIES);
+        saver->power_due = app_now() + POWER_PERIOD;
+    }
+    saver->pacer.period = pacer_period(frame_cap(saver));
 }
 
 static ks_result play(app_saver *saver) {
@@ -181,6 +201,7 @@ static ks_result play(app_saver *saver) {
     stage->wait(stage, 0);
     while (!stage->over && !dismissed && !app_is_interrupted()) {
         KS_TRY(follow_monitors(saver));
+        set_pace(saver);
         const uint32_t side = visible_side(stage);
         if (side && pacer_delay(&saver->pacer, app_now()) == 0) {
             const ks_result result = draw_frame(saver, side);

@@ -7,6 +7,8 @@
     <option id="kanata" _label="Kanata" arg-set="--scene kanata"/>
     <option id="konata" _label="Konata" arg-set="--scene konata"/>
     <option id="orrery" _label="Orrery" arg-set="--scene orrery"/>
+    <option id="eddies" _label="Eddies" arg-set="--scene eddies"/>
+    <option id="galaxy" _label="Galaxy" arg-set="--scene galaxy"/>
     <option id="swarm" _label="Swarm" arg-set="--scene swarm"/>
     <option id="spiral" _label="Spiral" arg-set="--scene spiral"/>
     <option id="clockwork" _label="Clockwork" arg-set="--scene clockwork"/>
