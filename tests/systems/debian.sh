@@ -3,7 +3,7 @@
 # Tries Kiseki on bare systems that debootstrap makes, and then removes. With no name it runs all three.
 #   run      Debian 12: ./dev run, an installation, and a build with no X11 headers
 #   test     Debian 12: ./dev test
-#   archive  Debian 13: the archive that this system builds, with only a Vulkan driver installed
+#   archive  Debian 13: the archive in BUILD/packages, with only a Vulkan driver installed
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/../package/common.sh"
 trials=("${@:2}")
@@ -36,10 +36,9 @@ copy_sources() {
 
 for trial in "${trials[@]}"; do
   if [[ $trial == archive ]]; then
-    quietly cpack --config "$build/CPackConfig.cmake" -G TGZ -B "$scratch/packages"
     bootstrap trixie
     mkdir system/kiseki
-    tar -xf packages/kiseki-*.tar.gz -C system/kiseki --strip-components=1
+    tar -xf "$build"/packages/kiseki-[0-9]*.tar.gz -C system/kiseki --strip-components=1
   else
     bootstrap bookworm
     copy_sources
