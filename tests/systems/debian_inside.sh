@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The part of debian.sh that runs in the bare system, whose /kiseki holds the sources or the archive.
-set -euo pipefail
+set -Eeuo pipefail
+trap 'echo "status $? from: $BASH_COMMAND" >&2' ERR
 cd /kiseki
 export DEBIAN_FRONTEND=noninteractive
 mount -t devpts -o newinstance,ptmxmode=666 none /dev/pts
@@ -38,6 +39,7 @@ install() {
 # saver_draws COMMAND...: the saver, which the command starts, reports some frames.
 saver_draws() {
   local saver deadline=$((SECONDS + 300))
+  : >reports.txt
   "$@" bin/kiseki saver kanata --validate --report 0.5 >reports.txt &
   saver=$!
   until grep -q '"frames": [1-9][0-9]' reports.txt; do
