@@ -26,6 +26,20 @@ static void print_list(const char *before, const double *numbers, size_t count) 
     putchar(']');
 }
 
+static ks_result print_ids(const ks_env *env, const ks_document_info *about) {
+    fputs(",\n  \"ids\": [", stdout);
+    for (size_t i = 0; i < about->id_count; i++) {
+        json_t *id = json_string(about->ids[i]);
+        if (!id)
+            return KS_FAIL(env, KS_ERROR_OUT_OF_MEMORY, "out of memory for an id");
+        fputs(i ? ", " : "", stdout);
+        json_dumpf(id, stdout, JSON_ENCODE_ANY);
+        json_decref(id);
+    }
+    putchar(']');
+    return KS_OK;
+}
+
 static ks_result print_info(app_state *app, app_scene *scene) {
     const app_shot shot = app_still_shot(app, scene);
     ks_pose pose;
@@ -46,7 +60,9 @@ static ks_result print_info(app_state *app, app_scene *scene) {
         print_number(",\n    \"ortho_height\": ", pose.ortho_height);
     else
         print_number(",\n    \"fov\": ", pose.fov);
-    puts("\n  }\n}");
+    fputs("\n  }", stdout);
+    KS_TRY(print_ids(&app->env, &scene->about));
+    puts("\n}");
     return KS_OK;
 }
 

@@ -57,6 +57,8 @@ static ks_result load_document(const ks_host *host, const char *const *overrides
     ks_document_desc_init(&desc, sizeof desc);
     desc.path = scene->name;
     desc.text = app_find_builtin(scene->name);
+    desc.more_tables = scene->more_tables;
+    desc.more_table_count = scene->more_table_count;
     desc.overrides = overrides;
     desc.override_count = (uint32_t)count;
     const ks_result loaded = ks_document_create(host, &desc, &scene->document);
@@ -95,6 +97,11 @@ static ks_result load_generated(const app_state *app, const ks_host *host,
 
 ks_result app_scene_load(const app_state *app, const char *name, app_scene *scene) {
     *scene = (app_scene){.name = name};
+    const app_strings *operands = &app->options.operands;
+    if (app->options.joins_operands && operands->count && strcmp(name, operands->items[0]) == 0) {
+        scene->more_tables = (const char *const *)operands->items + 1;
+        scene->more_table_count = operands->count - 1;
+    }
     if (!app_find_builtin(name))
         KS_TRY(reject_misspelt_builtin(&app->env, name));
     const ks_host host = app_with_memory_limit(app->env.host);

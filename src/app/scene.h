@@ -27,6 +27,8 @@ const char *app_find_builtin(const char *name);
 
 typedef struct app_scene {
     const char *name;
+    const char *const *more_tables; /* that the command line gave with it */
+    size_t more_table_count;
     ks_document *document;
     ks_scene *scene;
     app_generated generated;

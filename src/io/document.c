@@ -7,6 +7,8 @@
 
 #include "base/vec.h"
 #include "io/json.h"
+#include "io/table/foreign.h"
+#include "io/table/geojson.h"
 #include "io/values.h"
 
 void ks_document_desc_init(ks_document_desc *desc, size_t struct_size) {
@@ -61,6 +63,7 @@ static ks_result choose_still_time(ks_document *document) {
 
 static ks_result load_scene(ks_document *document, const ks_node *root) {
     KS_TRY(ks_scene_create(&ks_blame(root)->host, &document->scene));
+    KS_TRY(ks_load_tables(document, root));
     KS_TRY(load_each(document, root, "trails", ks_load_trails));
     KS_TRY(load_each(document, root, "spirals", ks_load_spiral));
     KS_TRY(load_each(document, root, "gears", ks_load_gear));
@@ -81,15 +84,45 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     return ks_node_has(root, "still_time") ? KS_OK : choose_still_time(document);
 }
 
-/* A table stands for a scene of one entry, which names it. */
-static ks_result parse(ks_document *document, FILE *stream) {
-    const char *path = document->reader.desc->path;
-    if (!stream || ks_json_detect(path, stream))
-        return ks_json_parse(&document->reader, stream, &document->json);
+/* A table stands for a scene with an entry that names it, and one for each further table. */
+static ks_result make_scene_of_tables(ks_document *document, FILE *stream) {
+    const ks_document_desc *desc = document->reader.desc;
     document->table_stream = stream;
-    document->json = json_pack("{s[{so}]}", "trails", "file", json_string_nocheck(path));
-    return document->json ? KS_OK
-                          : KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory");
+    document->json = json_pack("{s[]}", "trails");
+    for (size_t i = 0; i <= desc->more_table_count; i++) {
+        json_t *name = json_string_nocheck(i ? desc->more_tables[i - 1] : desc->path);
+        if (json_array_append_new(json_object_get(document->json, "trails"),
+                                  json_pack("{so}", "file", name)) != 0)
+            return KS_FAIL(&document->env, KS_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    return KS_OK;
+}
+
+static ks_result parse(ks_document *document, FILE *stream) {
+    const ks_document_desc *desc = document->reader.desc;
+    if (stream && !ks_json_detect(desc->path, stream))
+        return make_scene_of_tables(document, stream);
+    json_t *json;
+    KS_TRY(ks_json_parse(&document->reader, stream, &json));
+    if (stream && ks_is_geojson(json)) {
+        if (ftell(stream) < 0)
+            document->geojson = json;
+        else /* it is read again, with its whole numbers exact */
+            json_decref(json);
+        return make_scene_of_tables(document, stream);
+    }
+    document->json = json;
+    if (stream && ks_json_is_foreign(json))
+        return KS_INVALID(
+            &document->env,
+            "%s: this is JSON, but neither a scene nor GeoJSON; save it as CSV, or " KS_USE_PYTHON,
+            desc->path);
+    if (desc->more_table_count)
+        return KS_INVALID(&document->env,
+                          "\"%s\" is one argument too many: %s is a scene, and only tables can be "
+                          "given together",
+                          desc->more_tables[0], ks_reader_name(&document->reader));
+    return KS_OK;
 }
 
 static ks_result load(ks_document *document, const ks_document_desc *desc, FILE *stream) {
@@ -125,6 +158,10 @@ static ks_result build(ks_document *document, const ks_document_desc *given) {
         if (!desc.overrides || !desc.overrides[i])
             return KS_INVALID(env, "ks_document_desc: override %zu is null", i);
 
+    for (size_t i = 0; i < desc.more_table_count; i++)
+        if (!desc.more_tables || !desc.more_tables[i])
+            return KS_INVALID(env, "ks_document_desc: table %zu of more_tables is null", i);
+
     locale_t previous;
     KS_TRY(enter_c_locale(env, &previous));
     document->pool.env = env;
@@ -155,6 +192,11 @@ void ks_document_destroy(ks_document *document) {
     ks_scene_destroy(document->scene);
     for (size_t i = 0; i < document->splines.count; i++)
         ks_spline_destroy(document->splines.items[i]);
+    for (size_t i = 0; i < document->table_count; i++)
+        ks_table_free(&document->env, &document->tables[i]);
+    ks_free(&document->env, document->tables);
+    ks_free(&document->env, document->ids.items);
+    json_decref(document->geojson);
     ks_free(&document->env, document->splines.items);
     ks_free(&document->env, document->trails.items);
     ks_free(&document->env, document->textures.items);
@@ -187,6 +229,8 @@ ks_result ks_document_get_info(const ks_document *document, ks_document_info *in
         .playback = document->settings.playback,
         .still_time = document->settings.still_time,
         .camera_count = (uint32_t)document->cameras.count,
+        .ids = document->ids.items,
+        .id_count = document->ids.count,
     };
     return ks_struct_write(&document->env, "ks_document_info", info, &own);
 }

@@ -7,7 +7,7 @@
 
 #include "io/format.h"
 #include "io/pool.h"
-#include "io/table/table.h"
+#include "io/table/styling.h"
 
 typedef struct ks_loaded_texture {
     const char *path;
@@ -19,6 +19,7 @@ struct ks_document {
     ks_reader reader;
     json_t *json;
     FILE *table_stream; /* while loading: the file, if it is a table and not a scene */
+    json_t *geojson;    /* and what was parsed to find that out, if the file is a pipe */
     ks_settings settings;
     ks_look look, first_look; /* the second has the size of the first release's */
     ks_scene *scene;
@@ -28,6 +29,12 @@ struct ks_document {
     KS_ARRAY(ks_trails) trails;
     KS_ARRAY(ks_gear) gears;
     KS_ARRAY(ks_camera) cameras;
+
+    /* One for each entry of trails, if any names a table. Each has its rows until its set does. */
+    ks_table *tables;
+    size_t table_count;
+    ks_outline outline;         /* of them all */
+    KS_ARRAY(const char *) ids; /* of their trails */
 
     KS_ARRAY(ks_loaded_texture) textures; /* one for each file */
 
@@ -43,7 +50,23 @@ ks_result ks_load_gear(ks_document *document, const ks_node *entry);
 ks_result ks_load_gear_field(ks_document *document, const ks_node *entry);
 ks_result ks_load_camera(ks_document *document, const ks_node *entry);
 
-/* Reads the table that an entry's `file` names. `desc` holds the entry's options, and gets what the
+/* Reads every table of the scene, before the entries are loaded. */
+ks_result ks_load_tables(ks_document *document, const ks_node *root);
+
+/* Reads the one that an entry's `file` names. `id` is null, or for its trail if it has no ids. */
+ks_result ks_read_table(ks_document *document, const ks_node *file, const char *id,
+                        ks_table *table);
+
+/* Gives a flag for each trail of each table in turn: whether the node, an id or a list of them,
+ * names it. The caller frees the flags. */
+ks_result ks_find_ids(ks_document *document, const ks_node *node, bool **chosen);
+
+/* The first trail of an id, in `entry` unless `any_entry`. */
+ks_result ks_find_trail(ks_document *document, const ks_node *id, bool any_entry, uint32_t *entry,
+                        uint32_t *index);
+ks_result ks_list_ids(ks_document *document);
+
+/* Styles an entry's table, which has been read. `desc` holds the entry's options, and gets what the
  * data suggests for the rest; so does the JSON of the entry and of the scene. */
 ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *table,
                         ks_trails_desc *desc);

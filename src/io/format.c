@@ -42,6 +42,7 @@ static const ks_section path = {"path", {&ks_spline_schema, &ks_path_schema}, PA
 static const ks_part target_parts[] = {
     PART(trails, INDEX, "The head of a trail in this entry of the scene's trails."),
     PART(index, INDEX, "Which trail of that entry; the first if absent."),
+    PART(id, ID, "In place of those: the trail of a table that has this id."),
     PART(gear, INDEX, "The position of this entry of the scene's gears."),
     OBJECT(path, path, "A point that travels a path of its own."),
 };
@@ -81,7 +82,8 @@ static const ks_part trails_parts[] = {
     ROWS(widths, 1, "For each key: multiplies the width."),
     ROWS(sides, 3, "For each key: the side vector, with fixed facing."),
     ROWS(velocities, 3, "For each key: adds to the velocity."),
-    PART(file, FILE, "A table of positions over time. Its data changes some defaults."),
+    PART(file, FILE,
+         "A table of positions over time, GPX or GeoJSON. Its data changes some defaults."),
     PART(columns, LINE, "With a file: which column is what, as in id=bird,time=stamp:ms,x=3,y=4."),
     PART(color_by, LINE, "With a file: id, speed, time, height, none, or any column."),
     ROWS(color_range, 1, "With a file: the two values at the ends of the palette."),
@@ -106,6 +108,8 @@ static const ks_part scene_parts[] = {
     OBJECT(camera, camera, "If absent, the scene is framed automatically."),
     OBJECTS(cameras, camera, "More cameras, to switch between."),
     OBJECTS(trails, trails, "Sets of ribbons."),
+    PART(only, IDS, "Of the trails in tables, draw only those with these ids."),
+    PART(highlight, IDS, "Widen the trails of tables that have these ids, and dim the rest."),
     OBJECTS(spirals, spiral, "Point clouds."),
     OBJECTS(gears, gear, "Single gears."),
     OBJECTS(gear_fields, gear_field, "Trains of gears laid out from a seed."),

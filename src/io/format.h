@@ -42,6 +42,8 @@ typedef enum ks_part_type {
     KS_PART_LINE,      /* text with no line break */
     KS_PART_FILE,      /* a path, from the scene's folder */
     KS_PART_INDEX,     /* counts from 0 */
+    KS_PART_ID,        /* of a trail in a table: text, or a number that stands for its digits */
+    KS_PART_IDS,       /* one of those, or a list */
     KS_PART_ROWS,      /* a list of rows of `width` numbers; of bare numbers if that is 1 */
     KS_PART_TINTS,     /* a list of colours that may have alpha */
     KS_PART_ROTATIONS, /* a list of them */

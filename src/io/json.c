@@ -6,6 +6,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/spelling.h"
+#include "io/format.h"
+#include "io/table/text.h"
+
 enum {
     LARGEST_SCENE = 32 << 20 /* bytes, which Jansson can make 80 times larger */
 };
@@ -27,6 +31,9 @@ bool ks_json_detect(const char *path, FILE *stream) {
     const char *extension = strrchr(path, '.');
     if (extension && strcasecmp(extension, ".json") == 0)
         return true;
+    if (extension &&
+        ks_text_in(ks_text_of(extension), ".geojson .geojsonl .geojsons .ndjson .jsonl"))
+        return false;
     if (ftell(stream) < 0) /* a pipe takes back one byte */
         return ungetc(getc(stream), stream) == '{';
     skip_byte_order_mark(stream);
@@ -34,6 +41,22 @@ bool ks_json_detect(const char *path, FILE *stream) {
     const bool found = fscanf(stream, " %c", &first) == 1;
     rewind(stream);
     return found && first == '{';
+}
+
+bool ks_json_is_foreign(json_t *json) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(json, key, value) {
+        const size_t near = strlen(key) > 4 ? 2 : 1;
+        const ks_option *option;
+        for (size_t i = 0; (option = ks_section_option(&ks_scene_section, i)); i++)
+            if (ks_edit_distance(key, option->name) <= near)
+                return false;
+        for (size_t i = 0; i < ks_scene_section.part_count; i++)
+            if (ks_edit_distance(key, ks_scene_section.parts[i].name) <= near)
+                return false;
+    }
+    return json_object_size(json) || json_array_size(json);
 }
 
 /* Text for Jansson, from a stream or a string. It ends early if there is too much. */

@@ -29,14 +29,22 @@ static ks_result locate_head(void *user, double time, double position[3]) {
 
 static ks_result link_trail(ks_document *document, const ks_node *node, ks_target *target) {
     const ks_node trails = ks_node_key(node, "trails"), index = ks_node_key(node, "index");
-    if (!trails.json)
+    const ks_node id = ks_node_key(node, "id");
+    if (id.json && index.json)
+        return KS_REJECT(node, "has both \"id\" and \"index\"; give one");
+    if (!trails.json && !id.json)
         return index.json ? KS_REJECT(&index, "goes only with \"trails\"") : KS_OK;
-    uint32_t entry;
-    KS_TRY(ks_load_index(&trails, document->trails.count, "entries of trails", &entry));
+    uint32_t entry = 0, named = 0;
+    if (trails.json)
+        KS_TRY(ks_load_index(&trails, document->trails.count, "entries of trails", &entry));
+    if (id.json)
+        KS_TRY(ks_find_trail(document, &id, !trails.json, &entry, &named));
     KS_POOL_NEW(&document->pool, trail_head, head, 1);
     *head = (trail_head){document->scene, document->trails.items[entry], 0};
     if (index.json)
         KS_TRY(ks_read_integer(&index, 0, UINT32_MAX, &head->index));
+    else
+        head->index = named;
     target->locate = locate_head;
     target->user = head;
 
@@ -63,7 +71,8 @@ static ks_result load_target(ks_document *document, const ks_node *owner, const 
     const ks_node node = ks_node_key(owner, key);
     if (!node.json)
         return KS_OK;
-    if (ks_node_has(&node, "trails") + ks_node_has(&node, "gear") + ks_node_has(&node, "path") > 1)
+    const bool is_trail = ks_node_has(&node, "trails") || ks_node_has(&node, "id");
+    if (is_trail + ks_node_has(&node, "gear") + ks_node_has(&node, "path") > 1)
         return KS_REJECT(&node, "takes at most one of \"trails\", \"gear\" and \"path\"");
     KS_POOL_NEW(&document->pool, ks_target, target, 1);
     *out = target;

@@ -2,6 +2,7 @@
  * a key is absent, so that a dump shows it and a given key always wins. */
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "io/document.h"
 #include "io/palettes.h"
@@ -9,6 +10,8 @@
 #include "io/table/styling.h"
 #include "io/table/text.h"
 #include "io/values.h"
+
+#define DIMMED 0.15 /* the opacity of the trails beside highlighted ones */
 
 enum {
     MOST_PAINTED_ROWS = 1000000, /* unless asked for: colours add half again to a table's memory */
@@ -23,6 +26,7 @@ typedef struct loader {
     bool is_scene;    /* the table was given in place of a scene file */
     ks_table_options options;
     vec3 up;
+    const char *id; /* for a table that has no ids of its own; or null */
     ks_table *table;
     ks_outline outline;
 } loader;
@@ -58,36 +62,55 @@ static const char measures[] = "speed time height"; /* as ks_measure numbers the
 static ks_result read_stream(loader *l, FILE *stream) {
     static const char marks[] = {[KS_DECIMAL_POINT] = '.', [KS_DECIMAL_COMMA] = ','};
     ks_table_reading reading = {text_of(l, "columns"), text_of(l, "color_by"),
-                                marks[l->options.decimal]};
+                                marks[l->options.decimal], l->id,
+                                stream == l->document->table_stream ? l->document->geojson : NULL};
     if (reading.value_column && (ks_text_in(ks_text_of(reading.value_column), "id none") ||
                                  ks_text_in(ks_text_of(reading.value_column), measures)))
         reading.value_column = NULL;
     return ks_table_read(l->env, stream, l->name, &reading, l->table);
 }
 
+/* Whether the entry is one that was made for a table given in place of a scene file. */
+static bool is_given_as_scene(const ks_document *document, const ks_node *entry) {
+    return document->table_stream && entry->index <= document->reader.desc->more_table_count;
+}
+
 static ks_result read_file(loader *l, const ks_node *file) {
     ks_document *document = l->document;
-    const char *given = json_string_value(file->json), *path;
-    l->is_scene = document->table_stream && strcmp(given, document->reader.desc->path) == 0;
-    if (l->is_scene) {
-        FILE *stream = document->table_stream;
+    const ks_document_desc *desc = document->reader.desc;
+    const size_t index = l->entry->index;
+    const char *path;
+    if (l->is_scene)
+        l->name = index ? desc->more_tables[index - 1] : desc->path;
+    if (l->is_scene && strcmp(json_string_value(file->json), l->name) == 0) {
+        struct stat status;
         l->env = &document->env;
-        l->name = document->reader.desc->path;
-        if (ftell(stream) >= 0) { /* a pipe has no lasting name, and can be read only once */
-            rewind(stream);
+        /* A pipe has no lasting name, and can be read only once. */
+        if (stat(l->name, &status) == 0 && S_ISREG(status.st_mode))
             KS_TRY(ks_load_absolute_name(file, l->name, &path));
-        }
-        return read_stream(l, stream);
+        if (index == 0 && ftell(document->table_stream) >= 0)
+            rewind(document->table_stream);
+        if (index == 0)
+            return read_stream(l, document->table_stream);
+    } else {
+        KS_TRY(ks_load_file_name(file, &l->name));
+        l->env = &document->reader.env;
+        ks_blame(l->entry);
     }
-    KS_TRY(ks_load_file_name(file, &l->name));
-    l->env = &document->reader.env;
-    ks_blame(l->entry);
     FILE *stream = fopen(l->name, "rb");
     if (!stream)
         return KS_FAIL(l->env, KS_ERROR_FILE, "cannot read %s: %s", l->name, strerror(errno));
     const ks_result result = read_stream(l, stream);
     fclose(stream);
     return result;
+}
+
+ks_result ks_read_table(ks_document *document, const ks_node *file, const char *id,
+                        ks_table *table) {
+    loader l = {document, file->parent, .is_scene = is_given_as_scene(document, file->parent),
+                .id = id, .table = table};
+    KS_TRY(ks_read_options(l.entry, &ks_table_schema, &l.options));
+    return read_file(&l, file);
 }
 
 static ks_result choose_up(loader *l) {
@@ -104,7 +127,8 @@ static ks_result choose_up(loader *l) {
 static const char *usual_coloring(const loader *l, const ks_trails_desc *desc) {
     if (ks_node_has(l->entry, "color") || desc->gradient.count)
         return desc->palette.count ? "id" : "none";
-    const bool is_one_path = l->table->trail_count == 1;
+    const bool is_alone = !l->is_scene || l->document->table_count == 1;
+    const bool is_one_path = l->table->trail_count == 1 && is_alone && !l->table->is_backdrop;
     return is_one_path && l->table->row_count <= MOST_PAINTED_ROWS ? "speed" : "id";
 }
 
@@ -127,6 +151,25 @@ static ks_result choose_range(const loader *l, double range[2]) {
     return KS_OK;
 }
 
+/* Tables that are given together go on through the palette, each from where the last left off. */
+static ks_result continue_palette(const loader *l, ks_palette *palette) {
+    size_t before = 0;
+    for (const ks_table *table = l->document->tables; table < l->table; table++)
+        before += table->is_backdrop ? 0 : table->trail_count;
+    if (!l->is_scene || before % palette->count == 0)
+        return KS_OK;
+    const ks_palette whole = *palette;
+    json_t *list = json_array();
+    for (size_t i = 0; i < whole.count && list; i++) {
+        memcpy(palette->colors[i], whole.colors[(before + i) % whole.count], sizeof *whole.colors);
+        if (json_array_append_new(list, json_of(vec3_load_floats(palette->colors[i]))) != 0) {
+            json_decref(list);
+            list = NULL;
+        }
+    }
+    return suggest(l, l->entry->json, json_pack("{so}", "palette", list));
+}
+
 static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
     KS_TRY(suggest(l, l->entry->json, json_pack("{ss}", "color_by", usual_coloring(l, desc))));
     const ks_text by = ks_text_of(text_of(l, "color_by"));
@@ -135,6 +178,8 @@ static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
     const bool by_id = ks_text_in(by, "id");
     if (!desc->palette.count)
         ks_palette_find(usual_palette(l->table, by_id), &desc->palette);
+    if (by_id && !ks_node_has(l->entry, "palette"))
+        KS_TRY(continue_palette(l, &desc->palette));
     if (by_id)
         return KS_OK;
 
@@ -148,6 +193,19 @@ static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
 }
 
 /* Style and scene ----------------------------------------------------------------------------- */
+
+/* What has no time is there from the start, and stays quiet beside what moves. */
+static ks_result suggest_backdrop(loader *l) {
+    json_t *entry = l->entry->json;
+    if (!ks_node_has(l->entry, "lifetime"))
+        KS_TRY(suggest(l, entry, json_pack("{sb}", "whole", true)));
+    if (l->is_scene)
+        KS_TRY(
+            suggest(l, entry, json_pack("{sf s[ff]}", "head_glow", 0.0, "width_curve", 0.7, 0.7)));
+    if (l->is_scene && !ks_node_has(l->entry, "color_by"))
+        KS_TRY(suggest(l, entry, json_pack("{ss}", "color", "#66707f")));
+    return ks_read_options(l->entry, &ks_table_schema, &l->options);
+}
 
 /* With no scene file to say how things should look, they get some polish. */
 static ks_result suggest_look(const loader *l) {
@@ -172,8 +230,31 @@ static ks_result suggest_style(const loader *l, ks_trails_desc *desc) {
     const double width = ks_suggest_width(outline, desc->lifetime);
     const bool in_pixels = desc->width_units == KS_UNITS_PIXELS;
     KS_TRY(suggest_number(l, "width", in_pixels ? 2 : width, &desc->width));
-    return suggest_number(l, "opacity", ks_suggest_opacity(outline, desc->lifetime, width),
+    const double opacity = ks_suggest_opacity(outline, desc->lifetime, width);
+    if (l->table->widths)
+        KS_TRY(ks_table_dim(l->env, l->table, opacity * DIMMED));
+    return suggest_number(l, "opacity", l->table->widths || l->table->is_backdrop ? 1 : opacity,
                           &desc->opacity);
+}
+
+/* For a camera that follows a trail of this table, or of any by its id. */
+static ks_result suggest_follow(const loader *l, json_t *camera, const ks_trails_desc *desc) {
+    json_t *follow = json_object_get(camera, "follow");
+    const json_t *target = json_object_get(follow, "target");
+    const json_t *entry = json_object_get(target, "trails");
+    if (entry ? json_number_value(entry) != (double)l->entry->index
+              : !json_object_get(target, "id"))
+        return KS_OK;
+    const double width = desc->width_units == KS_UNITS_WORLD ? desc->width : 0;
+    KS_TRY(suggest(l, follow,
+                   json_pack("{sf}", "distance", ks_suggest_follow_distance(&l->outline, width))));
+    const double distance = json_number_value(json_object_get(follow, "distance"));
+    const json_t *playback = json_object_get(l->root->json, "playback");
+    const double second = playback ? json_number_value(playback) : 1; /* of viewing */
+    KS_TRY(suggest(
+        l, follow,
+        json_pack("{sf sf}", "height", distance / 2, "damping", ks_clamp(second, 1e-3, 1e9))));
+    return suggest(l, camera, json_pack("{sf}", "near", ks_clamp(distance / 100, KS_TINY, 0.1)));
 }
 
 static ks_result suggest_camera(const loader *l, json_t *camera) {
@@ -191,32 +272,45 @@ static ks_result suggest_camera(const loader *l, json_t *camera) {
 }
 
 /* The first table of a scene decides these, since a later one finds them given. */
-static ks_result suggest_scene(const loader *l, double lifetime) {
+static ks_result suggest_scene(const loader *l, const ks_trails_desc *desc) {
     json_t *root = l->root->json;
-    KS_TRY(
-        suggest(l, root,
-                json_pack("{sf sf s{}}", "playback", ks_suggest_playback(&l->outline), "still_time",
-                          ks_suggest_still_time(&l->outline, lifetime), "camera")));
+    if (!l->table->is_backdrop)
+        KS_TRY(
+            suggest(l, root,
+                    json_pack("{sf sf}", "playback", ks_suggest_playback(&l->outline), "still_time",
+                              ks_suggest_still_time(&l->outline, desc->lifetime))));
+    KS_TRY(suggest(l, root, json_pack("{s{}}", "camera")));
     const json_t *more = json_object_get(root, "cameras");
-    for (size_t i = 0; i < json_array_size(more); i++)
-        KS_TRY(suggest_camera(l, json_array_get(more, i)));
-    return suggest_camera(l, json_object_get(root, "camera"));
+    for (size_t i = 0; i <= json_array_size(more); i++) {
+        json_t *camera = i ? json_array_get(more, i - 1) : json_object_get(root, "camera");
+        KS_TRY(suggest_camera(l, camera));
+        if (!l->table->is_backdrop)
+            KS_TRY(suggest_follow(l, camera, desc));
+    }
+    return KS_OK;
 }
 
 ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *table,
                         ks_trails_desc *desc) {
     const ks_node *entry = file->parent;
-    loader l = {document, entry, .root = entry->parent->parent, .table = table};
-    KS_TRY(ks_read_options(entry, &ks_table_schema, &l.options));
-    KS_TRY(read_file(&l, file));
+    loader l = {document,
+                entry,
+                .root = entry->parent->parent,
+                .env = &document->env,
+                .name = table->name,
+                .is_scene = is_given_as_scene(document, entry),
+                .table = table,
+                .outline = document->outline};
+    if (!table->row_count) /* `only` has left it nothing */
+        return KS_OK;
     KS_TRY(choose_up(&l));
+    if (table->is_backdrop)
+        KS_TRY(suggest_backdrop(&l));
     if (l.is_scene) {
         KS_TRY(suggest_look(&l));
         KS_TRY(ks_read_options(entry, &ks_trails_schema, desc));
     }
-    ks_table_outline(table, &l.outline);
+    KS_TRY(apply_colors(&l, desc));
     KS_TRY(suggest_style(&l, desc));
-    KS_TRY(suggest_scene(&l, desc->lifetime));
-    ks_blame(entry); /* and not the last key that was read */
-    return apply_colors(&l, desc);
+    return suggest_scene(&l, desc);
 }

@@ -11,7 +11,7 @@ typedef struct draft {
     ks_document *document;
     const ks_node *entry;
     ks_pool scratch;
-    ks_table table;
+    ks_table *table; /* the document's, if the entry names one */
     ks_trails_desc desc;
 } draft;
 
@@ -70,16 +70,18 @@ static ks_result load_keys(draft *d, const ks_node *node) {
 
 static ks_result load_file(draft *d, const ks_node *node) {
     KS_POOL_NEW(&d->scratch, ks_keys, keys, 1);
-    KS_TRY(ks_load_table(d->document, node, &d->table, &d->desc));
+    d->table = &d->document->tables[d->entry->index];
+    KS_TRY(ks_load_table(d->document, node, d->table, &d->desc));
     d->desc.keys = keys;
     *keys = (ks_keys){
         .struct_size = sizeof *keys,
-        .rows = (const double *)d->table.rows,
-        .row_count = d->table.row_count,
-        .trail_ends = d->table.trail_ends,
-        .trail_count = d->table.trail_count,
-        .colors = d->table.colors,
-        .breaks = d->table.breaks,
+        .rows = (const double *)d->table->rows,
+        .row_count = d->table->row_count,
+        .trail_ends = d->table->trail_ends,
+        .trail_count = d->table->trail_count,
+        .colors = d->table->colors,
+        .widths = d->table->widths,
+        .breaks = d->table->breaks,
     };
     return KS_OK;
 }
@@ -181,6 +183,7 @@ ks_result ks_load_trails(ks_document *document, const ks_node *entry) {
     draft d = {.document = document, .entry = entry, .scratch.env = &document->env};
     const ks_result result = create_set(&d, &document->trails.items[document->trails.count++]);
     ks_pool_free(&d.scratch);
-    ks_table_free(&document->env, &d.table);
+    if (d.table)
+        ks_table_free_rows(&document->env, d.table);
     return result;
 }

@@ -47,6 +47,11 @@ static ks_result reject_unknown(const ks_section *section, const ks_node *node) 
     return KS_REJECT(node, "unknown key; did you mean \"%s\"?", best);
 }
 
+static ks_result check_id(const ks_node *node) {
+    const bool is_id = json_is_string(node->json) || json_is_number(node->json);
+    return is_id ? KS_OK : KS_EXPECTED(node, "an id, as text");
+}
+
 static ks_result check_part(const ks_part *part, const ks_node *node) {
     const char *text = json_string_value(node->json);
     switch (part->type) {
@@ -59,6 +64,14 @@ static ks_result check_part(const ks_part *part, const ks_node *node) {
         return text ? KS_OK : KS_EXPECTED(node, "text");
     case KS_PART_INDEX:
         return ks_read_integer(node, 0, UINT32_MAX, &(uint32_t){0});
+    case KS_PART_ID:
+        return check_id(node);
+    case KS_PART_IDS:
+        for (size_t i = 0; i < ks_node_count(node); i++) {
+            const ks_node item = ks_node_item(node, i);
+            KS_TRY(check_id(&item));
+        }
+        return json_is_array(node->json) ? KS_OK : check_id(node);
     default:
         break;
     }

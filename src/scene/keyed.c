@@ -126,6 +126,28 @@ static bool is_uneven(const cutter *cut) {
     return false;
 }
 
+/* A smooth curve swings beyond its keys, though never beyond the handles of its spans. */
+static void bound_curves(ks_trail_set *set) {
+    enum {
+        STEPS = 32
+    };
+    for (size_t i = 0; i < set->track_count; i++) {
+        const ks_track track = ks_track_at(set, i);
+        for (uint32_t knot = ks_track_first(&track); knot < ks_track_last(&track); knot++) {
+            const vec3 start = ks_track_place(&track, knot);
+            const ks_cubic curve = ks_track_span(&track, knot).curve;
+            const box3 with_handles = box3_with(box3_with(set->bounds, vec3_add(start, curve.p[1])),
+                                                vec3_add(start, curve.p[2]));
+            if (vec3_equal(with_handles.low, set->bounds.low) &&
+                vec3_equal(with_handles.high, set->bounds.high))
+                continue;
+            for (int step = 1; step < STEPS; step++)
+                set->bounds = box3_with(
+                    set->bounds, vec3_add(start, ks_cubic_position(&curve, (double)step / STEPS)));
+        }
+    }
+}
+
 /* Walks the keys twice: to count the tracks, and to fill them. */
 static ks_result add_tracks(ks_trail_set *set, ks_env *env, cutter start) {
     ks_stored_size size = {0};
@@ -143,6 +165,8 @@ static ks_result add_tracks(ks_trail_set *set, ks_env *env, cutter start) {
     KS_TRY(ks_trail_set_add_attributes(set, env, ks_attribute_kinds(attributes_of(start.keys, 0))));
     for (cutter cut = start; cut_track(&cut);)
         add_track(set, &cut);
+    if (set->desc.curve == KS_CURVE_SMOOTH)
+        bound_curves(set);
     return KS_OK;
 }
 

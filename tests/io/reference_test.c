@@ -126,6 +126,11 @@ static json_t *part_schema(const ks_part *part) {
         return json_pack("{ss}", "type", "string");
     case KS_PART_INDEX:
         return number("integer", 0, UINT32_MAX);
+    case KS_PART_ID:
+        return json_pack("{s[ss]}", "type", "string", "number");
+    case KS_PART_IDS:
+        return json_pack("{s[sss] s{s[ss]}}", "type", "string", "number", "array", "items", "type",
+                         "string", "number");
     case KS_PART_ROWS:
         return list_of(width == 1 ? number("number", -KS_HUGE, KS_HUGE)
                                   : sized_list(number("number", -KS_HUGE, KS_HUGE), width, width));
@@ -223,6 +228,8 @@ static void write_part_row(const ks_part *part, FILE *out) {
         [KS_PART_LINE] = "text",
         [KS_PART_FILE] = "file name",
         [KS_PART_INDEX] = "index",
+        [KS_PART_ID] = "id",
+        [KS_PART_IDS] = "id or list of ids",
         [KS_PART_ROWS] = "list",
         [KS_PART_TINTS] = "list of colours",
         [KS_PART_ROTATIONS] = "list of rotations",

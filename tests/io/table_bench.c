@@ -26,6 +26,7 @@ static const struct bench {
     order order;
     bool geodetic;
     const char *override;
+    bool exact; /* every number has 17 digits */
 } benches[] = {
     {"1,000 trails, one after another", 1000, BY_TRAIL, false, NULL},
     {"1,000 trails, interleaved", 1000, BY_TIME, false, NULL},
@@ -34,11 +35,16 @@ static const struct bench {
     {"1 trail, shuffled", 1, SHUFFLED, false, NULL},
     {"1,000 trails, dates and latitudes", 1000, BY_TIME, true, NULL},
     {"1,000 trails, coloured by speed", 1000, BY_TIME, false, "trails.0.color_by=speed"},
+    {"1,000 trails, numbers of 17 digits", 1000, BY_TIME, false, NULL, true},
 };
 
 static void write_row(FILE *file, const struct bench *bench, uint32_t trail, uint32_t step) {
     const double angle = trail + step * 0.01, radius = 10 + trail % 80;
     const vec3 p = {radius * cos(angle), radius * sin(angle), sin(3 * angle)};
+    if (bench->exact) {
+        fprintf(file, "%u,%.17g,%.17g,%.17g,%.17g\n", trail, step * 0.02, p.x, p.y, p.z);
+        return;
+    }
     if (!bench->geodetic) {
         fprintf(file, "%u,%.2f,%.4f,%.4f,%.4f\n", trail, step * 0.02, p.x, p.y, p.z);
         return;
@@ -72,9 +78,10 @@ static bool write_table(const struct bench *bench, uint32_t rows) {
     return file && fclose(file) == 0;
 }
 
+/* Of the processor, which other programs disturb less than the time on the wall. */
 static double now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 

@@ -190,7 +190,7 @@ TEST(a_crowd_gets_short_trails_and_a_still_while_it_moves) {
     }
     rows[KS_COUNT(rows) - 1].time = 1000;
     ks_outline outline;
-    ks_table_outline(&(ks_table){rows, KS_COUNT(rows), ends, .trail_count = TRAILS}, &outline);
+    ks_tables_outline(&(ks_table){rows, KS_COUNT(rows), ends, .trail_count = TRAILS}, 1, &outline);
     const double lifetime = ks_suggest_lifetime(&outline);
     assert_between(lifetime, 0.3, 3);
     assert_between(ks_suggest_still_time(&outline, lifetime), lifetime, 100);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/table/table.h"
+#include "io/table/geodetic.h"
 #include "support/check.h"
 
 static ks_env env;
@@ -24,6 +24,7 @@ static inline ks_result read_bytes(const void *bytes, size_t size, ks_table_read
     test_log_clear();
     const ks_result result = ks_table_read(&env, file, "test.csv", &reading, &table);
     fclose(file);
+    ks_tables_project(&env, &table, 1);
     return result;
 }
 

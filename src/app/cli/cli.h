@@ -39,6 +39,8 @@ typedef enum app_value {
     APP_SIZE,    /* app_size */
     APP_FRAMES,  /* app_frames */
     APP_LIST,    /* app_strings; gains `prefix` followed by the value, if it takes one */
+    APP_IDS,     /* overrides that add the value, as text, to the scene's list at `prefix` */
+    APP_FOLLOW,  /* overrides that have the first camera follow the id that is the value */
 } app_value;
 
 typedef struct app_option {

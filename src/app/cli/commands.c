@@ -3,28 +3,28 @@
 
 /* The first is the default. */
 const app_command app_command_table[] = {
-    {"view", APP_VIEW, app_run_view, "[SCENE]", 0, 1,
+    {"view", APP_VIEW, app_run_view, "[SCENE]", 0, SIZE_MAX,
      .summary = "Show a scene in a window; the default command",
      .details =
          "The window lists its keys, and follows edits to the scene's file. The default size "
          "is 1280x720. With no display, it writes kiseki.png."},
-    {"render", APP_RENDER, app_run_render, "SCENE -o OUT", 1, 1,
+    {"render", APP_RENDER, app_run_render, "SCENE -o OUT", 1, SIZE_MAX,
      .summary = "Draw a picture or a film into files",
      .details = "OUT is a .png, a .pfm of linear light, a pattern such as f%05d.png, a .y4m, an "
                 ".mp4 (through ffmpeg), or - for y4m on stdout. The default size is 1920x1080. "
                 "Without --frames, a film runs to the scene's last key, or for 10 seconds."},
-    {"export", APP_EXPORT, app_run_export, "SCENE -o OUT", 1, 1,
+    {"export", APP_EXPORT, app_run_export, "SCENE -o OUT", 1, SIZE_MAX,
      .summary = "Write the geometry that the GPU generates",
      .details =
          "OUT is an .stl of gears, an .obj of gears and ribbons, or a .ply of points. All of "
          "the scene at --time is written, in or out of view, and gears are closed solids in "
          "full detail. The camera and --size only matter to ribbons that face the camera or "
          "are measured in pixels."},
-    {"info", APP_INFO, app_run_info, "SCENE", 1, 1,
+    {"info", APP_INFO, app_run_info, "SCENE", 1, SIZE_MAX,
      .summary = "Describe a scene and its camera, as JSON",
      .details = "Needs no GPU. The camera is the one at --time, shake included. The bounds are "
-                "those of positions, without widths."},
-    {"dump", APP_DUMP, app_run_dump, "SCENE", 1, 1,
+                "those of positions, without widths. The ids are those of the trails in tables."},
+    {"dump", APP_DUMP, app_run_dump, "SCENE", 1, SIZE_MAX,
      .summary = "Print a scene as a JSON file to edit",
      .details = "Needs no GPU. Overrides are applied and defaults spelled out."},
     {"bench", APP_BENCH, app_run_bench, "[SCENE...]", 0, SIZE_MAX,
@@ -52,7 +52,9 @@ const app_command app_command_table[] = {
 const char app_tagline[] = "draw trails, gears and point spirals with Vulkan compute";
 
 const char app_about_scenes[] =
-    "SCENE is a built-in name, a .json scene file, or a table of positions over time. "
+    "SCENE is a built-in name, a .json scene file, or a table of positions over time: CSV or its "
+    "kin, GPX or GeoJSON, perhaps in gzip. Several tables make one scene, except for bench and "
+    "saver. "
     "Options take one dash or two, and a value after a space or an equals sign.";
 
 const char app_about_status[] = "Exit status is 0 when done, 1 after a failure while running, and "

@@ -28,6 +28,12 @@ const app_option app_option_table[] = {
      .help = "Say which column of a table is what, as in id=bird,time=stamp:ms,x=3,y=4."},
     {"whole", NULL, WITH_A_SCENE, SETS("trails.0.whole=true"),
      .help = "Keep a table's whole paths, with no fading."},
+    {"only", "ID,...", WITH_A_SCENE, FIELD(APP_IDS, overrides), .prefix = "only",
+     .help = "Draw only the trails of a table that have these ids. Repeatable."},
+    {"highlight", "ID,...", WITH_A_SCENE, FIELD(APP_IDS, overrides), .prefix = "highlight",
+     .help = "Widen the trails that have these ids, and dim the rest. Repeatable."},
+    {"follow", "ID", WITH_A_SCENE, FIELD(APP_FOLLOW, overrides),
+     .help = "Have the camera follow the trail that has this id."},
 
     {"paused", NULL, APP_VIEW, FIELD(APP_FLAG, paused), .help = "Start with time stopped."},
     {"present", "fifo|mailbox|immediate", APP_VIEW, FIELD(APP_CHOICE, present), .initial = "fifo",

@@ -18,6 +18,7 @@ typedef struct app_frames {
 /* An option that is absent and has no default is zero, or NaN if it is a double. */
 typedef struct app_options {
     app_strings operands; /* what follows the command and is not an option */
+    bool joins_operands;  /* they are tables that make one scene */
     bool help, version;
 
     app_strings overrides; /* --set, and the options that are short for it */

@@ -121,6 +121,29 @@ static ks_result check_operands(const app_state *app, const app_command *command
     return KS_OK;
 }
 
+/* The options that stand for a key of the first table go for the others too. These overrides come
+ * first, so that --set can make an exception. */
+static ks_result spread_table_options(app_state *app, scanner s) {
+    static const char first[] = "trails.0.";
+    app_strings *overrides = &app->options.overrides;
+    size_t added = 0;
+    for (argument given; scan(&s, &given);) {
+        const char *prefix = given.option ? given.option->prefix : NULL;
+        if (!prefix || strncmp(prefix, first, strlen(first)) != 0)
+            continue;
+        for (size_t i = 1; i < app->options.operands.count; i++) {
+            char path[64];
+            snprintf(path, sizeof path, "trails.%zu.%s", i, prefix + strlen(first));
+            KS_TRY(app_strings_add(&app->env, overrides, path, given.text ? given.text : ""));
+            char **place = overrides->items + added++,
+                 *own = overrides->items[overrides->count - 1];
+            memmove(place + 1, place, (overrides->count - added) * sizeof *place);
+            *place = own;
+        }
+    }
+    return KS_OK;
+}
+
 ks_result app_parse(app_state *app, int argc, char **argv, app_request *request) {
     scanner s = {argv + 1, argv + argc, false};
     KS_TRY(app_options_init(app));
@@ -134,6 +157,10 @@ ks_result app_parse(app_state *app, int argc, char **argv, app_request *request)
         else
             KS_TRY(app_strings_add(&app->env, &app->options.operands, "", given.text));
     }
+    app->options.joins_operands =
+        request->command->bit & (APP_VIEW | APP_RENDER | APP_EXPORT | APP_INFO | APP_DUMP);
+    if (app->options.joins_operands)
+        KS_TRY(spread_table_options(app, (scanner){argv + 1, argv + argc, false}));
     const bool will_run = !app->options.help && !app->options.version;
     return will_run ? check_operands(app, request->command) : KS_OK;
 }

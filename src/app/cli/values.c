@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <jansson.h>
+
 #include "app/cli/cli.h"
 
 static void *field_of(app_options *options, const app_option *option) {
@@ -105,6 +107,35 @@ static ks_result set_frames(const ks_env *env, const app_option *option, const c
                       option->name, text);
 }
 
+/* Takes the reference to `value`. As JSON, an id such as 1.10 or null stays the text that it is. */
+static ks_result add_json(ks_env *env, const app_option *option, const char *prefix, json_t *value,
+                          app_strings *overrides) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY);
+    const ks_result result = text ? app_strings_add(env, overrides, prefix, text)
+                                  : KS_INVALID(env, "--%s takes text in UTF-8", option->name);
+    free(text);
+    json_decref(value);
+    return result;
+}
+
+/* The first replaces the scene's own list, and each later one is its next item. */
+static ks_result add_id(ks_env *env, const app_option *option, const char *id,
+                        app_strings *overrides) {
+    const size_t length = strlen(option->prefix);
+    size_t count = 0;
+    for (size_t i = 0; i < overrides->count; i++) {
+        const char *earlier = overrides->items[i];
+        if (strncmp(earlier, option->prefix, length) == 0)
+            count = earlier[length] == '.' ? count + 1 : strncmp(earlier + length, "=[", 2) == 0;
+    }
+    char path[64];
+    if (count)
+        snprintf(path, sizeof path, "%s.%zu=", option->prefix, count);
+    else
+        snprintf(path, sizeof path, "%s=", option->prefix);
+    return add_json(env, option, path, json_pack(count ? "s" : "[s]", id), overrides);
+}
+
 ks_result app_option_set(app_state *app, const app_option *option, const char *text) {
     ks_env *env = &app->env;
     void *field = field_of(&app->options, option);
@@ -127,6 +158,12 @@ ks_result app_option_set(app_state *app, const app_option *option, const char *t
         return set_size(env, option, text, field);
     case APP_FRAMES:
         return set_frames(env, option, text, field);
+    case APP_IDS:
+        return add_id(env, option, text, field);
+    case APP_FOLLOW:
+        KS_TRY(app_strings_add(env, field, "camera.framing=", "null"));
+        KS_TRY(app_strings_add(env, field, "camera.path=", "null"));
+        return add_json(env, option, "camera.follow.target=", json_pack("{ss}", "id", text), field);
     case APP_LIST:
         return app_strings_add(env, field, option->prefix ? option->prefix : "", text);
     }

@@ -62,8 +62,18 @@ static ks_result swap_in(app_viewer *viewer, const app_state *app, app_scene *sc
     return KS_OK;
 }
 
+/* Changes with the scene's file, and with the other tables that the command line gave with it. */
+static uint64_t scene_stamp(const app_viewer *viewer, const char *name) {
+    const app_strings *operands = &viewer->app->options.operands;
+    uint64_t stamp = file_stamp(name);
+    for (size_t i = 1; i < operands->count && strcmp(name, viewer->first_name) == 0; i++)
+        stamp += file_stamp(operands->items[i]);
+    return stamp;
+}
+
 ks_result viewer_load(app_viewer *viewer, const char *name) {
-    const uint64_t stamp = file_stamp(name); /* first, so that a write while loading is noticed */
+    const uint64_t stamp =
+        scene_stamp(viewer, name); /* first, so that a write while loading is noticed */
     const app_state app = state_for(viewer, name);
     app_scene scene;
     ks_result result = app_scene_load(&app, name, &scene);
@@ -79,7 +89,7 @@ ks_result viewer_load(app_viewer *viewer, const char *name) {
 
 void viewer_watch_scene(app_viewer *viewer) {
     const char *name = viewer->scene.name;
-    if (!app_find_builtin(name) && file_stamp(name) != viewer->stamp &&
+    if (!app_find_builtin(name) && scene_stamp(viewer, name) != viewer->stamp &&
         viewer_load(viewer, name) == KS_OK)
         viewer_notify(viewer, "reloaded %s", name);
 }

@@ -1,7 +1,7 @@
 /* Scene files, tables and images: the kiseki-io library. See core.h for the common rules, and
  * docs/scenes.md and docs/tables.md for the formats. Calls that touch a file may also return
- * KS_ERROR_FILE. The JSON and PNG codecs allocate with malloc, whatever the host lends. The locale
- * changes nothing. */
+ * KS_ERROR_FILE. The libraries for JSON, PNG, XML, gzip and Unicode allocate with malloc, whatever
+ * the host lends. The locale changes nothing. */
 #ifndef KISEKI_IO_H
 #define KISEKI_IO_H
 
@@ -26,13 +26,17 @@ typedef struct ks_document_desc {
      * null removes the key. */
     const char *const *overrides;
     uint32_t override_count;
+    /* If `path` is a table: the paths of more, to make one scene with it. */
+    const char *const *more_tables;
+    size_t more_table_count;
 } ks_document_desc;
 
 KS_API void ks_document_desc_init(ks_document_desc *desc, size_t struct_size);
 
-/* A file is a table unless it is named .json or opens with a brace; how its columns were read goes
- * to the log as KS_LOG_INFO. A fault in the text is an invalid argument. Its message names the
- * file, the line or the key path, and any override involved. */
+/* A file is a scene if it is named .json or opens with a brace, and is not GeoJSON. Anything else
+ * is a table, and how that was read goes to the log as KS_LOG_INFO and KS_LOG_WARNING. A fault in
+ * the text is an invalid argument. Its message names the file, the line or the key path, and any
+ * override involved. */
 KS_API ks_result ks_document_create(const ks_host *host, const ks_document_desc *desc,
                                     ks_document **document);
 KS_API void ks_document_destroy(ks_document *document);
@@ -53,6 +57,9 @@ typedef struct ks_document_info {
     double playback;         /* seconds of scene time in one second of viewing */
     double still_time;       /* the time to show in a single picture */
     uint32_t camera_count;   /* at least 1 */
+    /* The ids of the trails in its tables, in their order, as UTF-8. They last as it does. */
+    const char *const *ids;
+    size_t id_count;
 } ks_document_info;
 
 KS_API void ks_document_info_init(ks_document_info *info, size_t struct_size);

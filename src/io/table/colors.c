@@ -3,21 +3,41 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "io/table/geodetic.h"
 
 enum {
     SPEED_REACH = 2, /* rows on each side: positions are too noisy for one step to give a speed */
     RANGE_SAMPLES = 2048,
 };
 
+/* Gives each row but the first the length of the step to it, in place of its value. */
+static void measure_steps(ks_table *table, size_t first, size_t end) {
+    const ks_row *rows = table->rows;
+    for (size_t i = first + 1; !table->geodetic && i < end; i++)
+        table->values[i] = vec3_distance(ks_row_position(rows + i - 1), ks_row_position(rows + i));
+    if (!table->geodetic)
+        return;
+    const ks_map map = ks_map_at(table->origin);
+    vec3 from = ks_map_to_globe(&map, rows + first);
+    for (size_t i = first + 1; i < end; i++) {
+        const vec3 to = ks_map_to_globe(&map, rows + i);
+        table->values[i] = ks_globe_distance(from, to, rows[i].z - rows[i - 1].z);
+        from = to;
+    }
+}
+
 /* Of the rows from `first` to before `end`, which no break divides. */
 static void measure_speeds(ks_table *table, size_t first, size_t end) {
+    measure_steps(table, first, end);
+    double replaced[SPEED_REACH] = {0}; /* the steps that the last speeds were written over */
     for (size_t i = first; i < end; i++) {
-        const ks_row *from = &table->rows[i - KS_MIN(i - first, SPEED_REACH)];
-        const ks_row *to = &table->rows[KS_MIN(i + SPEED_REACH, end - 1)];
+        const size_t from = i - KS_MIN(i - first, SPEED_REACH),
+                     to = KS_MIN(i + SPEED_REACH, end - 1);
         double length = 0;
-        for (const ks_row *row = from; row < to; row++)
-            length += vec3_distance(ks_row_position(row), ks_row_position(row + 1));
-        const double speed = length / (to->time - from->time);
+        for (size_t k = from + 1; k <= to; k++)
+            length += k < i ? replaced[k % SPEED_REACH] : table->values[k];
+        const double speed = length / (table->rows[to].time - table->rows[from].time);
+        replaced[i % SPEED_REACH] = table->values[i];
         table->values[i] = isfinite(speed) ? speed : (double)NAN;
     }
 }
@@ -104,5 +124,29 @@ ks_result ks_table_paint(ks_env *env, ks_table *table, const ks_palette *palette
     }
     ks_free(env, table->values);
     table->values = NULL;
+    return KS_OK;
+}
+
+ks_result ks_table_widen(ks_env *env, ks_table *table, const bool *highlighted) {
+    table->widths = ks_alloc(env, table->row_count, sizeof *table->widths);
+    if (!table->widths)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (uint32_t trail = 0; trail < table->trail_count; trail++)
+        for (size_t i = ks_table_start(table, trail); i < table->trail_ends[trail]; i++)
+            table->widths[i] = highlighted[trail] ? 2 : 1;
+    return KS_OK;
+}
+
+ks_result ks_table_dim(ks_env *env, ks_table *table, double alpha) {
+    const bool is_painted = table->colors != NULL;
+    if (!is_painted)
+        table->colors = ks_alloc(env, table->row_count, 4 * sizeof *table->colors);
+    if (!table->colors)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < table->row_count; i++) {
+        if (!is_painted)
+            vec3_store_floats((vec3){1, 1, 1}, &table->colors[4 * i]);
+        table->colors[4 * i + 3] = table->widths[i] > 1 ? 1 : (float)alpha;
+    }
     return KS_OK;
 }

@@ -22,4 +22,9 @@ void ks_table_value_range(const ks_table *table, double range[2]);
 ks_result ks_table_paint(ks_env *env, ks_table *table, const ks_palette *palette,
                          const double range[2]);
 
+/* Highlights the trails whose flag is set, in two steps. The first widens them. The second, after
+ * any painting, gives the rest that `alpha`. */
+ks_result ks_table_widen(ks_env *env, ks_table *table, const bool *highlighted);
+ks_result ks_table_dim(ks_env *env, ks_table *table, double alpha);
+
 #endif

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "io/table/bodies.h"
+#include "io/table/calendar.h"
+#include "io/table/foreign.h"
+#include "io/table/identity.h"
 #include "io/table/vocabulary.h"
 
 /* The request -------------------------------------------------------------------------------- */
@@ -14,6 +18,13 @@ static const struct {
     {"id", KS_ROLE_ID, false},
     {"time t", KS_ROLE_TIME, false},
     {"date", KS_ROLE_DATE, false},
+    {"year", KS_ROLE_YEAR, false},
+    {"month", KS_ROLE_MONTH, false},
+    {"day", KS_ROLE_DAY, false},
+    {"hour", KS_ROLE_HOUR, false},
+    {"minute", KS_ROLE_MINUTE, false},
+    {"second", KS_ROLE_SECOND, false},
+    {"visible", KS_ROLE_VISIBLE, false},
     {"nsec", KS_ROLE_NANOSECONDS, false},
     {"x", KS_ROLE_X, false},
     {"y", KS_ROLE_Y, false},
@@ -35,10 +46,11 @@ static ks_result parse_item(const ks_source *source, ks_text item, int place, ks
     while (i < KS_COUNT(roles) && !ks_text_in(name, roles[i].names))
         i++;
     if (i == KS_COUNT(roles))
-        return KS_BAD_FILE(source,
-                           "columns: \"%.*s\" is none of id, time, date, x, y, z, lat, lon and "
-                           "alt; write them like id=bird,time=stamp:ms,x=3,y=4",
-                           KS_SHOW(name));
+        return KS_BAD_FILE(
+            source,
+            "columns: \"%.*s\" is none of id, time, date, year to second, x, y, z, lat, lon, "
+            "alt and visible; write them like id=bird,time=stamp:ms,x=3,y=4",
+            KS_SHOW(name));
     const ks_role role = roles[i].role;
     if (is_asked(request, role))
         return KS_BAD_FILE(source, "columns: %.*s is given twice", KS_SHOW(name));
@@ -76,7 +88,13 @@ typedef struct chooser {
     const ks_head *head;
     ks_layout *layout;
     ks_text units[KS_ROLE_COUNT]; /* that the user gave */
+    char faults[3072];            /* all that is wrong so far, to be told in one message */
+    bool lacks_column;            /* so that the message should list those that there are */
 } chooser;
+
+#define ADD_FAULT(c, format, ...)                                                         \
+    ks_text_append((c)->faults, sizeof(c)->faults, "%s" format, *(c)->faults ? "; " : "", \
+                   __VA_ARGS__)
 
 typedef struct listing {
     char text[1024];
@@ -103,7 +121,7 @@ static int find_column(const ks_head *head, ks_text text) {
     return ks_text_is_empty(text) ? -1 : ks_name_find(head->names, head->width, text);
 }
 
-static ks_result take_asked(chooser *c, const ks_request *request, ks_role role) {
+static void take_asked(chooser *c, const ks_request *request, ks_role role) {
     ks_column *column = &c->layout->of[role];
     ks_text name = request->columns[role];
     const char *colon = name.end;
@@ -120,42 +138,41 @@ static ks_result take_asked(chooser *c, const ks_request *request, ks_role role)
     column->given = place || !ks_text_is_empty(name);
     column->index = place ? place - 1 : find_column(c->head, name);
     const char *role_name = ks_layout_role_name(c->layout, role);
-    if (column->index >= (int)c->head->width)
-        return KS_BAD_LINE(c->source, first_line(c->head),
-                           "columns: %s is listed in place %d, but the rows have %d cells",
-                           role_name, place, (int)c->head->width);
-    if (column->given && column->index < 0 && !ks_text_in(name, "none -"))
-        return KS_BAD_LINE(c->source, first_line(c->head),
-                           "there is no column \"%.*s\" for %s; the columns are %s", KS_SHOW(name),
-                           role_name, list_columns(c->head).text);
-    return KS_OK;
+    if (column->index >= (int)c->head->width) {
+        ADD_FAULT(c, "columns: %s is listed in place %d, but the rows have %d cells", role_name,
+                  place, (int)c->head->width);
+        column->index = -1;
+    } else if (column->given && column->index < 0 && !ks_text_in(name, "none -")) {
+        ADD_FAULT(c, "there is no column \"%.*s\" for %s", KS_SHOW(name), role_name);
+        c->lacks_column = true;
+    }
 }
 
-static ks_result take_match(const chooser *c, ks_role role, ks_match match) {
+static void take_match(chooser *c, ks_role role, ks_match match) {
     ks_column *column = &c->layout->of[role];
     if (column->given || column->index >= 0)
-        return KS_OK;
+        return;
     const char *role_name = ks_layout_role_name(c->layout, role);
     if (match.rival >= 0)
-        return KS_BAD_LINE(c->source, c->head->header_line,
-                           "\"%s\" (column %d) and \"%s\" (column %d) could each be %s; choose, as "
-                           "in --columns %s=%d",
-                           c->head->names[match.best].text, match.best + 1,
-                           c->head->names[match.rival].text, match.rival + 1, role_name, role_name,
-                           match.best + 1);
+        ADD_FAULT(c,
+                  "\"%s\" (column %d) and \"%s\" (column %d) could each be %s; choose, as in "
+                  "--columns %s=%d%s",
+                  c->head->names[match.best].text, match.best + 1, c->head->names[match.rival].text,
+                  match.rival + 1, role_name, role_name, match.best + 1,
+                  role == KS_ROLE_X ? ", or take each as a body with x=all" : "");
     /* Exports carry a column for an id that nobody gave. */
     if (role != KS_ROLE_ID || match.best < 0 || c->head->names[match.best].has_values ||
         !c->head->is_whole)
         column->index = match.best;
-    return KS_OK;
 }
 
-static ks_result match_role(const chooser *c, ks_role role) {
-    return take_match(c, role, ks_match_role(c->head->names, c->head->width, c->layout, role));
+static void match_role(chooser *c, ks_role role) {
+    if (!c->layout->of[role].given && !ks_layout_has(c->layout, role))
+        take_match(c, role, ks_match_role(c->head->names, c->head->width, c->layout, role));
 }
 
 /* Once the user has chosen an axis, only its own family of columns may fill in the rest. */
-static ks_result match_position(const chooser *c) {
+static void match_position(chooser *c) {
     const ks_position_match match = ks_match_position(c->head->names, c->head->width);
     const ks_match axes[] = {match.x, {match.y, -1}, {match.z, -1}};
     const ks_column *x = &c->layout->of[KS_ROLE_X], *y = &c->layout->of[KS_ROLE_Y];
@@ -163,41 +180,102 @@ static ks_result match_position(const chooser *c) {
     if (!x->given && !y->given)
         c->layout->geodetic = match.geodetic;
     else if (chosen != match.x.best && chosen != match.y && chosen != match.z)
-        return KS_OK;
+        return;
     for (ks_role role = KS_ROLE_X; role <= KS_ROLE_Z; role++) {
         const ks_match axis = axes[role - KS_ROLE_X];
         const bool is_pair = role == KS_ROLE_Y && match.y == match.x.best;
         if (is_pair || !ks_layout_uses(c->layout, axis.best))
-            KS_TRY(take_match(c, role, axis));
+            take_match(c, role, axis);
     }
+}
+
+static bool holds_flags(const ks_head *head, int column) {
+    for (ks_sample s = ks_sample_start(head); ks_sample_next(head, &s);) {
+        const ks_text cell = ks_record_cell(head->record, column);
+        if (!ks_is_missing(cell) && !ks_is_true(cell) && !ks_is_false(cell) &&
+            !ks_text_equal(cell, ks_text_of(head->names[column].text)))
+            return false;
+    }
+    return true;
+}
+
+/* Where a table says which rows are visible, that has the last word on its outliers. */
+static void match_flags(chooser *c) {
+    const ks_head *head = c->head;
+    ks_layout *layout = c->layout;
+    ks_column *visible = &layout->of[KS_ROLE_VISIBLE];
+    if (visible->given)
+        return;
+    if (visible->index < 0)
+        visible->index = ks_match_role(head->names, head->width, layout, KS_ROLE_VISIBLE).best;
+    if (visible->index >= 0 && !holds_flags(head, visible->index))
+        visible->index = -1;
+    for (int i = 0; i < (int)head->width && visible->index < 0; i++)
+        if (ks_name_has_word(&head->names[i], "outlier outliers isoutlier") &&
+            !ks_name_has_word(&head->names[i], "not non no") &&
+            layout->outlier_count < KS_MAX_OUTLIER_COLUMNS && holds_flags(head, i))
+            layout->outliers[layout->outlier_count++] = i;
+}
+
+static void match_names(chooser *c) {
+    if (!c->layout->bodies) {
+        match_position(c);
+        match_role(c, KS_ROLE_Z);
+    }
+    match_role(c, KS_ROLE_TIME);
+    match_role(c, KS_ROLE_NANOSECONDS);
+    match_role(c, KS_ROLE_ID);
+    match_flags(c);
+    if (c->layout->geodetic && !c->layout->bodies) {
+        match_role(c, KS_ROLE_EAST_WEST);
+        match_role(c, KS_ROLE_NORTH_SOUTH);
+    }
+}
+
+/* What another format has settled counts as given. */
+static void take_formats_roles(const chooser *c) {
+    const ks_head *head = c->head;
+    if (!c->layout->of[KS_ROLE_X].given && !c->layout->of[KS_ROLE_Y].given)
+        c->layout->geodetic = !head->is_planar;
+    for (ks_role role = 0; role < KS_ROLE_COUNT; role++) {
+        ks_column *column = &c->layout->of[role];
+        if (head->roles[role] && !column->given) {
+            column->index = find_column(head, ks_text_of(head->roles[role]));
+            column->given = true;
+        }
+    }
+    c->layout->format = head->format;
+}
+
+/* Looks for a group of columns for each body, unless the user has chosen a position. Takes from
+ * the request what that fulfils. */
+static ks_result match_bodies(const chooser *c, ks_request *request) {
+    const ks_head *head = c->head;
+    ks_layout *layout = c->layout;
+    ks_text *x = &request->columns[KS_ROLE_X];
+    ks_text x_name = *x, y_name = request->columns[KS_ROLE_Y];
+    x_name = ks_text_cut(&x_name, ':');
+    ks_body_search search = {.take_all = ks_text_in(x_name, "all") && find_column(head, x_name) < 0,
+                             .color = request->columns[KS_ROLE_COLOR]};
+    if (search.take_all)
+        x->at = x_name.end;
+    if (!head->header_line || head->format || request->places[KS_ROLE_X] ||
+        request->places[KS_ROLE_Y] || !ks_text_is_empty(ks_text_cut(&y_name, ':')) ||
+        !(search.take_all || ks_text_is_empty(x_name)))
+        return KS_OK;
+    search.has_id = ks_match_role(head->names, head->width, layout, KS_ROLE_ID).best >= 0;
+    KS_TRY(ks_bodies_find(c->source, head, &search, layout));
+    if (layout->bodies && layout->bodies->columns[KS_ROLE_COLOR] >= 0)
+        request->columns[KS_ROLE_COLOR] = ks_text_of("");
     return KS_OK;
 }
 
-static bool is_time_of_day(const chooser *c) {
-    const int index = c->layout->of[KS_ROLE_TIME].index;
-    for (ks_sample s = ks_sample_start(c->head); ks_sample_next(c->head, &s);) {
-        ks_moment moment;
-        const ks_text cell = ks_record_cell(c->head->record, index);
-        if (!ks_is_missing(cell))
-            return ks_moment_parse(cell, KS_ORDER_UNKNOWN, &moment) == KS_PARSED &&
-                   !moment.has_date;
-    }
-    return false;
-}
-
-static ks_result match_names(const chooser *c) {
-    KS_TRY(match_position(c));
-    KS_TRY(match_role(c, KS_ROLE_Z));
-    KS_TRY(match_role(c, KS_ROLE_TIME));
-    KS_TRY(match_role(c, KS_ROLE_NANOSECONDS));
-    KS_TRY(match_role(c, KS_ROLE_ID));
-    if (is_time_of_day(c))
-        KS_TRY(match_role(c, KS_ROLE_DATE));
-    if (c->layout->geodetic) {
-        KS_TRY(match_role(c, KS_ROLE_EAST_WEST));
-        KS_TRY(match_role(c, KS_ROLE_NORTH_SOUTH));
-    }
-    return KS_OK;
+/* The table's own columns are those of the first body that has each. */
+static void take_first_body(ks_layout *layout) {
+    for (size_t i = 0; i < layout->body_count; i++)
+        for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
+            if (!layout->of[role].given && !ks_layout_has(layout, role))
+                layout->of[role].index = layout->bodies[i].columns[role];
 }
 
 /* Whether the `count` cells from `first` are a vector of length 1 in every sampled row. */
@@ -219,7 +297,7 @@ static bool is_unit_vector(const ks_head *head, int first, int count) {
 }
 
 /* Pose files have no header, but their rotations show what they are. */
-static ks_result match_poses(const chooser *c) {
+static void match_poses(chooser *c) {
     const ks_head *head = c->head;
     static const int tum[] = {0, 1, 2, 3}, kitti[] = {-1, 3, 7, 11};
     const int *columns = tum;
@@ -231,30 +309,62 @@ static ks_result match_poses(const chooser *c) {
         c->layout->y_is_down = true;
         columns = kitti;
     } else {
-        return KS_OK;
+        return;
     }
     const ks_role order[] = {KS_ROLE_TIME, KS_ROLE_X, KS_ROLE_Y, KS_ROLE_Z};
     for (size_t i = 0; i < KS_COUNT(order); i++)
-        KS_TRY(take_match(c, order[i], (ks_match){columns[i], -1}));
-    return KS_OK;
+        take_match(c, order[i], (ks_match){columns[i], -1});
 }
 
-static ks_result check_position(const chooser *c) {
+/* Whether rows of another width keep coming between those of data, as in a file of frames. */
+static bool has_blocks(const ks_head *head) {
+    size_t blocks = 0;
+    bool was_row = false;
+    for (ks_sample s = ks_sample_start(head); ks_sample_next(head, &s);) {
+        const bool is_row =
+            head->record->count >= head->width && head->record->filled <= head->width;
+        blocks += is_row && !was_row;
+        was_row = is_row;
+    }
+    return blocks >= 2;
+}
+
+static void check_position(chooser *c) {
     const ks_head *head = c->head;
-    if (ks_layout_has(c->layout, KS_ROLE_X) && ks_layout_has(c->layout, KS_ROLE_Y))
+    const ks_layout *layout = c->layout;
+    if ((ks_layout_has(layout, KS_ROLE_X) && ks_layout_has(layout, KS_ROLE_Y)) ||
+        (*c->faults && layout->of[KS_ROLE_X].given && layout->of[KS_ROLE_Y].given))
+        return;
+    if (!head->header_line) {
+        ADD_FAULT(c,
+                  "no header says what these %d columns are; add one, or list them in order, as in "
+                  "--columns %s",
+                  (int)head->width,
+                  head->width == 2   ? "x,y"
+                  : head->width == 3 ? "x,y,z or time,x,y"
+                                     : "time,x,y,z or id,time,x,y");
+        return;
+    }
+    const bool no_time = !ks_layout_is_timed(layout) && !layout->of[KS_ROLE_TIME].given;
+    const bool no_id = !ks_layout_has(layout, KS_ROLE_ID) && !layout->of[KS_ROLE_ID].given;
+    ADD_FAULT(c,
+              "found no x and y, nor latitude and longitude, among %s; name both, as in --columns "
+              "x=NAME,y=NAME or lat=NAME,lon=NAME%s%s",
+              list_columns(head).text,
+              no_time ? ". Found no time either; if there is one, add time=NAME" : "",
+              no_id ? ". Found no id; if there are several trails, add id=NAME" : "");
+    c->lacks_column = false;
+}
+
+static ks_result report_faults(const chooser *c, const ks_request *request) {
+    if (!*c->faults)
         return KS_OK;
-    if (head->header_line)
-        return KS_BAD_LINE(c->source, head->header_line,
-                           "found no x and y, nor latitude and longitude, among %s; name both, as "
-                           "in --columns x=NAME,y=NAME or lat=NAME,lon=NAME",
-                           list_columns(head).text);
-    return KS_BAD_LINE(c->source, head->data.line,
-                       "no header says what these %d columns are; add one, or list them in order, "
-                       "as in --columns %s",
-                       (int)head->width,
-                       head->width == 2   ? "x,y"
-                       : head->width == 3 ? "x,y,z or time,x,y"
-                                          : "time,x,y,z or id,time,x,y");
+    if (!ks_layout_has(c->layout, KS_ROLE_X) && !is_asked(request, KS_ROLE_X) &&
+        c->head->dialect.separator == ' ' && has_blocks(c->head))
+        return KS_NO_TABLE(c->source, "blocks of rows with other lines between them");
+    return KS_BAD_LINE(c->source, first_line(c->head), "%s%s%s", c->faults,
+                       c->lacks_column ? "; the columns are " : "",
+                       c->lacks_column ? list_columns(c->head).text : "");
 }
 
 /* Frames are given a rate: "30fps". */
@@ -301,18 +411,30 @@ ks_result ks_columns_choose(const ks_source *source, const ks_head *head, const 
                             ks_layout *layout) {
     chooser c = {.source = source, .head = head, .layout = layout};
     *layout = (ks_layout){.geodetic = request->geodetic};
-    for (ks_role role = 0; role < KS_ROLE_COUNT; role++) {
-        layout->of[role].unit = KS_NO_UNIT;
-        KS_TRY(take_asked(&c, request, role));
-    }
-    if (head->header_line)
-        KS_TRY(match_names(&c));
-    else if (!layout->of[KS_ROLE_X].given && !layout->of[KS_ROLE_Y].given)
-        KS_TRY(match_poses(&c));
-    KS_TRY(check_position(&c));
-
+    ks_request rest = *request;
     for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
-        if (ks_layout_has(layout, role))
+        layout->of[role] = (ks_column){.index = -1, .unit = KS_NO_UNIT};
+    KS_TRY(match_bodies(&c, &rest));
+    for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
+        take_asked(&c, &rest, role);
+    take_first_body(layout);
+    if (head->format)
+        take_formats_roles(&c);
+    if (head->header_line)
+        match_names(&c);
+    else if (!layout->of[KS_ROLE_X].given && !layout->of[KS_ROLE_Y].given)
+        match_poses(&c);
+    check_position(&c);
+    KS_TRY(report_faults(&c, request));
+
+    KS_TRY(ks_identity_check(source, head, layout));
+    if (ks_layout_has(layout, KS_ROLE_TIME))
+        KS_TRY(take_unit(&c, KS_ROLE_TIME));
+    const int time = layout->of[KS_ROLE_TIME].index;
+    KS_TRY(ks_calendar_choose(source, head, layout));
+    for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
+        if (ks_layout_has(layout, role) &&
+            (role != KS_ROLE_TIME || (time < 0 && !ks_text_is_empty(c.units[role]))))
             KS_TRY(take_unit(&c, role));
     ks_column *z = &layout->of[KS_ROLE_Z];
     if (z->index >= 0 && !z->given) {

@@ -15,6 +15,7 @@ typedef struct ks_request {
 /* The request points into `text`. */
 ks_result ks_request_parse(const ks_source *source, const char *text, ks_request *request);
 
+/* The caller frees the layout's bodies, even if this fails. */
 ks_result ks_columns_choose(const ks_source *source, const ks_head *head, const ks_request *request,
                             ks_layout *layout);
 

@@ -29,19 +29,21 @@ static void skip_spaces(ks_text *text) {
         continue;
 }
 
+int ks_month_number(ks_text name) {
+    const int place = ks_text_find(name, "jan feb mar apr may jun jul aug sep oct nov dec january "
+                                         "february march april may june july august september "
+                                         "october november december");
+    return place < 0 ? 0 : place % 12 + 1;
+}
+
 /* Its value is 0 if it is neither digits nor a month. */
 static inline part take_part(ks_text *text) {
     if (ks_is_digit(ks_text_peek(*text)))
         return take_digits(text, 4);
-    const int place = ks_text_find(take_letters(text),
-                                   "jan feb mar apr may jun jul aug sep oct nov dec january "
-                                   "february march april may june july august september october "
-                                   "november december");
-    return (part){place < 0 ? 0 : place % 12 + 1, 0};
+    return (part){ks_month_number(take_letters(text)), 0};
 }
 
-/* Days since 1970 began, or false if the calendar has no such day. */
-static bool count_days(int year, int month, int day, int64_t *days) {
+bool ks_count_days(int year, int month, int day, int64_t *days) {
     static const int before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
     if (year < 1 || month < 1 || month > 12 || day < 1 ||
@@ -70,6 +72,11 @@ static ks_parsed take_date(ks_text *text, ks_date_order given, int64_t *days) {
     if (parts[0].digits == 4 && ks_is_digit(mark)) {
         parts[1] = take_digits(text, 2);
         parts[2] = take_digits(text, 2);
+        if (parts[1].digits == 2 && !parts[2].digits && ks_text_is_empty(*text)) { /* "240131" */
+            parts[2] = parts[1];
+            parts[1] = (part){parts[0].value % 100, 2};
+            parts[0] = (part){parts[0].value / 100, 2};
+        }
         if (parts[2].digits != 2)
             return KS_MALFORMED;
     } else {
@@ -93,9 +100,9 @@ static ks_parsed take_date(ks_text *text, ks_date_order given, int64_t *days) {
     part year = parts[places[order].year];
     const part month = parts[places[order].month], day = parts[places[order].day];
     if (year.digits == 2)
-        year.value += year.value < 69 ? 2000 : 1900; /* as POSIX has it */
+        year.value = ks_full_year(year.value);
     const bool exists = (year.digits == 2 || year.digits == 4) && day.digits &&
-                        count_days(year.value, month.value, day.value, days);
+                        ks_count_days(year.value, month.value, day.value, days);
     return exists ? KS_PARSED : KS_MALFORMED;
 }
 
@@ -115,13 +122,22 @@ static bool take_clock(ks_text *text, ks_moment *moment) {
     part hour = take_digits(text, colons ? 3 : 2);
     ks_text_skip(text, ':');
     part minute = take_digits(text, 2), second = {0, 2};
+    if (!colons && !minute.digits && hour.digits == 2) /* a date and an hour */
+        minute.digits = 2;
     const bool has_seconds = colons ? ks_text_skip(text, ':') : ks_is_digit(ks_text_peek(*text));
     if (has_seconds)
         second = take_digits(text, 2);
     if (!hour.digits || !minute.digits || !second.digits || minute.value > 59 || second.value > 60)
         return false;
 
-    if (take_fraction(text, &moment->nanoseconds) && !has_seconds) { /* "12:34.5" is minutes */
+    if (!colons && has_seconds && ks_is_digit(ks_text_peek(*text))) {
+        const part milliseconds = take_digits(text, 3);
+        moment->nanoseconds = milliseconds.value * INT64_C(1000000);
+        if (milliseconds.digits != 3)
+            return false;
+    }
+    if (take_fraction(text, &moment->nanoseconds) && !has_seconds &&
+        (colons || moment->nanoseconds)) { /* "12:34.5" is minutes */
         moment->seconds += hour.value * 60 + minute.value;
         return !moment->has_date;
     }
@@ -170,7 +186,7 @@ ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) 
     int64_t days = 0;
     const ks_parsed date = take_date(&text, order, &days);
     *moment = (ks_moment){.seconds = days * KS_DAY_SECONDS, .has_date = true};
-    if (date != KS_PARSED || ks_text_is_empty(text))
+    if (date != KS_PARSED || ks_text_is_empty(text) || (*text.at == '.' && ks_text_in(text, ".0")))
         return date;
     if (ks_lower(*text.at) == 't' || *text.at == '_' || *text.at == ',')
         text.at++;
@@ -178,15 +194,17 @@ ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) 
     return parse_clock(text, moment);
 }
 
-ks_parsed ks_moment_parse_hhmmss(ks_text text, ks_moment *moment) {
+ks_parsed ks_moment_parse_hhmmss(ks_text text, bool has_seconds, ks_moment *moment) {
     *moment = (ks_moment){0};
     if (!ks_is_digit(ks_text_peek(text)))
         return ks_is_missing(text) ? KS_MISSING : KS_MALFORMED;
-    const int clock = take_digits(&text, 6).value; /* a spreadsheet drops its leading zeros */
+    /* A spreadsheet drops its leading zeros. */
+    const int clock = has_seconds ? take_digits(&text, 6).value : 100 * take_digits(&text, 4).value;
     const int hour = clock / 10000, minute = clock / 100 % 100, second = clock % 100;
     take_fraction(&text, &moment->nanoseconds);
     moment->seconds = (hour * 60 + minute) * 60 + second;
-    const bool exists = hour < 24 && minute < 60 && second <= 60 && ks_text_is_empty(text);
+    const bool exists = (hour < 24 || clock == 240000) && minute < 60 && second <= 60 &&
+                        ks_text_is_empty(text) && (has_seconds || !moment->nanoseconds);
     return exists ? KS_PARSED : KS_MALFORMED;
 }
 

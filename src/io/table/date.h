@@ -25,8 +25,20 @@ typedef struct ks_moment {
 /* A date, a time of day, or the one and then the other. */
 ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment);
 
-/* A time of day with no colons, as GPS receivers write it: "104935.25". */
-ks_parsed ks_moment_parse_hhmmss(ks_text text, ks_moment *moment);
+/* A time of day with no colons, as GPS receivers write it: "104935.25", or "1049" with no seconds.
+ */
+ks_parsed ks_moment_parse_hhmmss(ks_text text, bool has_seconds, ks_moment *moment);
+
+/* Days since 1970 began, or false if the calendar has no such day. */
+bool ks_count_days(int year, int month, int day, int64_t *days);
+
+/* From 1 for its name in English, whole or in three letters; or 0. */
+int ks_month_number(ks_text name);
+
+/* The year that two digits mean, as POSIX has it. */
+static inline int ks_full_year(int year) {
+    return year + (year < 69 ? 2000 : 1900);
+}
 
 /* The same double that the moment gives when it is written as a decimal number of seconds. */
 double ks_moment_seconds(ks_moment moment);

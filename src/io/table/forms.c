@@ -11,10 +11,12 @@ static ks_marks learn_marks(const ks_head *head, const ks_layout *layout) {
     static const ks_role numeric[] = {KS_ROLE_TIME, KS_ROLE_X, KS_ROLE_Y, KS_ROLE_Z, KS_ROLE_COLOR};
     bool points = false, commas = false, lone_points = false, lone_commas = false;
     for (ks_sample s = ks_sample_start(head); ks_sample_next(head, &s);) {
-        for (size_t i = 0; i < KS_COUNT(numeric); i++) {
+        for (size_t i = 0; i < KS_COUNT(numeric) * KS_MAX(layout->body_count, 1); i++) {
+            const int column =
+                ks_layout_column(layout, i / KS_COUNT(numeric), numeric[i % KS_COUNT(numeric)]);
             ks_number number;
             const ks_parsed parsed =
-                ks_number_parse(cell_of(head, layout, numeric[i]), (ks_marks){0}, &number);
+                ks_number_parse(ks_record_cell(head->record, column), (ks_marks){0}, &number);
             points |= parsed == KS_PARSED && number.decimal_mark == '.';
             commas |= parsed == KS_PARSED && number.decimal_mark == ',';
             lone_points |= parsed == KS_AMBIGUOUS && number.decimal_mark == '.';
@@ -56,7 +58,9 @@ typedef struct tally {
     size_t numbers, texts;
     double greatest; /* in magnitude */
     uint64_t greatest_line;
-    size_t stamps;  /* like 20240301104935 */
+    size_t stamps; /* like 20240301, 2024030110 and so on down to milliseconds */
+    size_t stamp_digits;
+    size_t six_digits;
     size_t clocks;  /* like 094935 */
     size_t serials; /* like 45352.4511, a whole second as a spreadsheet's day */
     bool long_fraction;
@@ -65,6 +69,17 @@ typedef struct tally {
 static bool is_serial(double value) {
     const double year_1970 = 25569, year_2100 = 73051, seconds = value * KS_DAY_SECONDS;
     return value > year_1970 && value < year_2100 && fabs(seconds - round(seconds)) < 0.05;
+}
+
+/* `whole` is the text of the value, up to its decimal point. */
+static bool is_stamp(ks_text whole, double value) {
+    const size_t digits = ks_text_length(whole);
+    if (digits != 8 && digits != 10 && digits != 12 && digits != 14 && digits != 17)
+        return false;
+    const double year = value / pow(10, (double)digits - 4);
+    ks_moment moment;
+    return year >= 1840 && year < 2100 && (digits == 14 || value == floor(value)) &&
+           ks_moment_parse(whole, KS_ORDER_YMD, &moment) == KS_PARSED;
 }
 
 static tally tally_column(const ks_head *head, const ks_layout *layout, ks_role role) {
@@ -87,10 +102,13 @@ static tally tally_column(const ks_head *head, const ks_layout *layout, ks_role 
 
         ks_moment moment;
         const ks_text whole = ks_text_cut(&cell, '.');
-        t.stamps += ks_text_length(whole) == 14 && value > 1.9e13 && value < 2.1e13 &&
-                    ks_moment_parse(whole, KS_ORDER_YMD, &moment) == KS_PARSED;
+        if (is_stamp(whole, value)) {
+            t.stamps++;
+            t.stamp_digits = ks_text_length(whole);
+        }
+        t.six_digits += ks_text_length(whole) == 6 && value == floor(value);
         t.clocks +=
-            ks_text_length(whole) == 6 && ks_moment_parse_hhmmss(whole, &moment) == KS_PARSED;
+            ks_text_length(whole) == 6 && ks_moment_parse_hhmmss(whole, true, &moment) == KS_PARSED;
     }
     return t;
 }
@@ -113,8 +131,19 @@ static ks_result learn_time(const ks_source *source, const ks_head *head, ks_lay
 
     const int date = ks_name_find(head->names, head->width, ks_text_of("date"));
     const bool is_yyyymmdd = date == time->index && t.greatest > 1.9e7 && t.greatest < 2.1e7;
-    if (t.stamps == t.numbers || is_yyyymmdd) {
+    /* A count passes for a stamp in at most 60 rows of 100. The rest of a column of stamps are
+     * mistakes, which reading will point out. */
+    if (4 * t.stamps > 3 * t.numbers || is_yyyymmdd) {
         time->is_text = true;
+        if (t.stamp_digits <= 12 && !is_yyyymmdd)
+            KS_WARN_FILE(source,
+                         "the times are taken as dates of the form %.*s; if they are a count, give "
+                         "its unit, as in --columns time=:s",
+                         (int)t.stamp_digits, "YYYYMMDDhhmm");
+    } else if (date == time->index && t.six_digits == t.numbers) {
+        return KS_BAD_LINE(source, t.greatest_line, "%s",
+                           "the dates have six digits, and so several readings; give --columns "
+                           "time=:ymd, :dmy or :mdy, or time=:s if they are seconds");
     } else if (t.clocks == t.numbers && date >= 0 && date != time->index) {
         time->unit = ks_unit_find(ks_text_of("hhmmss"), KS_QUANTITY_TIME);
     } else if (t.serials == t.numbers && (t.long_fraction || date == time->index)) {

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "io/table/ids.h"
+
 typedef union entry {
     struct {
         double key; /* the row's time */
@@ -109,18 +111,25 @@ static void move_rows(entry *entries, ks_table *table) {
 static ks_result order_rows(ks_env *env, ks_rows *rows, ks_table *table) {
     uint32_t *places;
     KS_TRY(ks_labels_rank(env, &rows->ids, &places));
-    entry *entries = ks_alloc(env, table->row_count, sizeof *entries);
+    ks_result result =
+        rows->ids.ends.count ? ks_table_take_ids(env, table, &rows->ids, places) : KS_OK;
+    entry *entries = result == KS_OK ? ks_alloc(env, table->row_count, sizeof *entries) : NULL;
     if (entries)
         enter_rows(rows, places, entries, table);
     ks_free(env, places);
     ks_free(env, rows->owners.items);
     rows->owners.items = NULL;
+    KS_TRY(result);
 
-    const ks_result result = entries ? sort_trails(env, entries, table) : KS_ERROR_OUT_OF_MEMORY;
-    if (result == KS_OK)
+    if (entries && sort_trails(env, entries, table) == KS_OK)
+        table->file_rows = ks_alloc(env, table->row_count, sizeof *table->file_rows);
+    if (table->file_rows) {
+        for (size_t i = 0; i < table->row_count; i++)
+            table->file_rows[i] = entries[i].row;
         move_rows(entries, table);
+    }
     ks_free(env, entries);
-    return result;
+    return table->file_rows ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
 }
 
 static void number_rows(ks_table *table) {
@@ -130,34 +139,40 @@ static void number_rows(ks_table *table) {
 }
 
 static bool is_placed(ks_row row) {
-    return !isnan(row.x + row.y + row.z);
+    return !isnan(row.x + row.y);
 }
 
-/* Removes the rows with no position, and the trails that had only those. */
-static ks_result break_trails(ks_env *env, ks_table *table) {
+ks_result ks_table_allow_breaks(ks_env *env, ks_table *table) {
+    if (!table->breaks)
+        table->breaks = ks_alloc(env, table->row_count, sizeof *table->breaks);
+    return table->breaks ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
+}
+
+ks_result ks_table_drop_unplaced(ks_env *env, ks_table *table) {
     size_t placed = 0;
     while (placed < table->row_count && is_placed(table->rows[placed]))
         placed++;
     if (placed == table->row_count)
         return KS_OK;
-    table->breaks = ks_alloc(env, table->row_count, sizeof *table->breaks);
-    if (!table->breaks)
-        return KS_ERROR_OUT_OF_MEMORY;
+    KS_TRY(ks_table_allow_breaks(env, table));
 
     size_t kept = 0, from = 0;
     uint32_t trails = 0;
     for (uint32_t i = 0; i < table->trail_count; i++) {
         const size_t start = kept;
         for (bool broken = false; from < table->trail_ends[i]; from++) {
-            const bool follows_gap = broken;
+            const bool follows_gap = broken || table->breaks[from];
             broken = !is_placed(table->rows[from]);
             if (broken)
                 continue;
             if (table->values)
                 table->values[kept] = table->values[from];
             table->breaks[kept] = follows_gap && kept > start;
+            table->file_rows[kept] = table->file_rows[from];
             table->rows[kept++] = table->rows[from];
         }
+        if (kept > start && table->ids)
+            table->ids[trails] = table->ids[i];
         if (kept > start)
             table->trail_ends[trails++] = kept;
     }
@@ -166,12 +181,24 @@ static ks_result break_trails(ks_env *env, ks_table *table) {
     return KS_OK;
 }
 
+uint32_t ks_table_line(const ks_table *table, size_t row) {
+    const uint32_t file_row = table->file_rows[row];
+    const ks_line_run *run = table->line_runs;
+    for (size_t count = table->line_run_count; count > 1; count -= count / 2)
+        run += run[count / 2].row <= file_row ? count / 2 : 0;
+    return run ? run->line + (file_row - run->row) : file_row;
+}
+
 ks_result ks_rows_group(ks_env *env, ks_rows *rows, bool timed, ks_table *table) {
+    table->is_timed = timed;
     table->rows = rows->rows.items;
     table->values = rows->values.items;
     table->row_count = rows->rows.count;
+    table->line_runs = rows->lines.items;
+    table->line_run_count = rows->lines.count;
     rows->rows.items = NULL;
     rows->values.items = NULL;
+    rows->lines.items = NULL;
 
     table->trail_count = rows->owners.count ? (uint32_t)rows->ids.ends.count : 1;
     table->trail_ends = ks_alloc(env, table->trail_count, sizeof *table->trail_ends);
@@ -180,5 +207,5 @@ ks_result ks_rows_group(ks_env *env, ks_rows *rows, bool timed, ks_table *table)
     KS_TRY(order_rows(env, rows, table));
     if (!timed)
         number_rows(table);
-    return break_trails(env, table);
+    return ks_table_drop_unplaced(env, table);
 }

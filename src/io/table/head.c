@@ -3,6 +3,7 @@
 #include "io/table/head.h"
 
 #include "io/table/date.h"
+#include "io/table/foreign.h"
 #include "io/table/geodetic.h"
 #include "io/table/vocabulary.h"
 
@@ -156,6 +157,21 @@ static bool is_subheader(const ks_record *record) {
     return texts >= 2 || (texts == 1 && ks_is_missing(record->cells[0]));
 }
 
+/* pandas names the index of a pivoted table in a row of its own, below the rows of names. */
+static bool names_index(const ks_head *head) {
+    const ks_text first = head->record->cells[0];
+    return ks_name_is_blank(ks_text_of(head->names[0].text)) && !ks_is_missing(first) &&
+           !is_value(first) && head->record->filled == 1;
+}
+
+/* Such a row of names may be of numbers. */
+static bool precedes_index_name(const ks_head *head, ks_cursor at, ks_cursor next) {
+    const bool precedes = !is_value(head->record->cells[0]) &&
+                          ks_record_next(&next, head->dialect, head->record) && names_index(head);
+    ks_record_next(&at, head->dialect, head->record);
+    return precedes;
+}
+
 /* Steps over further rows of names or units, and keeps what they say. */
 static void take_subheaders(ks_head *head) {
     ks_cursor next = head->data;
@@ -163,12 +179,104 @@ static void take_subheaders(ks_head *head) {
          head->data = next) {
         if (!head->record->filled)
             continue;
-        if (!is_subheader(head->record))
+        if (names_index(head)) {
+            ks_name_init(&head->names[0], head->record->cells[0]);
+            continue;
+        }
+        if (!is_subheader(head->record) && !precedes_index_name(head, head->data, next))
             return;
+        head->captions[head->caption_count++] = head->data;
         for (size_t i = 0; i < head->width; i++)
             ks_name_add_note(&head->names[i], ks_record_cell(head->record, (int)i));
         rows++;
     }
+}
+
+/* Keeps the rows just above the header. The nearest also names the columns that the header leaves
+ * blank, as motion-capture files do for the frame and the time. */
+static void take_captions(ks_head *head, ks_cursor top) {
+    const size_t most = KS_MAX_CAPTIONS - MOST_SUBHEADERS;
+    for (ks_cursor at = top, next = top;
+         at.line < head->header_line && ks_record_next(&next, head->dialect, head->record);
+         at = next) {
+        if (head->record->filled < 2)
+            continue;
+        memmove(head->captions + 1, head->captions, (most - 1) * sizeof at);
+        head->captions[0] = at;
+        head->caption_count = KS_MIN(head->caption_count + 1, most);
+    }
+    ks_cursor nearest = head->captions[0];
+    if (!head->caption_count || !ks_record_next(&nearest, head->dialect, head->record) ||
+        nearest.line != head->header_line)
+        return;
+    for (size_t i = 0; i < head->width && ks_name_is_blank(ks_text_of(head->names[i].text)); i++)
+        ks_name_init(&head->names[i], ks_record_cell(head->record, (int)i));
+}
+
+/* How many columns each name stands for in a header such as "time,ball,,,bat,,": the blanks after
+ * it, and itself. 1 if no name has blanks after it, and 0 if the groups differ. */
+static size_t group_size(const ks_record *record, const survey *rows) {
+    size_t size = 1;
+    for (size_t start = 0, end; start < record->filled; start = end) {
+        for (end = start + 1;
+             end < rows->width && ks_name_is_blank(ks_record_cell(record, (int)end));)
+            end++;
+        if (end == rows->width) /* a separator may end each row, and a body may start unseen */
+            end = KS_MAX(KS_MIN(start + size, rows->width), KS_MIN(rows->filled, end));
+        end = KS_MAX(end, start + 1);
+        if (ks_name_is_blank(record->cells[start]) || end - start == 1)
+            continue;
+        if (size > 1 && size != end - start)
+            return 0;
+        size = end - start;
+    }
+    return size;
+}
+
+/* Spells out such a header, as "time, ball x, ball y, ball z". */
+static void name_groups(ks_head *head, const survey *rows, size_t size) {
+    const ks_record *record = head->record;
+    head->guessed_axes = (int)size;
+    for (size_t i = 0; i < KS_MAX(record->filled, rows->filled) && i < rows->width;) {
+        const ks_text name = ks_record_cell(record, (int)i);
+        const bool is_group = !ks_name_is_blank(name) && i + size <= rows->width &&
+                              ks_name_is_blank(ks_record_cell(record, (int)i + 1));
+        if (!is_group)
+            ks_name_init(&head->names[i++], name);
+        for (size_t axis = 0; is_group && axis < size; axis++) {
+            char text[KS_NAME_BYTES];
+            snprintf(text, sizeof text, "%.*s %c", KS_SHOW(name), "xyz"[axis]);
+            ks_name_init(&head->names[i++], ks_text_of(text));
+        }
+        head->width = i;
+    }
+}
+
+/* Of the rows that have such groups, takes the last before the data. */
+static bool find_grouped_header(ks_head *head, ks_cursor top, const survey *rows) {
+    ks_cursor found = {0}, next = top;
+    size_t size = 0;
+    head->dialect = rows->dialect;
+    for (size_t count = 0; count < SURVEY_ROWS && rows->width; count++) {
+        const ks_cursor at = next;
+        if (!ks_record_next(&next, head->dialect, head->record))
+            break;
+        const ks_record *record = head->record;
+        const size_t value_count = count_values(record).cells;
+        if (value_count >= 2 && !ks_text_is_empty(record->cells[0]))
+            break;
+        if (!value_count && record->filled >= 2) {
+            size = group_size(record, rows);
+            found = at;
+        }
+    }
+    if (size != 2 && size != 3)
+        return false;
+    head->header_line = found.line;
+    head->data = found;
+    ks_record_next(&head->data, head->dialect, head->record);
+    name_groups(head, rows, size);
+    return true;
 }
 
 static bool choose_header(ks_head *head, ks_cursor top, ks_text wanted, survey *best) {
@@ -181,6 +289,9 @@ static bool choose_header(ks_head *head, ks_cursor top, ks_text wanted, survey *
         if (surveys[i].bytes > best->bytes)
             *best = surveys[i];
     }
+    if (!find_header(head, top, &(search){best, wanted, .any_width = true}) &&
+        find_grouped_header(head, top, best))
+        return true;
     /* A header that does not fit its rows is still the best guide to what is wrong with them. */
     for (size_t i = 0; i < KS_COUNT(dialects); i++)
         if (find_header(head, top, &(search){&surveys[i], wanted, .any_width = true}))
@@ -196,17 +307,30 @@ static ks_result reject_text(const ks_source *source) {
         return KS_BAD_FILE(source, "%s", "the file is empty");
     return KS_BAD_FILE(source, "%s",
                        "no table found: it needs rows of two or more numbers, separated by commas, "
-                       "semicolons, tabs or spaces");
+                       "semicolons, tabs or spaces. If it is of another format, " KS_USE_PYTHON);
+}
+
+ks_result ks_head_create(ks_env *env, ks_head *head) {
+    *head = (ks_head){.record = ks_alloc(env, 1, sizeof *head->record)};
+    head->names = head->record ? ks_alloc(env, KS_MAX_CELLS, sizeof *head->names) : NULL;
+    return head->names ? KS_OK : KS_ERROR_OUT_OF_MEMORY;
+}
+
+void ks_head_sample(const ks_source *source, ks_head *head) {
+    ks_sample s = ks_sample_start(head);
+    while (ks_sample_next(head, &s))
+        for (size_t i = 0; i < head->width; i++)
+            if (!head->names[i].has_values)
+                head->names[i].has_values = !ks_is_missing(ks_record_cell(head->record, (int)i));
+    head->is_whole = source->ended && ks_text_is_empty(s.cursor.rest);
 }
 
 ks_result ks_head_read(const ks_source *source, ks_text wanted, ks_head *head) {
-    *head = (ks_head){.record = ks_alloc(source->env, 1, sizeof *head->record)};
-    head->names = head->record ? ks_alloc(source->env, KS_MAX_CELLS, sizeof *head->names) : NULL;
-    if (!head->names)
-        return KS_ERROR_OUT_OF_MEMORY;
-
+    KS_TRY(ks_head_create(source->env, head));
+    const ks_cursor top = {source->window, 1};
     survey best = {0};
-    if (choose_header(head, (ks_cursor){source->window, 1}, wanted, &best)) {
+    if (choose_header(head, top, wanted, &best)) {
+        take_captions(head, top);
         take_subheaders(head);
     } else if (best.width) {
         head->dialect = best.dialect;
@@ -216,13 +340,7 @@ ks_result ks_head_read(const ks_source *source, ks_text wanted, ks_head *head) {
     } else {
         return reject_text(source);
     }
-
-    ks_sample s = ks_sample_start(head);
-    while (ks_sample_next(head, &s))
-        for (size_t i = 0; i < head->width; i++)
-            if (!head->names[i].has_values)
-                head->names[i].has_values = !ks_is_missing(ks_record_cell(head->record, (int)i));
-    head->is_whole = source->ended && ks_text_is_empty(s.cursor.rest);
+    ks_head_sample(source, head);
     return KS_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "io/table/labels.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -7,19 +9,13 @@
 ks_text ks_labels_text(const ks_labels *labels, uint32_t number) {
     const char *letters = labels->letters.items;
     const size_t *ends = labels->ends.items;
-    return (ks_text){letters + (number ? ends[number - 1] : 0), letters + ends[number]};
+    return (ks_text){letters + (number ? ends[number - 1] + 1 : 0), letters + ends[number]};
 }
 
-static ks_text without_stop(ks_text text) {
-    text.end -= text.at < text.end && text.end[-1] == '.';
-    return text;
-}
-
-/* Labels that look alike share a hash, so that adding the second passes the first. */
 static size_t first_slot(const ks_labels *labels, ks_text text) {
     uint64_t hash = 0;
-    for (text = without_stop(text); text.at < text.end; text.at++)
-        hash = (hash + (uint8_t)ks_lower(*text.at)) * KS_GOLDEN_64;
+    for (; text.at < text.end; text.at++)
+        hash = (hash + (uint8_t)*text.at) * KS_GOLDEN_64;
     return (size_t)ks_hash(hash) & (labels->slot_count - 1);
 }
 
@@ -49,7 +45,7 @@ static ks_result append(ks_env *env, ks_labels *labels, ks_text text) {
     KS_TRY(KS_RESERVE(env, labels->ends, labels->ends.count + 1));
     memcpy(labels->letters.items + labels->letters.count, text.at, ks_text_length(text));
     labels->letters.count += ks_text_length(text);
-    labels->ends.items[labels->ends.count++] = labels->letters.count;
+    labels->ends.items[labels->ends.count++] = labels->letters.count++;
     return KS_OK;
 }
 
@@ -65,22 +61,29 @@ ks_result ks_labels_add(ks_env *env, ks_labels *labels, ks_text text, uint32_t *
     if (count >= labels->slot_count / 2)
         KS_TRY(grow_slots(env, labels));
 
-    uint32_t twin = count;
     size_t slot = first_slot(labels, text);
     for (; labels->slots[slot]; slot = next_slot(labels, slot)) {
         *number = labels->last = labels->slots[slot] - 1;
-        const ks_text known = ks_labels_text(labels, *number);
-        if (ks_text_equal(text, known))
+        if (ks_text_equal(text, ks_labels_text(labels, *number)))
             return KS_OK;
-        if (ks_text_alike(without_stop(text), without_stop(known)))
-            twin = *number;
     }
     KS_TRY(append(env, labels, text));
     labels->slots[slot] = count + 1;
     *number = labels->last = count;
-    if (twin != count) {
-        labels->alike[0] = twin;
-        labels->alike[1] = count;
+    return KS_OK;
+}
+
+ks_result ks_labels_add_new(ks_env *env, ks_labels *labels, ks_text text, uint64_t suffix,
+                            uint32_t *number) {
+    const size_t count = labels->ends.count;
+    KS_TRY(ks_labels_add(env, labels, text, number));
+    for (; *number < count; suffix += count) {
+        char longer[256];
+        int length = (int)KS_MIN(ks_text_length(text), 200);
+        while (length < (int)ks_text_length(text) && length && (text.at[length] & 0xc0) == 0x80)
+            length--; /* not within a character */
+        snprintf(longer, sizeof longer, "%.*s (%" PRIu64 ")", length, text.at, suffix);
+        KS_TRY(ks_labels_add(env, labels, ks_text_of(longer), number));
     }
     return KS_OK;
 }

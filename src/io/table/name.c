@@ -42,6 +42,10 @@ static bool mentions_rate(ks_text text) {
     return false;
 }
 
+bool ks_name_is_blank(ks_text text) {
+    return ks_text_is_empty(text) || ks_text_take(&text, ks_text_of("Unnamed: "));
+}
+
 void ks_name_add_note(ks_name *name, ks_text note) {
     add_words(name->note, note);
     name->is_rate |= mentions_rate(note);

@@ -24,6 +24,9 @@ typedef struct ks_key {
 
 void ks_name_init(ks_name *name, ks_text text);
 
+/* Whether a cell of a header is empty, or is what pandas writes for an empty one. */
+bool ks_name_is_blank(ks_text text);
+
 /* Adds what a second row of the header says about the column. */
 void ks_name_add_note(ks_name *name, ks_text note);
 

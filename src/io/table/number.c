@@ -18,6 +18,14 @@ bool ks_is_missing(ks_text cell) {
                             "#N/A #VALUE! #DIV/0! #REF! #NUM! #NAME?");
 }
 
+bool ks_is_true(ks_text cell) {
+    return ks_text_in(cell, "true 1 t yes y 1.0 1,0 wahr vrai verdadero vero waar");
+}
+
+bool ks_is_false(ks_text cell) {
+    return ks_text_in(cell, "false 0 f no n 0.0 0,0 falsch faux falso onwaar");
+}
+
 /* Returns how many digits there were. */
 static inline size_t take_digits(ks_text *text, bool fraction, ks_number *number) {
     const char *start = text->at, *at = start;

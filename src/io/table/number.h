@@ -45,4 +45,8 @@ static inline double ks_number_value(const ks_number *number) {
 /* Whether a cell says that it has no value. */
 bool ks_is_missing(ks_text cell);
 
+/* Whether it says yes or no, as programs and the usual spreadsheets write those. */
+bool ks_is_true(ks_text cell);
+bool ks_is_false(ks_text cell);
+
 #endif

@@ -15,28 +15,8 @@ static inline void skip_blanks(ks_text *text, char separator) {
         text->at++;
 }
 
-/* The first byte is the lowest, on any machine. */
-static inline uint64_t load_half_word(const char *at) {
-    const uint8_t *b = (const uint8_t *)at;
-    return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24;
-}
-
-/* How many of eight bytes precede the first that is the separator or a control character. Each
- * subtraction borrows from the top bit of the bytes that it finds (Warren, Hacker's Delight). */
-static inline size_t count_plain_bytes(const char *at, char separator) {
-    const uint64_t ones = UINT64_MAX / 255;
-    const uint64_t word = load_half_word(at) | load_half_word(at + 4) << 32;
-    const uint64_t others = word ^ ones * (uint8_t)separator;
-    const uint64_t found = (((others - ones) & ~others) | ((word - ones * ' ') & ~word)) & ones
-                                                                                               << 7;
-    const uint64_t before = (found - 1) & ~found;
-    return (size_t)((before >> 7 & ones) * ones >> 56);
-}
-
 static inline void skip_to(ks_text *text, char separator) {
     const char *at = text->at;
-    for (size_t plain = 8; plain == 8 && text->end - at >= 8; at += plain)
-        plain = count_plain_bytes(at, separator);
     while (at < text->end && *at != separator && !is_line_end(*at) &&
            (*at != '\t' || separator != ' '))
         at++;

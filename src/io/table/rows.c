@@ -2,15 +2,20 @@
 
 #include "base/vec.h"
 #include "io/table/geodetic.h"
+#include "io/table/vocabulary.h"
 
+/* Reads one body's row from each record. */
 typedef struct reader {
     ks_source *source;
     const ks_head *head;
     const ks_layout *layout;
     const ks_record *record;
     ks_rows *out;
-    size_t needed_width; /* to reach every column in use */
-    ks_unit axes[3];     /* from each coordinate's cells to the scene */
+    ks_unit axes[3];  /* from each coordinate's cells to the scene */
+    bool has_parts;   /* of a time, from the year to the second */
+    const char *name; /* of the body, in a wide table; or null */
+    uint32_t number;
+    ks_layout own; /* what `layout` points to */
 } reader;
 
 static ks_text cell_of(const reader *r, ks_role role) {
@@ -59,7 +64,7 @@ static ks_result add_moment(const reader *r, ks_role role, ks_moment *sum, bool 
     ks_moment moment;
     const ks_parsed parsed =
         r->layout->of[role].unit.sexagesimal
-            ? ks_moment_parse_hhmmss(cell_of(r, role), &moment)
+            ? ks_moment_parse_hhmmss(cell_of(r, role), !r->layout->of[role].unit.exponent, &moment)
             : ks_moment_parse(cell_of(r, role), r->layout->date_order, &moment);
     if (parsed == KS_AMBIGUOUS)
         return reject(r, role,
@@ -77,6 +82,55 @@ static ks_result add_moment(const reader *r, ks_role role, ks_moment *sum, bool 
     return KS_OK;
 }
 
+/* A part that the table lacks is `least`. One that is missing from the row is NaN. */
+static ks_result read_part(const reader *r, ks_role role, double least, double limit,
+                           double *value) {
+    const ks_text cell = cell_of(r, role);
+    *value = role == KS_ROLE_MONTH && ks_is_letter(ks_text_peek(cell)) ? ks_month_number(cell) : 0;
+    if (!ks_layout_has(r->layout, role))
+        *value = least;
+    else if (*value == 0)
+        KS_TRY(read_number(r, role, &KS_NO_UNIT, value));
+    const bool must_be_whole = role == KS_ROLE_MONTH || role == KS_ROLE_YEAR;
+    if (*value < least || *value >= limit || (must_be_whole && *value > floor(*value)))
+        return reject(r, role, "which is out of range; correct it, or give --columns time=none");
+    return KS_OK;
+}
+
+/* Adds the columns from the year to the second. The greatest may count on without limit. */
+static ks_result add_parts(const reader *r, ks_moment *moment, double *seconds) {
+    const ks_layout *layout = r->layout;
+    const bool has_year = ks_layout_has(layout, KS_ROLE_YEAR);
+    const bool has_month = ks_layout_has(layout, KS_ROLE_MONTH);
+    const bool has_day = has_year || moment->has_date || ks_layout_has(layout, KS_ROLE_DAY);
+    const bool has_hour = ks_layout_has(layout, KS_ROLE_HOUR);
+    double year, month, day, hour, minute, second;
+    KS_TRY(read_part(r, KS_ROLE_YEAR, 0, 10000, &year));
+    KS_TRY(read_part(r, KS_ROLE_MONTH, 1, 13, &month));
+    KS_TRY(read_part(r, KS_ROLE_DAY, has_year, has_month ? 32 : has_year ? 367 : 1e6, &day));
+    KS_TRY(read_part(r, KS_ROLE_HOUR, 0, has_day ? 24.001 : 1e6, &hour));
+    KS_TRY(read_part(r, KS_ROLE_MINUTE, 0, has_hour ? 60 : 1e6, &minute));
+    KS_TRY(
+        read_part(r, KS_ROLE_SECOND, 0, ks_layout_has(layout, KS_ROLE_MINUTE) ? 61 : 1e9, &second));
+    *seconds = (day - has_year) * KS_DAY_SECONDS + hour * 3600 + minute * 60 + second;
+    if (isnan(year + month + *seconds)) {
+        *seconds = NAN;
+    } else if (has_year) {
+        int64_t days;
+        const int full = year < 100 ? ks_full_year((int)year) : (int)year;
+        const bool is_last_of_leap = !has_month && day >= 366;
+        if (!ks_count_days(full, is_last_of_leap ? 2 : (int)month,
+                           is_last_of_leap ? 29
+                           : has_month     ? (int)day
+                                           : 1,
+                           &days))
+            return reject(r, KS_ROLE_DAY, "which the calendar does not have there; correct it");
+        ks_count_days(full, (int)month, 1, &days);
+        *moment = (ks_moment){moment->seconds + days * KS_DAY_SECONDS, moment->nanoseconds, true};
+    }
+    return KS_OK;
+}
+
 static ks_result read_time(const reader *r, double *time) {
     const ks_column *column = &r->layout->of[KS_ROLE_TIME];
     ks_moment moment = {0};
@@ -84,6 +138,9 @@ static ks_result read_time(const reader *r, double *time) {
     *time = 0;
     if (ks_layout_has(r->layout, KS_ROLE_DATE))
         KS_TRY(add_moment(r, KS_ROLE_DATE, &moment, &known));
+    double parts = 0;
+    if (r->has_parts)
+        KS_TRY(add_parts(r, &moment, &parts));
     if (column->is_text || column->unit.sexagesimal)
         KS_TRY(add_moment(r, KS_ROLE_TIME, &moment, &known));
     else if (column->index >= 0)
@@ -99,7 +156,7 @@ static ks_result read_time(const reader *r, double *time) {
             *time -= trunc(*time);
         }
     }
-    *time = known ? *time + ks_moment_seconds(moment) : (double)NAN;
+    *time = known ? *time + parts + ks_moment_seconds(moment) : (double)NAN;
     r->out->has_dates |= moment.has_date;
     return KS_OK;
 }
@@ -151,13 +208,13 @@ static ks_result read_position(const reader *r, ks_row *row) {
     else if (isnan(row->z))
         count_row(r, &r->out->no_z);
     else
-        r->out->has_z = true;
+        r->out->has_z |= ks_layout_has(r->layout, KS_ROLE_Z);
     return KS_OK;
 }
 
 /* A coordinate is kept as it is, unless its unit differs from that of x. */
-static ks_unit axis_unit(const ks_layout *layout, ks_role role) {
-    const ks_unit own = layout->of[role].unit, x = layout->of[KS_ROLE_X].unit;
+static ks_unit axis_unit(const ks_layout *layout, ks_role role, ks_unit x) {
+    const ks_unit own = layout->of[role].unit;
     ks_unit unit = layout->geodetic ? own : KS_NO_UNIT;
     if (!layout->geodetic && own.label && x.label)
         unit = (ks_unit){.exponent = own.exponent - x.exponent, .factor = own.factor / x.factor};
@@ -173,10 +230,12 @@ static ks_text without_zero_fraction(ks_text id) {
     const char *end = id.end;
     while (end > id.at && end[-1] == '0')
         end--;
-    if (end < id.end && end - id.at >= 2 && (end[-1] == '.' || end[-1] == ',') &&
-        ks_is_digit(end[-2]))
-        id.end = end - 1;
-    return id;
+    if (end == id.end || end - id.at < 2 || (end[-1] != '.' && end[-1] != ','))
+        return id;
+    for (const char *at = id.at + (*id.at == '-'); at < end - 1; at++)
+        if (!ks_is_digit(*at))
+            return id;
+    return (ks_text){id.at, end - 1};
 }
 
 static bool is_missing_id(ks_text id) {
@@ -199,43 +258,95 @@ static ks_result read_value(const reader *r, double *value) {
 static ks_result reserve(const reader *r, size_t count) {
     ks_env *env = r->source->env;
     KS_TRY(KS_RESERVE(env, r->out->rows, count));
-    if (ks_layout_has(r->layout, KS_ROLE_ID))
+    if (ks_layout_has(r->layout, KS_ROLE_ID) || r->name)
         KS_TRY(KS_RESERVE(env, r->out->owners, count));
     if (ks_layout_has(r->layout, KS_ROLE_COLOR))
         KS_TRY(KS_RESERVE(env, r->out->values, count));
     return KS_OK;
 }
 
-static ks_result add_row(const reader *r) {
+/* In a wide table a trail is a body of an id, as in "mouse 2/nose". */
+static ks_result find_owner(const reader *r, ks_text id, uint32_t *owner) {
+    ks_env *env = r->source->env;
     ks_rows *out = r->out;
-    ks_row row = {0};
-    KS_TRY(read_time(r, &row.time));
-    const ks_text id = without_zero_fraction(cell_of(r, KS_ROLE_ID));
-    const bool has_ids = ks_layout_has(r->layout, KS_ROLE_ID);
-    if (isnan(row.time) || (has_ids && is_missing_id(id))) {
-        count_row(r, isnan(row.time) ? &out->no_time : &out->no_id);
-        return KS_OK;
+    if (!r->name)
+        return ks_labels_add(env, &out->ids, id, owner);
+    char joined[1024];
+    if (ks_text_is_empty(id)) {
+        id = ks_text_of(r->name);
+    } else if (*r->name) {
+        if (ks_text_length(id) > sizeof joined - KS_NAME_BYTES - 1)
+            return reject(r, KS_ROLE_ID, "which is too long");
+        snprintf(joined, sizeof joined, "%.*s/%s", (int)ks_text_length(id), id.at, r->name);
+        id = ks_text_of(joined);
     }
-    KS_TRY(read_position(r, &row));
+    KS_TRY(ks_labels_add(env, &out->ids, id, owner));
+    KS_TRY(KS_RESERVE(env, out->bodies, out->ids.ends.count));
+    out->bodies.items[*owner] = r->number;
+    return KS_OK;
+}
 
+static ks_result note_line(const reader *r) {
+    ks_rows *out = r->out;
+    const ks_line_run own = {(uint32_t)out->rows.count,
+                             (uint32_t)ks_source_place(r->source, r->record->line)};
+    const ks_line_run *last = out->lines.count ? &out->lines.items[out->lines.count - 1] : NULL;
+    if (last && own.line - last->line == own.row - last->row)
+        return KS_OK;
+    KS_TRY(KS_RESERVE(r->source->env, out->lines, out->lines.count + 1));
+    out->lines.items[out->lines.count++] = own;
+    return KS_OK;
+}
+
+static ks_result store_row(const reader *r, const ks_row *row, ks_text id) {
+    ks_rows *out = r->out;
     if (out->rows.count == UINT32_MAX)
         return KS_BAD_LINE(r->source, r->record->line, "%s", "too many rows; split the table");
     if (out->rows.count == out->rows.capacity)
         KS_TRY(reserve(r, out->rows.count + 1));
-    out->rows.items[out->rows.count++] = row;
-    if (has_ids)
-        KS_TRY(
-            ks_labels_add(r->source->env, &out->ids, id, &out->owners.items[out->owners.count++]));
+    KS_TRY(note_line(r));
+    out->rows.items[out->rows.count++] = *row;
+    if (ks_layout_has(r->layout, KS_ROLE_ID) || r->name)
+        KS_TRY(find_owner(r, id, &out->owners.items[out->owners.count++]));
     if (ks_layout_has(r->layout, KS_ROLE_COLOR))
         KS_TRY(read_value(r, &out->values.items[out->values.count++]));
     return KS_OK;
 }
 
+static bool is_hidden(const reader *r) {
+    bool hidden =
+        ks_layout_has(r->layout, KS_ROLE_VISIBLE) && ks_is_false(cell_of(r, KS_ROLE_VISIBLE));
+    for (size_t i = 0; i < r->layout->outlier_count; i++)
+        hidden |= ks_is_true(ks_record_cell(r->record, r->layout->outliers[i]));
+    return hidden;
+}
+
+/* If `is_broken`, it puts a row with no position before this one, and clears that. */
+static ks_result add_row(const reader *r, bool *is_broken) {
+    ks_rows *out = r->out;
+    if (is_hidden(r)) {
+        count_row(r, &out->hidden);
+        return KS_OK;
+    }
+    ks_row row = {0};
+    KS_TRY(read_time(r, &row.time));
+    const ks_text id = without_zero_fraction(cell_of(r, KS_ROLE_ID));
+    if (isnan(row.time) || (ks_layout_has(r->layout, KS_ROLE_ID) && is_missing_id(id))) {
+        count_row(r, isnan(row.time) ? &out->no_time : &out->no_id);
+        return KS_OK;
+    }
+    KS_TRY(read_position(r, &row));
+    if (*is_broken)
+        KS_TRY(store_row(r, &(ks_row){row.time, NAN, NAN, 0}, id));
+    *is_broken = false;
+    return store_row(r, &row, id);
+}
+
 /* Between spaces no cell can be empty, so a short row does not show which one it lacks. */
-static ks_result check_width(const reader *r) {
+static ks_result check_width(const reader *r, size_t needed_width) {
     const ks_record *record = r->record;
     const size_t width = r->head->width;
-    const size_t least = r->head->dialect.separator == ' ' ? width : r->needed_width;
+    const size_t least = r->head->dialect.separator == ' ' ? width : needed_width;
     if (record->count < least || record->filled > width)
         return KS_BAD_LINE(
             r->source, record->line, "the row has %d cell%s where line %" PRIu64 " has %d; %s",
@@ -255,7 +366,9 @@ static bool repeats_header(const reader *r) {
            ks_text_equal(cell, ks_text_of(r->head->names[r->layout->of[KS_ROLE_Y].index].text));
 }
 
-static ks_result read_record(const reader *r) {
+/* Whether a record of a text table has a row to read. */
+static ks_result check_record(const reader *r, size_t needed_width, bool *has_row) {
+    *has_row = false;
     if (!r->record->filled || repeats_header(r))
         return KS_OK;
     const ks_text first = r->record->cells[0];
@@ -263,34 +376,80 @@ static ks_result read_record(const reader *r) {
         count_row(r, &r->out->totals);
         return KS_OK;
     }
-    KS_TRY(check_width(r));
-    return add_row(r);
+    *has_row = true;
+    return check_width(r, needed_width);
 }
 
-ks_result ks_rows_read(ks_source *source, const ks_head *head, const ks_layout *layout,
-                       ks_rows *rows) {
-    reader r = {source, head, layout, head->record, .out = rows};
+static ks_result read_records(const reader *readers, size_t count) {
+    ks_source *source = readers->source;
+    const ks_head *head = readers->head;
+    size_t needed_width = 0; /* to reach every column in use; a wide table's last bodies may end */
     for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
-        r.needed_width = KS_MAX(r.needed_width, (size_t)(layout->of[role].index + 1));
-    for (ks_role role = KS_ROLE_X; role <= KS_ROLE_Z; role++)
-        r.axes[role - KS_ROLE_X] = axis_unit(layout, role);
-    if (source->line_count > UINT32_MAX)
+        needed_width = KS_MAX(needed_width, (size_t)(readers->layout->of[role].index + 1));
+    if (source->line_count > UINT32_MAX / count)
         return KS_BAD_FILE(source, "%s", "too many rows; split the table");
-    KS_TRY(reserve(&r, source->line_count));
+    KS_TRY(reserve(readers, source->line_count * count));
 
+    bool is_broken = false;
     for (ks_cursor cursor = head->data;; cursor.rest = source->window) {
-        while (ks_record_next(&cursor, head->dialect, head->record))
-            KS_TRY(read_record(&r));
+        while (ks_record_next(&cursor, head->dialect, head->record)) {
+            bool has_row = head->record->count > 0;
+            if (head->format)
+                is_broken |= !has_row;
+            else
+                KS_TRY(check_record(readers, needed_width, &has_row));
+            for (size_t i = 0; has_row && i < count; i++)
+                KS_TRY(add_row(&readers[i], &is_broken));
+        }
         if (source->ended && ks_text_is_empty(cursor.rest))
             return KS_OK;
         KS_TRY(ks_source_advance(source, cursor.rest.at, cursor.line));
     }
 }
 
+/* Gives the reader the table's layout, with the columns of its own body. */
+static void take_body(reader *r, const ks_layout *layout) {
+    r->own = *layout;
+    r->layout = &r->own;
+    for (ks_role role = 0; role < KS_ROLE_COUNT; role++) {
+        ks_column *column = &r->own.of[role];
+        column->index = ks_layout_column(layout, r->number, role);
+        if (column->index >= 0 && column->index != layout->of[role].index) {
+            const ks_unit unit =
+                ks_name_unit(&r->head->names[column->index], ks_layout_quantity(layout, role));
+            column->unit = unit.label ? unit : column->unit;
+        }
+        r->has_parts |= role >= KS_ROLE_YEAR && role <= KS_ROLE_SECOND && column->index >= 0;
+    }
+    for (ks_role role = KS_ROLE_X; role <= KS_ROLE_Z; role++)
+        r->axes[role - KS_ROLE_X] = axis_unit(&r->own, role, layout->of[KS_ROLE_X].unit);
+    if (layout->bodies) {
+        const ks_body *body = &layout->bodies[r->number];
+        r->name = body->columns[KS_ROLE_ID] >= 0 && !layout->of[KS_ROLE_ID].given ? "" : body->name;
+    }
+}
+
+ks_result ks_rows_read(ks_source *source, const ks_head *head, const ks_layout *layout,
+                       ks_rows *rows) {
+    const size_t count = KS_MAX(layout->body_count, 1);
+    reader *readers = ks_alloc(source->env, count, sizeof *readers);
+    if (!readers)
+        return KS_ERROR_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        readers[i] = (reader){source, head, .record = head->record, .out = rows, .number = i};
+        take_body(&readers[i], layout);
+    }
+    const ks_result result = read_records(readers, count);
+    ks_free(source->env, readers);
+    return result;
+}
+
 void ks_rows_free(ks_env *env, ks_rows *rows) {
     ks_free(env, rows->rows.items);
     ks_free(env, rows->owners.items);
     ks_free(env, rows->values.items);
+    ks_free(env, rows->lines.items);
+    ks_free(env, rows->bodies.items);
     ks_labels_free(env, &rows->ids);
     ks_labels_free(env, &rows->categories);
 }

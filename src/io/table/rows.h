@@ -17,11 +17,13 @@ typedef struct ks_rows {
     KS_ARRAY(ks_row) rows;     /* a missing coordinate is NaN */
     KS_ARRAY(uint32_t) owners; /* for each row, the number of its id; empty with no id column */
     KS_ARRAY(double) values;   /* for each row, its colour cell or the number of its category */
+    KS_ARRAY(ks_line_run) lines;
+    KS_ARRAY(uint32_t) bodies; /* of a wide table: for each id, the number of its body */
     ks_labels ids, categories;
     bool has_z;     /* in any row */
     bool has_dates; /* as opposed to times of day alone */
     ks_count no_position, no_z;
-    ks_count no_time, no_id, totals; /* these were left out */
+    ks_count no_time, no_id, totals, hidden; /* these were left out */
     ks_count short_rows;
 } ks_rows;
 

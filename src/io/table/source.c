@@ -8,66 +8,49 @@ enum {
     CHUNK_ROOM = 2 * CHUNK_BYTES, /* UTF-16 grows by at most a half as it is decoded */
 };
 
-/* What is most often given in place of a table, by its first bytes. */
-static const struct {
-    const char *magic, *what;
-} other_formats[] = {
-    {"\x1f\x8b", "compressed with gzip; unpack it first"},
-    {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
-    {"\3757zXZ", "compressed with xz; unpack it first"},
-    {"PK\3\4", "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
-    {"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"},
-    {"PAR1", "a Parquet file; export it as CSV"},
-    {"\x89HDF", "an HDF5 file; export it as CSV"},
-    {"\x93NUMPY", "a NumPy array; export it as CSV"},
-    {"#ROSBAG", "a ROS bag; export the topic as CSV"},
-    {"\x89MCAP", "an MCAP recording; export the topic as CSV"},
-    {"<?xml", "XML, such as GPX or KML; convert it to CSV"},
-    {"$GP", "an NMEA log; convert it to CSV"},
-    {"$GN", "an NMEA log; convert it to CSV"},
-};
-
-static char *put_utf8(char *out, uint32_t code) {
-    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[following] | code >> 6 * following);
-    while (following--)
-        *out++ = (char)(0x80 | (code >> 6 * following & 0x3f));
-    return out;
+static bool open_decoder(const char *encoding, iconv_t *decoder) {
+    *decoder = iconv_open("UTF-8", encoding);
+    return (intptr_t)*decoder != -1;
 }
 
-static char *decode_utf16(ks_source *source, ks_text bytes, char *out) {
-    const int high = source->encoding == KS_ENCODING_UTF16_LITTLE;
-    for (; ks_text_length(bytes) >= 2; bytes.at += 2) {
-        uint32_t code = (uint32_t)((uint8_t)bytes.at[high] << 8 | (uint8_t)bytes.at[!high]);
-        if (source->surrogate && (code & 0xfc00) == 0xdc00)
-            code = 0x10000 + ((source->surrogate & 0x3ff) << 10 | (code & 0x3ff));
-        source->surrogate = code >= 0xd800 && code < 0xdc00 ? code : 0;
-        if (!source->surrogate)
-            out = put_utf8(out, code);
-    }
-    return out;
+char *ks_decode_code_page(const char *code_page, ks_text text, char *out) {
+    iconv_t decoder;
+    if (!open_decoder(code_page, &decoder))
+        return NULL;
+    size_t left = ks_text_length(text), room = 3 * left;
+    char *in; /* iconv asks for a pointer that is not const, and does not write through it */
+    memcpy(&in, &text.at, sizeof in);
+    iconv(decoder, &in, &left, &out, &room);
+    iconv_close(decoder);
+    return left ? NULL : out;
 }
 
-static void append(ks_source *source, ks_text bytes) {
-    char *out = source->buffer + (source->window.end - source->buffer);
-    if (source->encoding == KS_ENCODING_BYTES) {
-        memcpy(out, bytes.at, ks_text_length(bytes));
-        out += ks_text_length(bytes);
+static ks_result read_chunk(ks_source *source) {
+    const size_t room = CHUNK_BYTES - source->held;
+    size_t count;
+    KS_TRY(ks_unpacker_read(&source->bytes, source->chunk + source->held, room, &count));
+    source->held += count;
+    source->ended = count < room;
+    return KS_OK;
+}
+
+/* Moves the chunk to the window. */
+static ks_result append(ks_source *source) {
+    char *in = source->chunk, *out = source->buffer + (source->window.end - source->buffer);
+    if (source->encoding) {
+        size_t room = CHUNK_ROOM;
+        if (iconv(source->decoder, &in, &source->held, &out, &room) == SIZE_MAX && errno == EILSEQ)
+            return KS_BAD_FILE(source, "it starts as %s, but does not go on so; save it as UTF-8",
+                               source->encoding);
+        memmove(source->chunk, in, source->held);
     } else {
-        out = decode_utf16(source, bytes, out);
+        memcpy(out, in, source->held);
+        out += source->held;
+        source->held = 0;
     }
     if (source->ended)
         *out++ = '\n';
     source->window.end = out;
-}
-
-static ks_result read_chunk(ks_source *source, char chunk[CHUNK_BYTES], ks_text *bytes) {
-    *bytes = (ks_text){chunk, chunk + fread(chunk, 1, CHUNK_BYTES, source->file)};
-    source->ended = ks_text_length(*bytes) < CHUNK_BYTES;
-    if (ferror(source->file))
-        return KS_FAIL(source->env, KS_ERROR_FILE, "cannot read %s: %s", source->path,
-                       strerror(errno));
     return KS_OK;
 }
 
@@ -75,25 +58,24 @@ static bool has_room(const ks_source *source) {
     return source->window.end - source->buffer <= WINDOW_BYTES - CHUNK_ROOM;
 }
 
-static ks_result fill(ks_source *source, char chunk[CHUNK_BYTES]) {
+static ks_result fill(ks_source *source) {
     while (!source->ended && has_room(source)) {
-        ks_text bytes;
-        KS_TRY(read_chunk(source, chunk, &bytes));
-        append(source, bytes);
+        KS_TRY(read_chunk(source));
+        KS_TRY(append(source));
     }
     return KS_OK;
 }
 
 /* One quick pass spares the rows' arrays from growing, which would hold them twice over. */
-static ks_result count_lines(ks_source *source, char chunk[CHUNK_BYTES]) {
-    if (fseek(source->file, 0, SEEK_END) != 0)
-        return KS_OK;
-    const bool has_size = ftell(source->file) != 0; /* a device may never end */
-    rewind(source->file);
-    for (bool more = has_size; more; more = !source->ended) {
-        ks_text bytes;
-        KS_TRY(read_chunk(source, chunk, &bytes));
-        const size_t length = ks_text_length(bytes);
+static void count_lines(ks_source *source, FILE *file) {
+    if (fseek(file, 0, SEEK_END) != 0)
+        return;
+    const bool has_size = ftell(file) != 0; /* a device may never end */
+    rewind(file);
+    const char *chunk = source->chunk;
+    for (size_t length; has_size && (length = fread(source->chunk, 1, CHUNK_BYTES, file));) {
+        if (!source->line_count && *chunk == '\x1f') /* gzip */
+            break;
         unsigned feeds = 0, returns = 0;
         for (size_t i = 0; i < length; i++) {
             feeds += chunk[i] == '\n';
@@ -101,71 +83,64 @@ static ks_result count_lines(ks_source *source, char chunk[CHUNK_BYTES]) {
         }
         source->line_count += (size_t)KS_MAX(feeds, returns) + 1;
     }
-    rewind(source->file);
-    return KS_OK;
+    rewind(file);
 }
 
 /* Without a byte-order mark, UTF-16 shows as a zero in every other byte of ASCII text. */
-static ks_encoding find_encoding(ks_text bytes) {
+static const char *find_encoding(ks_text bytes) {
     size_t zeros[2] = {0, 0};
     const size_t length = ks_text_length(bytes);
     for (size_t i = 0; i < length; i++)
         zeros[i % 2] += bytes.at[i] == '\0';
+    if (length >= 4 && memcmp(bytes.at, "\xff\xfe\0\0", 4) == 0)
+        return "UTF-32LE";
     if (ks_text_take(&bytes, ks_text_of("\xff\xfe")) || zeros[1] > zeros[0] + length / 4)
-        return KS_ENCODING_UTF16_LITTLE;
+        return "UTF-16LE";
     if (ks_text_take(&bytes, ks_text_of("\xfe\xff")) || zeros[0] > zeros[1] + length / 4)
-        return KS_ENCODING_UTF16_BIG;
-    return KS_ENCODING_BYTES;
-}
-
-static ks_result check_is_text(const ks_source *source) {
-    const size_t length = ks_text_length(source->window);
-    for (size_t i = 0; i < KS_COUNT(other_formats); i++) {
-        const size_t magic_length = strlen(other_formats[i].magic);
-        if (length > magic_length &&
-            memcmp(source->window.at, other_formats[i].magic, magic_length) == 0)
-            return KS_BAD_FILE(source, "this is not a text table but %s", other_formats[i].what);
-    }
-    size_t controls = 0;
-    for (size_t i = 0; i < length; i++)
-        controls += (uint8_t)source->window.at[i] < '\t';
-    if (controls > 8 + length / 64)
-        return KS_BAD_FILE(source, "%s", "this is not text in UTF-8 or UTF-16; export it as CSV");
-    return KS_OK;
+        return "UTF-16BE";
+    return NULL;
 }
 
 ks_result ks_source_open(ks_source *source, ks_env *env, FILE *file, const char *path) {
-    *source = (ks_source){.env = env, .path = path, .file = file};
-    source->buffer = ks_alloc(env, WINDOW_BYTES, 1);
+    *source = (ks_source){.env = env, .path = path, .place_word = "line"};
+    source->buffer = ks_alloc(env, WINDOW_BYTES + CHUNK_BYTES, 1);
     if (!source->buffer)
         return KS_ERROR_OUT_OF_MEMORY;
+    source->chunk = source->buffer + WINDOW_BYTES;
     source->window = (ks_text){source->buffer, source->buffer};
+    if (!file)
+        return KS_OK;
 
-    char chunk[CHUNK_BYTES];
-    ks_text first;
-    KS_TRY(count_lines(source, chunk));
-    KS_TRY(read_chunk(source, chunk, &first));
-    source->encoding = find_encoding(first);
-    append(source, first);
+    count_lines(source, file);
+    KS_TRY(ks_unpacker_open(&source->bytes, env, file, path));
+    KS_TRY(read_chunk(source));
+    const char *encoding = find_encoding((ks_text){source->chunk, source->chunk + source->held});
+    if (encoding && !open_decoder(encoding, &source->decoder))
+        return KS_BAD_FILE(source, "this system cannot decode %s; save it as UTF-8", encoding);
+    source->encoding = encoding;
+    KS_TRY(append(source));
     ks_text_take(&source->window, ks_text_of("\xef\xbb\xbf"));
-    KS_TRY(check_is_text(source));
-    return fill(source, chunk);
+    return fill(source);
 }
 
 void ks_source_close(ks_source *source) {
+    if (source->encoding)
+        iconv_close(source->decoder);
+    ks_unpacker_close(&source->bytes);
     ks_free(source->env, source->buffer);
 }
 
 ks_result ks_source_advance(ks_source *source, const char *keep, uint64_t line) {
-    const size_t kept = (size_t)(source->window.end - keep);
-    memmove(source->buffer, keep, kept);
-    source->window = (ks_text){source->buffer, source->buffer + kept};
     if (source->ended)
         return KS_BAD_LINE(source, line, "%s",
                            "a quote opens and never closes; close or remove it");
+    if (line > UINT32_MAX)
+        return KS_BAD_FILE(source, "%s", "too many rows; split the table");
+    const size_t kept = (size_t)(source->window.end - keep);
+    memmove(source->buffer, keep, kept);
+    source->window = (ks_text){source->buffer, source->buffer + kept};
     if (!has_room(source))
         return KS_BAD_LINE(source, line, "%s",
                            "the row runs on for a megabyte; look for a quote that never closes");
-    char chunk[CHUNK_BYTES];
-    return fill(source, chunk);
+    return fill(source);
 }

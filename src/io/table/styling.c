@@ -21,7 +21,7 @@ static void add_trail(const ks_table *table, size_t first, size_t end, ks_outlin
     for (size_t i = first + 1; i < end; i++) {
         const ks_row *row = &table->rows[i];
         o->bounds = box3_with(o->bounds, ks_row_position(row));
-        if (table->breaks && table->breaks[i])
+        if (ks_table_is_broken(table, i) || table->is_backdrop)
             continue;
         const double bin = (row->time - o->start) * bins_a_second;
         o->travel[(size_t)KS_MIN(bin, KS_TIME_BINS - 1)] +=
@@ -29,20 +29,27 @@ static void add_trail(const ks_table *table, size_t first, size_t end, ks_outlin
     }
 }
 
-void ks_table_outline(const ks_table *table, ks_outline *o) {
+void ks_tables_outline(const ks_table *tables, size_t count, ks_outline *o) {
     *o = (ks_outline){.bounds = box3_empty(), .start = HUGE_VAL, .end = -HUGE_VAL};
-    const size_t *ends = table->trail_ends;
-    for (size_t i = 0, first = 0; i < table->trail_count; first = ends[i++]) {
-        const double start = table->rows[first].time, end = table->rows[ends[i] - 1].time;
-        o->start = fmin(o->start, start);
-        o->end = fmax(o->end, end);
-        o->active_time += end - start;
+    size_t steps = 0;
+    for (const ks_table *table = tables; table < tables + count; table++) {
+        for (uint32_t i = 0; i < table->trail_count && !table->is_backdrop; i++) {
+            const double start = table->rows[ks_table_start(table, i)].time;
+            const double end = table->rows[table->trail_ends[i] - 1].time;
+            o->start = fmin(o->start, start);
+            o->end = fmax(o->end, end);
+            o->active_time += end - start;
+        }
+        steps += table->is_backdrop ? 0 : table->row_count - table->trail_count;
     }
+    if (o->start > o->end)
+        o->start = o->end = 0;
     o->duration = o->end - o->start > KS_TINY ? o->end - o->start : 1;
-    o->step = o->active_time / (double)KS_MAX(table->row_count - table->trail_count, 1);
+    o->step = o->active_time / (double)KS_MAX(steps, 1);
 
-    for (size_t i = 0, first = 0; i < table->trail_count; first = ends[i++])
-        add_trail(table, first, ends[i], o);
+    for (const ks_table *table = tables; table < tables + count; table++)
+        for (uint32_t i = 0; i < table->trail_count; i++)
+            add_trail(table, ks_table_start(table, i), table->trail_ends[i], o);
     for (size_t i = 0; i < KS_TIME_BINS; i++)
         o->length += o->travel[i];
     o->size = box3_radius(o->bounds) > KS_TINY ? 2 * box3_radius(o->bounds) : 1;
@@ -103,6 +110,11 @@ double ks_suggest_still_time(const ks_outline *o, double lifetime) {
     }
     /* In the middle of the bin, since its travel may be over before it is. */
     return best == KS_TIME_BINS - 1 ? o->end : o->start + ((double)best + 0.5) * bin_time;
+}
+
+/* Far enough behind that the ribbon reads as one, and near enough to see it turn. */
+double ks_suggest_follow_distance(const ks_outline *o, double width) {
+    return rounded(fmax(o->size / 4, 30 * width), round);
 }
 
 /* The longer level side lies across the picture, and a low scene is seen from higher up. */

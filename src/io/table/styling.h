@@ -9,7 +9,7 @@ enum {
     KS_TIME_BINS = 512
 };
 
-/* A table's extent, and when its trails move. */
+/* The extent of a scene's tables, and when their trails move. */
 typedef struct ks_outline {
     box3 bounds;
     double size;            /* the diagonal of the bounds, or 1 if that is nothing */
@@ -21,13 +21,14 @@ typedef struct ks_outline {
     double travel[KS_TIME_BINS]; /* the length drawn in each equal part of the duration */
 } ks_outline;
 
-void ks_table_outline(const ks_table *table, ks_outline *outline);
+void ks_tables_outline(const ks_table *tables, size_t count, ks_outline *outline);
 
 /* All but the time are rounded, so that a scene file shows them briefly. */
 double ks_suggest_lifetime(const ks_outline *outline);
 double ks_suggest_width(const ks_outline *outline, double lifetime);
 double ks_suggest_opacity(const ks_outline *outline, double lifetime, double width);
 double ks_suggest_playback(const ks_outline *outline);
+double ks_suggest_follow_distance(const ks_outline *outline, double width);
 double ks_suggest_still_time(const ks_outline *outline, double lifetime);
 
 /* Towards the eye. `up` is along an axis. */

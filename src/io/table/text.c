@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include <utf8proc.h>
+
 static bool is_padding(char c) {
     return c == ' ' || c == '\t' || c == '\0';
 }
@@ -63,12 +65,30 @@ bool ks_text_take_last(ks_text *text, ks_text affix) {
     return true;
 }
 
+const char *ks_text_search(ks_text text, const char *part) {
+    for (const ks_text wanted = ks_text_of(part); text.at < text.end; text.at++)
+        if (ks_lower(*text.at) == ks_lower(*part) &&
+            ks_text_take(&(ks_text){text.at, text.end}, wanted))
+            return text.at;
+    return NULL;
+}
+
 int ks_text_find(ks_text word, const char *list) {
     ks_text rest = ks_text_of(list);
     for (int place = 0; !ks_text_is_empty(rest); place++)
         if (ks_text_alike(word, ks_text_cut(&rest, ' ')))
             return place;
     return -1;
+}
+
+int32_t ks_text_code_point(ks_text text) {
+    int32_t code;
+    utf8proc_iterate((const uint8_t *)text.at, text.end - text.at, &code);
+    return code;
+}
+
+bool ks_text_is_utf8(ks_text text) {
+    return utf8proc_decompose((const uint8_t *)text.at, text.end - text.at, NULL, 0, 0) >= 0;
 }
 
 void ks_text_append(char *buffer, size_t size, const char *format, ...) {

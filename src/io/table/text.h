@@ -71,11 +71,23 @@ bool ks_text_alike(ks_text a, ks_text b);
 bool ks_text_take(ks_text *text, ks_text affix);
 bool ks_text_take_last(ks_text *text, ks_text affix);
 
+/* Where `part` first occurs, or null. */
+const char *ks_text_search(ks_text text, const char *part);
+
 /* The place of `word` among the space-separated words of `list`, or -1. */
 int ks_text_find(ks_text word, const char *list);
 
 static inline bool ks_text_in(ks_text word, const char *list) {
     return ks_text_find(word, list) >= 0;
+}
+
+/* The first character of UTF-8 text, or -1 if it is none. */
+int32_t ks_text_code_point(ks_text text);
+
+bool ks_text_is_utf8(ks_text text);
+
+static inline const char *ks_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
 }
 
 /* Adds to the string in `buffer`, as much as fits. */

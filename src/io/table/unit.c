@@ -15,6 +15,7 @@ static const struct {
     {KS_QUANTITY_TIME, "h hr hrs hour hours", {"hours", 0, 3600, false}},
     {KS_QUANTITY_TIME, "days day", {"days", 0, 86400, false}},
     {KS_QUANTITY_TIME, "hhmmss", {"hhmmss", 0, 1, true}},
+    {KS_QUANTITY_TIME, "hhmm", {"hhmm", 2, 1, true}},
 
     {KS_QUANTITY_LENGTH, "m meter meters metre metres", {"metres", 0, 1, false}},
     {KS_QUANTITY_LENGTH, "km kilometers kilometres", {"kilometres", 3, 1, false}},

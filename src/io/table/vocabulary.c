@@ -1,7 +1,5 @@
 #include "io/table/vocabulary.h"
 
-#include <limits.h>
-
 /* The lists hold keys: see name.h. Where the first is best, they say so. */
 
 /* Best first. Trackers number their detections too, so a bare "id" yields to a track's. */
@@ -10,9 +8,11 @@ static const char ids[] =
     "animalid objectid objid flightid icao24 icao hex hexident mmsi track trajectory traj trail "
     "particle individual object vehicleid agentid robotid droneid uavid pedestrianid pedid "
     "personid playerid targetid tripid taglocalidentifier tagid deviceid trackno tracknumber "
-    "trackn trackindex trackfid tid id ident identity identifier uid callsign flight imo "
+    "trackn trackindex trackfid stormid sid atcfid tid id ident identity identifier uid callsign "
+    "flight imo "
     "vesselname shipname vessel ship aircraft registration vehicle agent robot drone uav animal "
-    "bird fish cell atom body player person subject entity tag device trip name label";
+    "bird fish cell atom body player person subject entity tag device trip storm cyclone drifter "
+    "buoy name label";
 
 /* Words that make an id one of something that does not move. */
 static const char not_movers[] = "frame event row record sample point spot message msg sensor "
@@ -30,7 +30,7 @@ static const char not_clocks[] = "zone delta diff step offset exposure lag inter
 
 /* Best first; a last resort, since they count rather than measure. */
 static const char counters[] = "date frame frameid frameno framenumber framenum frameidx "
-                               "frameindex timestep step tick slice slicen iteration";
+                               "frameindex timestep step tick slice slicen iteration coords";
 
 /* Best first. A feed reports pressure altitude more often than the geometric one. */
 static const char heights[] =
@@ -52,10 +52,7 @@ static const char other_quantities[] =
 /* The letters that do so: vx, a_y, qz. */
 static const char other_letters[] = "vaqwdfgb";
 
-static const struct axes {
-    const char *x, *y, *z, *other_z;
-    bool geodetic;
-} axis_names[] = {
+const ks_axes ks_axis_names[] = {
     {"longitude", "latitude", "altitude", "alt", true},
     {"long", "lat", "alt", "altitude", true},
     {"lon", "lat", "alt", "altitude", true},
@@ -63,14 +60,11 @@ static const struct axes {
     {"x", "y", "z", "z", false},
     {"easting", "northing", "up", "down", false},
     {"east", "north", "up", "down", false},
+    {0},
 };
 
-/* Lower is better. */
 enum {
-    RANK_LOOSE = 1000,
-    RANK_COUNTER = 2000,
-    RANK_EMPTY = 10000, /* added, so that a column with values wins */
-    RANK_NONE = INT_MAX,
+    RANK_EMPTY = 10000 /* added, so that a column with values wins */
 };
 
 typedef struct contest {
@@ -78,11 +72,11 @@ typedef struct contest {
     int rank;
 } contest;
 
-#define NO_CONTEST ((contest){{-1, -1}, RANK_NONE})
+#define NO_CONTEST ((contest){{-1, -1}, KS_RANK_NONE})
 
 /* Returns whether the column has taken the lead. */
 static bool enter(contest *c, const ks_name *names, int column, int rank) {
-    if (rank == RANK_NONE)
+    if (rank == KS_RANK_NONE)
         return false;
     rank += names[column].has_values ? 0 : RANK_EMPTY;
     if (rank == c->rank && column != c->match.best)
@@ -116,7 +110,11 @@ static bool is_made_of(ks_text text, const char *list) {
     return ks_text_is_empty(text);
 }
 
-static bool is_other_quantity(const ks_name *name) {
+bool ks_is_position_word(ks_text word) {
+    return ks_text_in(word, position_words);
+}
+
+bool ks_name_is_other_quantity(const ks_name *name) {
     for (ks_text rest = ks_text_of(name->words); rest.at < rest.end;) {
         const ks_text word = ks_text_cut(&rest, ' ');
         const size_t length = ks_text_length(word);
@@ -152,13 +150,13 @@ static int find_sibling(const ks_name *names, size_t count, stem s, const char *
 /* A latitude is surely a position, where a bare x may be any sensor's; so it wins a tie. */
 static int rank_stem(const ks_name *name, stem s, bool geodetic) {
     const size_t length = ks_text_length(s.before) + ks_text_length(s.after);
-    if (is_other_quantity(name) ||
+    if (ks_name_is_other_quantity(name) ||
         (ks_text_length(s.before) == 1 && strchr(other_letters, *s.before.at)))
-        return RANK_NONE;
+        return KS_RANK_NONE;
     if (is_made_of(s.before, position_words) && is_made_of(s.after, position_words))
         return (geodetic ? 0 : 2) + (length > 0);
     const bool hinted = ks_name_has_word(name, "position pos location centroid center centre");
-    return RANK_LOOSE + (hinted ? 0 : 2) + !geodetic;
+    return KS_RANK_LOOSE + (hinted ? 0 : 2) + !geodetic;
 }
 
 /* Flightradar24 puts both angles in one cell. */
@@ -176,7 +174,7 @@ static int find_pair(const ks_name *names, size_t count) {
 ks_position_match ks_match_position(const ks_name *names, size_t count) {
     ks_position_match match = {.y = -1, .z = -1};
     contest c = NO_CONTEST;
-    for (const struct axes *axes = axis_names; axes < axis_names + KS_COUNT(axis_names); axes++) {
+    for (const ks_axes *axes = ks_axis_names; axes->x; axes++) {
         const ks_quantity quantity = axes->geodetic ? KS_QUANTITY_ANGLE : KS_QUANTITY_LENGTH;
         for (int x = 0; x < (int)count; x++) {
             const ks_key key = ks_name_key(&names[x], quantity);
@@ -226,15 +224,15 @@ static int rank_id(const ks_name *name, const company *others) {
     const ks_key key = ks_name_key(name, KS_QUANTITY_NONE);
     ks_text text = ks_text_of(key.text);
     if (others->navigate && ks_text_in(text, "track"))
-        return RANK_NONE;
+        return KS_RANK_NONE;
     const int place = ks_text_find(text, ids);
     if (place >= 0)
         return place;
     if (ks_text_take_last(&text, ks_text_of("id")) && ks_text_in(text, ids))
-        return RANK_LOOSE - 1;
+        return KS_RANK_LOOSE - 1;
     const bool loose = ends_with_any(ks_text_of(name->words), "id identifier") &&
                        ks_name_has_word(name, "id identifier");
-    return loose && !ks_name_has_word(name, not_movers) ? RANK_LOOSE : RANK_NONE;
+    return loose && !ks_name_has_word(name, not_movers) ? KS_RANK_LOOSE : KS_RANK_NONE;
 }
 
 static bool is_fraction(const ks_name *name) {
@@ -248,29 +246,29 @@ static int rank_time(const ks_name *name) {
     if (place >= 0)
         return 2 * place + is_fraction(name);
     if (ks_text_in(text, counters))
-        return RANK_COUNTER + ks_text_find(text, counters);
+        return KS_RANK_COUNTER + ks_text_find(text, counters);
     if (ks_text_in(text, "sec secs seconds ms millis millisecond milliseconds micros nanos"))
-        return RANK_LOOSE + 2;
+        return KS_RANK_LOOSE + 2;
     const bool loose = ks_name_has_word(name, "time timestamp datetime stamp elapsed") ||
                        ends_with_any(text, "timestamp");
-    return loose && !ks_name_has_word(name, not_clocks) ? RANK_LOOSE + is_fraction(name)
-                                                        : RANK_NONE;
+    return loose && !ks_name_has_word(name, not_clocks) ? KS_RANK_LOOSE + is_fraction(name)
+                                                        : KS_RANK_NONE;
 }
 
 static int rank_height(const ks_name *name, bool geodetic, const company *others) {
     ks_key key = ks_name_key(name, KS_QUANTITY_LENGTH);
     if (name->is_rate || (others->have_width && ks_text_in(ks_text_of(key.text), "height depth")))
-        return RANK_NONE;
+        return KS_RANK_NONE;
     const int place = place_in(&key, KS_QUANTITY_LENGTH, heights);
     if (place >= 0)
-        return place == 0 && geodetic ? RANK_LOOSE + 1 : place;
+        return place == 0 && geodetic ? KS_RANK_LOOSE + 1 : place;
     const bool loose = geodetic && ks_name_has_word(name, "alt altitude elevation height");
-    return loose && !is_other_quantity(name) ? RANK_LOOSE : RANK_NONE;
+    return loose && !ks_name_is_other_quantity(name) ? KS_RANK_LOOSE : KS_RANK_NONE;
 }
 
 static int rank_listed(const ks_name *name, const char *list) {
     const int place = ks_text_find(ks_text_of(ks_name_key(name, KS_QUANTITY_NONE).text), list);
-    return place >= 0 ? place : RANK_NONE;
+    return place >= 0 ? place : KS_RANK_NONE;
 }
 
 static int rank_role(const ks_name *names, int column, const ks_layout *layout, ks_role role,
@@ -285,18 +283,21 @@ static int rank_role(const ks_name *names, int column, const ks_layout *layout, 
     case KS_ROLE_Z:
         return rank_height(name, layout->geodetic, others);
     case KS_ROLE_DATE:
-        return rank_listed(name, "date utcdate dateutc gpsdate gmtdate localdate datum day");
+        return rank_listed(name,
+                           "date utcdate dateutc gpsdate gmtdate localdate datum day yyyymmdd ymd");
     case KS_ROLE_NANOSECONDS: /* ROS writes a stamp as two columns */
         return time >= 0 && column == time + 1 && is_fraction(name) &&
                        ends_with_any(ks_text_of(names[time].words), "sec secs")
                    ? 0
-                   : RANK_NONE;
+                   : KS_RANK_NONE;
+    case KS_ROLE_VISIBLE:
+        return rank_listed(name, "visible isvisible valid isvalid");
     case KS_ROLE_EAST_WEST:
         return rank_listed(name, "ew eorw londir longitudedir lonhemisphere longituderef");
     case KS_ROLE_NORTH_SOUTH:
         return rank_listed(name, "ns nors latdir latitudedir lathemisphere latituderef");
     default:
-        return RANK_NONE;
+        return KS_RANK_NONE;
     }
 }
 
@@ -311,6 +312,10 @@ ks_match ks_match_role(const ks_name *names, size_t count, const ks_layout *layo
         if (!ks_layout_uses(layout, column))
             enter(&c, names, column, rank_role(names, column, layout, role, &others));
     return c.match;
+}
+
+int ks_name_rank(const ks_name *name, ks_role role) {
+    return role == KS_ROLE_ID ? rank_id(name, &(company){false, true}) : rank_time(name);
 }
 
 ks_unit ks_name_unit(const ks_name *name, ks_quantity quantity) {
