@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "io/table/text.h"
 #include "support/budget.h"
 
 enum {
@@ -47,6 +48,8 @@ static summary summarise(ks_document *document) {
     ks_scene_info_init(&s.contents, sizeof s.contents);
     ks_pose_init(&s.pose, sizeof s.pose);
     REQUIRE(ks_document_get_info(document, &about) == KS_OK);
+    for (size_t i = 0; i < about.id_count; i++)
+        REQUIRE(ks_text_is_utf8(ks_text_of(about.ids[i])));
     REQUIRE(ks_scene_set_time(ks_document_scene(document), about.still_time) == KS_OK);
     REQUIRE(ks_scene_get_info(ks_document_scene(document), &s.contents) == KS_OK);
     s.contents.host_bytes = s.contents.allocations = 0;

@@ -28,13 +28,13 @@ static const struct bench {
     const char *override;
     bool exact; /* every number has 17 digits */
 } benches[] = {
-    {"1,000 trails, one after another", 1000, BY_TRAIL, false, NULL},
-    {"1,000 trails, interleaved", 1000, BY_TIME, false, NULL},
-    {"100,000 trails, interleaved", 100000, BY_TIME, false, NULL},
-    {"1,000 trails, shuffled", 1000, SHUFFLED, false, NULL},
-    {"1 trail, shuffled", 1, SHUFFLED, false, NULL},
-    {"1,000 trails, dates and latitudes", 1000, BY_TIME, true, NULL},
-    {"1,000 trails, coloured by speed", 1000, BY_TIME, false, "trails.0.color_by=speed"},
+    {"1,000 trails, one after another", 1000, BY_TRAIL, false, NULL, false},
+    {"1,000 trails, interleaved", 1000, BY_TIME, false, NULL, false},
+    {"100,000 trails, interleaved", 100000, BY_TIME, false, NULL, false},
+    {"1,000 trails, shuffled", 1000, SHUFFLED, false, NULL, false},
+    {"1 trail, shuffled", 1, SHUFFLED, false, NULL, false},
+    {"1,000 trails, dates and latitudes", 1000, BY_TIME, true, NULL, false},
+    {"1,000 trails, coloured by speed", 1000, BY_TIME, false, "trails.0.color_by=speed", false},
     {"1,000 trails, numbers of 17 digits", 1000, BY_TIME, false, NULL, true},
 };
 

@@ -99,8 +99,8 @@ TEST(other_files_with_no_header_are_not_guessed_at) {
 }
 
 TEST(rival_columns_are_not_guessed_between) {
-    assert_invalid(read_header(NULL, "t,x1,y1,x2,y2"),
-                   "line 1: \"x1\" (column 2) and \"x2\" (column 4) could each be x");
+    assert_invalid(read_header(NULL, "t,xa_raw,ya_raw,xb_raw,yb_raw"),
+                   "line 1: \"xa_raw\" (column 2) and \"xb_raw\" (column 4) could each be x");
     assert_invalid(read_header(NULL, "x,y,gps_time,system_time"), "could each be time");
     assert_invalid(read_header(NULL, "x,y,id,ID"), "could each be id");
     assert_invalid(read_header(NULL, "t,vx,vy"), "no x and y, nor latitude and longitude, among "

@@ -45,11 +45,12 @@ TEST(with_no_time_each_trail_counts_its_own_rows) {
 TEST(rows_of_one_time_keep_their_order_and_are_reported) {
     assert_ok(read_text("t,x,y\n1,3,0\n0,2,0\n0,1,0\n"));
     assert_rows({0, 2, 0, 0}, {0, 1, 0, 0}, {1, 3, 0, 0});
+    assert_true(table.breaks[1] && !table.breaks[2]);
     assert_logged("1 row at the same time as another of the same trail");
 }
 
 TEST(a_missing_position_breaks_its_own_trail_at_its_own_time) {
-    assert_ok(read_text("x,y,z,id,t\n3,0,0,a,3\n#N/A,0,0,c,0\n1,0,0,a,1\n5,0,0,b,1\n0,0,,a,2\n"
+    assert_ok(read_text("x,y,z,id,t\n3,0,0,a,3\n#N/A,0,0,c,0\n1,0,0,a,1\n5,0,0,b,1\n0,,0,a,2\n"
                         "6,0,0,b,3\nNaN,NaN,NaN,b,0\n4,0,0,a,4\n"));
     assert_rows({1, 1, 0, 0}, {3, 3, 0, 0}, {4, 4, 0, 0}, {1, 5, 0, 0}, {3, 6, 0, 0});
     assert_memory_equal(table.breaks, ((uint8_t[]){0, 1, 0, 0, 0}), 5);
@@ -89,21 +90,29 @@ static void release(void *user, void *memory) {
 }
 
 TEST(running_out_of_memory_anywhere_leaks_nothing) {
-    FILE *file = tmpfile();
-    fputs("id,t,x,y,kind\nb,1,0,0,p\na,1,,0,q\nb,0,1,0,p\n", file);
-    ks_result result = KS_ERROR_OUT_OF_MEMORY;
-    for (size_t allowed = 0; result == KS_ERROR_OUT_OF_MEMORY; allowed++) {
-        ks_env scarce = {.host = {.allocate = allocate_some, .release = release}};
-        ks_table read;
-        allocations_left = allowed;
-        rewind(file);
-        result = ks_table_read(&scarce, file, "test.csv",
-                               &(ks_table_reading){.value_column = "kind"}, &read);
-        ks_table_free(&scarce, &read);
-        assert_int_equal(scarce.bytes, 0);
+    static const char *const texts[] = {
+        "name,t,x,y,kind\nb,1,0,0,p\na,1,,0,q\nb,0,1,0,p\nb,0,2,0,p\nb,1,3,0,p\n",
+        "t,x1,y1,x2,y2,kind\n0,1,2,3,4,p\n",
+        "<gpx><trk><trkpt lat='1' lon='2'><kind>p</kind></trkpt></trk></gpx>",
+        "{\"properties\":{\"kind\":1},\"type\":\"MultiPoint\",\"coordinates\":[[1,2]]}",
+    };
+    for (size_t i = 0; i < KS_COUNT(texts); i++) {
+        FILE *file = tmpfile();
+        fputs(texts[i], file);
+        ks_result result = KS_ERROR_OUT_OF_MEMORY;
+        for (size_t allowed = 0; result == KS_ERROR_OUT_OF_MEMORY; allowed++) {
+            ks_env scarce = {.host = {.allocate = allocate_some, .release = release}};
+            ks_table read;
+            allocations_left = allowed;
+            rewind(file);
+            result = ks_table_read(&scarce, file, "test.csv",
+                                   &(ks_table_reading){.value_column = "kind"}, &read);
+            ks_table_free(&scarce, &read);
+            assert_int_equal(scarce.bytes, 0);
+        }
+        fclose(file);
+        assert_int_equal(result, KS_OK);
     }
-    fclose(file);
-    assert_int_equal(result, KS_OK);
 }
 
 int main(void) {

@@ -82,7 +82,7 @@ TEST(given_keys_win) {
     const loaded l =
         open_table(two_birds, OVERRIDES("trails.0.width=7", "trails.0.lifetime=5", "bloom=0",
                                         "trails.0.color=#ff0000", "playback=2", "still_time=1",
-                                        "trails.0.fade=3", "trails.0.columns=id=none,z=fuel"));
+                                        "trails.0.fade=3", "trails.0.columns=id=none,time=none,z=fuel"));
     assert_true(l.style.width == 7 && l.style.lifetime == 5 && l.style.fade == 3);
     assert_true(l.look.bloom == 0 && l.info.playback == 2 && l.info.still_time == 1);
     assert_true(l.style.palette.count == 0 && l.scene.trails == 1 && l.scene.bounds[1][2] == 9);
@@ -196,6 +196,149 @@ TEST(a_crowd_gets_short_trails_and_a_still_while_it_moves) {
     assert_between(ks_suggest_still_time(&outline, lifetime), lifetime, 100);
 }
 
+static ks_document *open_tables(const char *const *paths, const char *const *overrides) {
+    DEFAULTS(ks_document_desc, desc);
+    desc.path = paths[0];
+    desc.more_tables = paths + 1;
+    desc.overrides = overrides;
+    while (paths[desc.more_table_count + 1])
+        desc.more_table_count++;
+    while (overrides && overrides[desc.override_count])
+        desc.override_count++;
+    ks_document *document = NULL;
+    assert_ok(ks_document_create(&test_host, &desc, &document));
+    return document;
+}
+
+static ks_scene_info contents_of(const ks_document *document) {
+    DEFAULTS(ks_scene_info, info);
+    assert_ok(ks_scene_get_info(document->scene, &info));
+    return info;
+}
+
+TEST(tables_share_an_origin_and_one_with_no_time_stays_off_the_clock) {
+    write_text("border.csv", "lat,lon\n50,0\n50,1\n");
+    write_text("north.csv", "time,lat,lon\n1700000000,51.50,-0.12\n1700000600,51.51,-0.10\n");
+    write_text("south.csv", "time,lat,lon\n1700000600,48.85,2.35\n1700001200,48.86,2.33\n");
+    ks_document *given = open_tables(OVERRIDES("border.csv", "north.csv", "south.csv"), NULL);
+    char *dump = dump_of(given);
+    ks_document *const documents[] = {
+        given, load(dump, NULL),
+        load("{'trails': [{'file': 'border.csv'}, {'file': 'north.csv'}, {'file': 'south.csv'}]}",
+             NULL)};
+    ks_trails_desc styles[3][3];
+    for (size_t i = 0; i < KS_COUNT(documents); i++) {
+        const ks_scene_info info = contents_of(documents[i]);
+        assert_near(info.bounds[1][0] - info.bounds[0][0], 176e3, 1e3);
+        assert_near(info.bounds[1][1] - info.bounds[0][1], 296e3, 1e3);
+        assert_true(info.time_range[0] == 1700000000 && info.time_range[1] == 1700001200);
+        DEFAULTS(ks_document_info, about);
+        assert_ok(ks_document_get_info(documents[i], &about));
+        assert_true(about.playback == 40 && about.still_time > 1700000600 && about.id_count == 3);
+        assert_string_equal(about.ids[1], "north");
+        for (size_t k = 0; k < 3; k++) {
+            ks_trails_desc_init(&styles[i][k], sizeof styles[i][k]);
+            assert_ok(ks_trails_get_desc(documents[i]->scene, documents[i]->trails.items[k],
+                                         &styles[i][k]));
+        }
+        assert_true(styles[i][0].lifetime > 1e6 && styles[i][1].width > 300);
+        ks_document_destroy(documents[i]);
+    }
+    assert_memory_equal(styles[0], styles[1], sizeof styles[0]);
+    assert_memory_equal(styles[0][2].palette.colors[0], styles[0][1].palette.colors[1], 12);
+
+    given = open_tables(OVERRIDES("north.csv", "south.csv"), OVERRIDES("only=south"));
+    assert_true(contents_of(given).trails == 1 && contents_of(given).bounds[1][1] < 1000);
+    ks_document_destroy(given);
+    free(dump);
+    remove("border.csv");
+    remove("north.csv");
+    remove("south.csv");
+}
+
+TEST(what_max_jump_cuts_off_is_not_framed) {
+    const char text[] = "t,lat,lon\n0,50,8\n1,50.001,8.001\n2,25,4\n3,25,4\n4,50.002,8.003\n"
+                        "5,50.003,8.002\n";
+    const loaded l = open_table(text, OVERRIDES("trails.0.max_jump=1000"));
+    assert_non_null(strstr(test_log(), "2 rows cut off by max_jump (from line 4)"));
+    assert_near(l.scene.bounds[1][0] - l.scene.bounds[0][0], 215.1, 0.1);
+    assert_near(l.scene.bounds[1][1] - l.scene.bounds[0][1], 333.7, 0.1);
+    assert_true(l.style.width < 2);
+}
+
+TEST(the_bounds_hold_a_smooth_curve) {
+    write_text("t.csv", "t,x,y\n0,0,0\n1,10,0\n100,10.1,0\n101,10.1,10\n102,20,10\n");
+    ks_document *document = open_tables(OVERRIDES("t.csv"), OVERRIDES("trails.0.curve=smooth"));
+    double position[3], highest = 0;
+    for (int i = 0; i <= 100; i++) {
+        assert_ok(ks_trails_position(document->scene, document->trails.items[0], 0, 101 + i / 100.0,
+                                     position));
+        highest = fmax(highest, position[1]);
+    }
+    assert_true(highest > 11);
+    assert_near(contents_of(document).bounds[1][1], highest, 0.01);
+    ks_document_destroy(document);
+    remove("t.csv");
+}
+
+TEST(a_following_camera_keeps_its_distance_at_any_scale) {
+    for (int power = -5; power <= 7; power += 6) {
+        char text[128];
+        const double size = pow(10, power);
+        snprintf(text, sizeof text, "id,t,x,y\na,0,0,0\na,9,0,0\nb,0,%g,0\nb,9,%g,%g\n", size, size,
+                 size);
+        const char *const *const targets[] = {
+            OVERRIDES("camera.follow.target.id=b"),
+            OVERRIDES("camera.follow.target.trails=0", "camera.follow.target.index=1")};
+        for (size_t i = 0; i < KS_COUNT(targets); i++) {
+            const loaded l = open_table(text, targets[i]);
+            const double distance = vec3_distance(vec3_load(l.pose.eye), (vec3){size, 0, 0});
+            assert_between(distance, 20 * l.style.width, size / 2);
+            assert_true(l.pose.eye[2] > 5 * l.style.width && l.pose.near_plane < distance / 10);
+        }
+    }
+}
+
+TEST(trails_are_chosen_by_id) {
+    const char text[] = "id,t,x,y\n7,0,0,0\n7,1,1,0\n\"a,b\",0,0,1\n\"a,b\",1,2,1\n"
+                        "Zo\u00eb,0,0,2\nZo\u00eb,1,3,2\n";
+    assert_near(open_table(text, OVERRIDES("only=7")).scene.bounds[1][0], 1, 0);
+    assert_near(open_table(text, OVERRIDES("only=a,b")).scene.bounds[1][0], 2, 0);
+    assert_int_equal(open_table(text, OVERRIDES("only=7, zoe\u0308")).scene.trails, 2);
+    assert_int_equal(open_table(text, OVERRIDES("only=[7, \"a,b\"]")).scene.trails, 2);
+
+    ks_document *document;
+    write_text("t.csv", text);
+    assert_invalid(try_open("t.csv", OVERRIDES("highlight=Zoey,8"), &document),
+                   "no trail has the id \"Zoey\" (did you mean \"Zo\u00eb\"?), nor \"8\"");
+    assert_invalid(try_open("t.csv", OVERRIDES("only=7", "trails.0.columns=id=none"), &document),
+                   "the table has no ids");
+    assert_invalid(try_load("{'only': 'a'}", NULL, &document), "the scene has none");
+    assert_invalid(try_load("{'trails': [{'file': 't.csv'}, {'file': 't.csv'}]}",
+                            OVERRIDES("camera.track.id=7"), &document),
+                   "several tables have it");
+    remove("t.csv");
+}
+
+TEST(geojson_is_no_scene_whatever_its_name) {
+    const char line[] = "{\"type\": \"LineString\", \"coordinates\": [[8, 50], [8, 51]]}";
+    write_text("t.json", line);
+    assert_int_equal(open_file("t.json", NULL).scene.samples, 2);
+    int ends[2];
+    char path[32];
+    assert_true(pipe(ends) == 0 && write(ends[1], line, strlen(line)) > 0 && close(ends[1]) == 0);
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+    assert_int_equal(open_file(path, NULL).scene.samples, 2);
+    close(ends[0]);
+
+    ks_document *document;
+    write_text("t.json", "{\"locations\": []}");
+    assert_invalid(try_open("t.json", NULL, &document), "neither a scene nor GeoJSON");
+    write_text("t.json", "{\"trials\": []}");
+    assert_invalid(try_open("t.json", NULL, &document), "did you mean \"trails\"");
+    remove("t.json");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_is_a_scene_on_its_own_clock_with_z_up),
@@ -209,6 +352,12 @@ int main(void) {
         cmocka_unit_test(a_dump_of_a_table_is_the_same_scene),
         cmocka_unit_test(colours_run_through_the_palette_by_speed),
         cmocka_unit_test(a_crowd_gets_short_trails_and_a_still_while_it_moves),
+        cmocka_unit_test(tables_share_an_origin_and_one_with_no_time_stays_off_the_clock),
+        cmocka_unit_test(what_max_jump_cuts_off_is_not_framed),
+        cmocka_unit_test(the_bounds_hold_a_smooth_curve),
+        cmocka_unit_test(a_following_camera_keeps_its_distance_at_any_scale),
+        cmocka_unit_test(trails_are_chosen_by_id),
+        cmocka_unit_test(geojson_is_no_scene_whatever_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

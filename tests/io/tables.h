@@ -36,6 +36,15 @@ static inline ks_result read_text(const char *text) {
     return read_with(NULL, text);
 }
 
+/* The ids of the trails, with spaces between them. */
+static inline const char *ids(void) {
+    static char list[1024];
+    *list = '\0';
+    for (uint32_t i = 0; table.ids && i < table.trail_count; i++)
+        ks_text_append(list, sizeof list, "%s%s", i ? " " : "", table.ids[i]);
+    return list;
+}
+
 static inline void check_rows(const ks_row *rows, size_t count, const char *file, int line) {
     check_near((double)table.row_count, (double)count, 0, "the row count", file, line);
     for (size_t i = 0; i < count; i++) {

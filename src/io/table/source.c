@@ -76,12 +76,10 @@ static void count_lines(ks_source *source, FILE *file) {
     for (size_t length; has_size && (length = fread(source->chunk, 1, CHUNK_BYTES, file));) {
         if (!source->line_count && *chunk == '\x1f') /* gzip */
             break;
-        unsigned feeds = 0, returns = 0;
-        for (size_t i = 0; i < length; i++) {
-            feeds += chunk[i] == '\n';
-            returns += chunk[i] == '\r';
-        }
-        source->line_count += (size_t)KS_MAX(feeds, returns) + 1;
+        const char mark = memchr(chunk, '\n', length) ? '\n' : '\r', *end = chunk + length;
+        for (const char *at = chunk; (at = memchr(at, mark, (size_t)(end - at))); at++)
+            source->line_count++;
+        source->line_count++;
     }
     rewind(file);
 }

@@ -215,7 +215,7 @@ static int place_in(ks_key *key, ks_quantity quantity, const char *list) {
         const ks_unit unit = ks_unit_find((ks_text){cut, whole.end}, quantity);
         if (unit.label && cut - whole.at > 2 &&
             (place = ks_text_find((ks_text){whole.at, cut}, list)) >= 0)
-            key->unit = unit;
+            key->unit = strcmp(cut, "s") == 0 ? KS_NO_UNIT : unit; /* "times" is a plural */
     }
     return place;
 }

@@ -1,0 +1,241 @@
+/* Tables that parse, and could still be drawn as something that they are not. */
+#include "io/table/colors.h"
+#include "io/table/jumps.h"
+#include "io/tables.h"
+
+/* Reads two rows of times, each followed by a position. */
+static ks_result read_times(const char *columns, const char *header, const char *first,
+                            const char *second) {
+    char text[512];
+    snprintf(text, sizeof text, "%s,x,y\n%s,0,0\n%s,1,1\n", header, first, second);
+    return read_with(columns, text);
+}
+
+/* 18:00 on 31 August 2011, and 06:00 on the next day. */
+TEST(a_time_may_be_packed_or_spread_over_columns) {
+    static const char *const forms[][4] = {
+        {"", "time", "2011083118", "2011090106"},
+        {"", "time", "2011083118.0", "2011090106.0"},
+        {"", "datetime", "201108311800", "201109010600"},
+        {"", "t", "20110831180000000", "20110901060000000"},
+        {"", "time", "2011-08-31T18Z", "2011-09-01 06"},
+        {"", "year,month,day,hour", "2011,8,31,18", "2011,9,1,6"},
+        {"", "YY,MM,DD,hh,mm", "11,08,31,18,00", "11,09,01,06,00"},
+        {"", "Day,Month,Year,Hour (UTC),Min,Sec", "31,Aug,2011,18,0,0", "1,September,2011,6,0,0"},
+        {"", "year,doy,hour", "2011,243,18", "2011,244,6"},
+        {"", "year,month,doy,hour", "2011,8,243,18", "2011,9,244,6"},
+        {"", "year,month,day", "2011,8,31.75", "2011,9,1.25"},
+        {"", "year,month,day,time", "2011,8,31,18:00", "2011,9,1,06:00"},
+        {"", "year,month,day,hour", "2011,8,31,1800", "2011,9,1,600"},
+        {"", "date,hour", "2011-08-31,18", "2011-09-01,6"},
+        {"", "date,hour", "31/08/2011,18:00", "01/09/2011,6:00"},
+        {"", "date,time", "20110831,1800", "20110901,0600"},
+        {"", "date,time", "2011-08-31,180000", "2011-09-01,060000"},
+        {"", "date,time_s", "2011-08-31,64800", "2011-09-01,21600"},
+        {"", "year,month,day,timestamp", "1999,1,1,1314813600", "1999,1,1,1314856800"},
+        {"time=:h", "date,time", "2011-08-31,18", "2011-09-01,6"},
+        {"year=J,month=M,day=Tag,hour=S", "J,M,Tag,S", "2011,8,31,18", "2011,9,1,6"},
+        {"date=:dmy", "date,time", "310811,18:00", "010911,06:00"},
+    };
+    for (size_t i = 0; i < KS_COUNT(forms); i++) {
+        if (read_times(forms[i][0], forms[i][1], forms[i][2], forms[i][3]) != KS_OK ||
+            table.rows[0].time != 1314813600 || table.rows[1].time != 1314856800)
+            fail_msg("form %zu gave %.0f:\n%s", i, table.rows ? table.rows[0].time : 0, test_log());
+    }
+}
+
+TEST(a_packed_date_is_a_guess_and_a_count_stays_one) {
+    assert_ok(read_times(NULL, "time", "20110831", "20110901"));
+    assert_logged("taken as dates of the form YYYYMMDD;");
+    assert_near(table.rows[1].time - table.rows[0].time, 86400, 0);
+    assert_ok(read_times("time=:s", "time", "2011083118", "2011090106"));
+    assert_near(table.rows[0].time, 2011083118, 0);
+    assert_ok(read_times(NULL, "time", "2011083123", "2011083177"));
+    assert_near(table.rows[1].time, 2011083177, 0);
+}
+
+TEST(a_time_in_doubt_stops_the_load) {
+    assert_invalid(read_times(NULL, "date,time", "2011-08-31,18", "2011-09-01,6"),
+                   "line 3: \"time\" starts again with each date");
+    assert_invalid(read_times(NULL, "date", "110831", "110901"), "six digits");
+    assert_invalid(read_times(NULL, "year,month,day", "2011,2,28", "2011,2,29"),
+                   "line 3: day is \"29\"");
+    assert_invalid(read_times(NULL, "year,month,day", "2011,13,1", "2011,2,2"), "month is \"13\"");
+    assert_invalid(read_times(NULL, "year,doy", "2012,366", "2011,366"), "line 3: day is \"366\"");
+    assert_ok(read_times(NULL, "date,time", "2011-08-31,6", "2011-09-01,18"));
+    assert_logged("is taken to run on from day to day");
+}
+
+TEST(a_code_beats_a_name_that_things_share) {
+    static const char *const codes[] = {"SID", "storm_id", "Serial", "cyclone_uuid", "pid"};
+    for (size_t i = 0; i < KS_COUNT(codes); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "name,%s,t,x,y\nU,A,0,0,0\nU,A,1,1,0\nU,B,5,0,1\nU,B,6,1,1\n",
+                 codes[i]);
+        assert_ok(read_text(text));
+        assert_string_equal(ids(), "A B");
+    }
+    assert_ok(read_text("team_id,name,t,x,y\n1,a,0,0,0\n1,a,1,1,0\n1,b,0,0,1\n1,b,1,1,1\n"));
+    assert_string_equal(ids(), "a b");
+    assert_ok(read_text("OBJECTID,name,t,x,y\n1,a,0,0,0\n2,a,1,1,0\n3,b,0,0,1\n4,b,1,1,1\n"));
+    assert_string_equal(ids(), "a b");
+}
+
+TEST(a_missing_height_is_interpolated_or_flat) {
+    assert_ok(read_text("id,t,x,y,z\na,0,0,0,\na,1,1,0,2\na,2,2,0,NA\na,5,3,0,10\na,6,4,0,\n"
+                        "b,0,0,1,\nb,1,1,1,\n"));
+    assert_rows({0, 0, 0, 2}, {1, 1, 0, 2}, {2, 2, 0, 4}, {5, 3, 0, 10}, {6, 4, 0, 10},
+                {0, 0, 1, 0}, {1, 1, 1, 0});
+    assert_null(table.breaks);
+    assert_logged("1 trail with no z (\"b\"): flat");
+    assert_logged("3 rows with no z (from line 2): interpolated");
+}
+
+TEST(speed_is_measured_on_the_globe) {
+    char text[1024] = "t,lat,lon\n";
+    for (int i = 0; i < 34; i++) /* round the parallel of 30 degrees, and over to the far side */
+        sprintf(text + strlen(text), "%d,%d,%d\n", i, i < 17 ? 0 : 30, i % 17 * 20 - 160);
+    assert_ok(read_text(text));
+    assert_logged("the map distorts");
+    assert_ok(ks_table_measure(&env, &table, KS_MEASURE_SPEED, (vec3){0, 0, 1}));
+    for (size_t i = 0; i < 15; i++) {
+        assert_near(table.values[i], 20 * 111319.49, 100);
+        assert_near(table.values[33 - i], 1927000, 1500);
+    }
+    assert_ok(read_text("lat,lon\n40,0\n60,30\n"));
+    assert_null(strstr(test_log(), "distorts"));
+}
+
+TEST(flagged_rows_are_left_out) {
+    static const char *const forms[][3] = {{"visible", "true", "false"},
+                                           {"Visible", "WAHR", "FALSCH"},
+                                           {"is_valid", "1", "0"},
+                                           {"algorithm-marked-outlier", "", "TRUE"},
+                                           {"visible,manually-marked-outlier", "T,T", "F,"},
+                                           {"outlier_a,outlier_b", "no,no", "no,yes"}};
+    char text[256];
+    for (size_t i = 0; i < KS_COUNT(forms); i++) {
+        snprintf(text, sizeof text, "t,x,y,%s\n0,0,0,%s\n1,9,9,%s\n2,1,1,%s\n", forms[i][0],
+                 forms[i][1], forms[i][2], forms[i][1]);
+        assert_ok(read_text(text));
+        assert_rows({0, 0, 0, 0}, {2, 1, 1, 0});
+        assert_logged("(line 3): left out, unless you give --columns visible=none");
+    }
+    assert_ok(read_with("visible=none", text));
+    assert_int_equal(table.row_count, 3);
+    assert_ok(read_text("x,y,visible\n0,0,0\n1,1,7\n"));
+    assert_int_equal(table.row_count, 2);
+    assert_invalid(read_text("x,y,valid\n0,0,0\n"), "every row from here on is marked");
+}
+
+TEST(degrees_under_plain_names_get_a_hint) {
+    assert_ok(read_text("X,Y\n10.00,60.00\n10.02,60.01\n"));
+    assert_logged("--columns lon=X,lat=Y");
+    assert_ok(read_text("t,x,y\n2020-01-01,-33.5,151.2\n2020-01-09,-20.5,140.2\n"));
+    assert_logged("--columns lon=y,lat=x");
+    static const char *const planes[] = {
+        "t,x,y\n1700000000,1.3,0.6\n1700000001,1.5,0.7\n", "x,y\n10.5,60.5\n50.5,20.5\n",
+        "x (m),y (m)\n10.00,60.00\n10.02,60.01\n", "x,y\n500.01,300.5\n500.02,300.6\n"};
+    for (size_t i = 0; i < KS_COUNT(planes); i++) {
+        assert_ok(read_text(planes[i]));
+        assert_null(strstr(test_log(), "degrees"));
+    }
+}
+
+TEST(the_daughters_of_a_division_are_not_joined) {
+    assert_ok(read_text("id,t,x,y\nc,0,0,0\nc,1,1,0.1\nc,2,2,-1\nc,2,2,1\nc,3,3,2\nc,3,3,-2\n"
+                        "c,4,4,-3\nd,0,9,9\n"));
+    assert_rows({0, 0, 0, 0}, {1, 1, 0.1, 0}, {2, 2, 1, 0}, {3, 3, 2, 0}, {2, 2, -1, 0},
+                {3, 3, -2, 0}, {4, 4, -3, 0}, {0, 9, 9, 0});
+    assert_string_equal(ids(), "c c d");
+    assert_int_equal(ks_table_line(&table, 4), 4);
+    assert_logged("2 rows at the same time as another of the same trail (from line 5)");
+}
+
+TEST(no_line_ever_joins_rows_of_one_time) {
+    static char text[1 << 15];
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        uint64_t random = seed;
+        const size_t rows = 600, times = seed % 3 ? seed * 10 : 2;
+        char *end = text + sprintf(text, "t,x,y\n");
+        for (size_t i = 0; i < rows; i++)
+            end += sprintf(end, "%d,%zu,%d\n", (int)(ks_random(&random) * (double)times), i,
+                           (int)(ks_random(&random) * 600));
+        assert_ok(read_text(text));
+        assert_int_equal(table.row_count, rows);
+        for (uint32_t trail = 0; trail < table.trail_count; trail++) {
+            assert_true(table.trail_ends[trail] > ks_table_start(&table, trail));
+            for (size_t i = ks_table_start(&table, trail) + 1; i < table.trail_ends[trail]; i++) {
+                assert_true(table.rows[i].time > table.rows[i - 1].time ||
+                            (table.rows[i].time == table.rows[i - 1].time && table.breaks[i]));
+                assert_near(ks_table_line(&table, i), table.rows[i].x + 2, 0);
+            }
+        }
+    }
+}
+
+static const char *warnings_of(const char *text) {
+    assert_ok(read_text(text));
+    test_log_clear();
+    ks_table_warn_of_jumps(&env, &table, 0);
+    return test_log();
+}
+
+TEST(a_spike_or_a_long_gap_is_named_by_its_line) {
+    assert_non_null(strstr(warnings_of("t,x,y\n4,3,0\n\n0,0,0\n2,900,0\n1,1,0\n3,2,0\n"),
+                           "line 5: the trail jumps by 899"));
+    assert_non_null(strstr(warnings_of("t,x,y\n0,-900,0\n1,1,0\n2,2,0\n3,3,0\n"), "line 2: the"));
+    assert_non_null(strstr(warnings_of("id,t,x,y\na,0,0,0\na,60,1,0\na,864060,20,0\na,864120,21,0\n"),
+                           "line 4: a line is drawn across a gap of 10 days in the trail \"a\""));
+    assert_string_equal(warnings_of("t,x,y\n0,0,0\n1,1,0\n2,5,0\n9,6,0\n9000,6,1\n9001,7,1\n"), "");
+}
+
+TEST(two_spellings_of_an_id_are_named) {
+    static const char *const pairs[][2] = {{"M\u00dcLLER", "M\u00fcller"},
+                                           {"Zoe\u0308", "Zo\u00eb"},
+                                           {"A1", "\uff21\uff11"},
+                                           {"a  b", "a\u00a0b"},
+                                           {"gull", "gull\u200b"}};
+    for (size_t i = 0; i < KS_COUNT(pairs); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "id,x,y\n%s,0,0\n%s,1,0\n%s,1,0\n", pairs[i][0], pairs[i][0],
+                 pairs[i][1]);
+        assert_ok(read_text(text));
+        snprintf(text, sizeof text, "the ids \"%s\" and \"%s\"", pairs[i][0], pairs[i][1]);
+        assert_logged(text);
+    }
+}
+
+TEST(ids_come_out_as_they_were_meant) {
+    assert_ok(read_with("id=1", "id,x,y\n\"a \"\"b\"\"\",0,0\nZo\xeb,0,0\nv1.0,0,0\n7.0,0,0\n"));
+    assert_string_equal(ids(), "7 Zo\u00eb a \"b\" v1.0");
+    assert_logged("taken as Windows-1252");
+}
+
+TEST(all_that_is_missing_is_in_one_message) {
+    assert_invalid(read_with("id=bird,time=when", "t,x,y\n0,1,2\n"),
+                   "no column \"bird\" for id; there is no column \"when\" for time; the columns");
+    assert_invalid(read_text("gps_time,sys_time,B,L\n0,0,1,2\n"), "could each be time");
+    assert_logged("found no x and y");
+    assert_logged("Found no id");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_time_may_be_packed_or_spread_over_columns),
+        cmocka_unit_test(a_packed_date_is_a_guess_and_a_count_stays_one),
+        cmocka_unit_test(a_time_in_doubt_stops_the_load),
+        cmocka_unit_test(a_code_beats_a_name_that_things_share),
+        cmocka_unit_test(a_missing_height_is_interpolated_or_flat),
+        cmocka_unit_test(speed_is_measured_on_the_globe),
+        cmocka_unit_test(flagged_rows_are_left_out),
+        cmocka_unit_test(degrees_under_plain_names_get_a_hint),
+        cmocka_unit_test(the_daughters_of_a_division_are_not_joined),
+        cmocka_unit_test(no_line_ever_joins_rows_of_one_time),
+        cmocka_unit_test(a_spike_or_a_long_gap_is_named_by_its_line),
+        cmocka_unit_test(two_spellings_of_an_id_are_named),
+        cmocka_unit_test(ids_come_out_as_they_were_meant),
+        cmocka_unit_test(all_that_is_missing_is_in_one_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
