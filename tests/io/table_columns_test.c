@@ -146,6 +146,8 @@ TEST(a_mistaken_override_says_what_there_is) {
 TEST(coordinates_are_kept_in_the_unit_of_x) {
     assert_ok(read_text("x [mm],y [mm],z [m]\n1.5,2,0.003\n"));
     assert_rows({0, 1.5, 2, 3});
+    assert_ok(read_text("x [mm],y (H\u00e4m\u00e4l\u00e4inen)\n1,2\n"));
+    assert_rows({0, 1, 2, 0});
 }
 
 TEST(one_more_column_is_kept_as_numbers_or_categories) {

@@ -16,6 +16,7 @@ TEST(a_time_may_be_packed_or_spread_over_columns) {
     static const char *const forms[][4] = {
         {"", "time", "2011083118", "2011090106"},
         {"", "time", "2011083118.0", "2011090106.0"},
+        {"", "time", "\"2,011,083,118\"", "2.011090106E9"},
         {"", "datetime", "201108311800", "201109010600"},
         {"", "t", "20110831180000000", "20110901060000000"},
         {"", "time", "2011-08-31T18Z", "2011-09-01 06"},
@@ -58,6 +59,8 @@ TEST(a_time_in_doubt_stops_the_load) {
     assert_invalid(read_times(NULL, "date,time", "2011-08-31,18", "2011-09-01,6"),
                    "line 3: \"time\" starts again with each date");
     assert_invalid(read_times(NULL, "date", "110831", "110901"), "six digits");
+    assert_invalid(read_times(NULL, "ISO_TIME", "36892", "36892.125"), "serial dates");
+    assert_invalid(read_times(NULL, "date,hour", "2011-08-31,6", "2011-08-31,42"), "hour is \"42\"");
     assert_invalid(read_times(NULL, "year,month,day", "2011,2,28", "2011,2,29"),
                    "line 3: day is \"29\"");
     assert_invalid(read_times(NULL, "year,month,day", "2011,13,1", "2011,2,2"), "month is \"13\"");

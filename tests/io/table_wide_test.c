@@ -43,6 +43,7 @@ static const struct {
     /* By a name and then blanks. */
     {",,Home,,Away,\n,,11,,1,\nPeriod,Time [s],Ann,,Ball,\n1,0,1,2,5,6\n1,1,3,4,7,8\n", "Ann Ball"},
     {"time,heel,,,toe,,\n0,1,2,0,5,6,0\n1,3,4,0,7,8,0\n", "heel toe"},
+    {"time,heel,,toe,\n[s],m,m,m,m\n0,1,2,5,6\n1,3,4,7,8\n", "heel toe"},
     {"time,heel,,toe,,\n0,1,2,5,6,\n1,3,4,7,8,\n", "heel toe"},
     {"time,heel,Unnamed: 2,toe,Unnamed: 4\n0,1,2,5,6\n1,3,4,7,8\n", "heel toe"},
 };

@@ -255,7 +255,7 @@ ks_result ks_calendar_choose(const ks_source *source, const ks_head *head, ks_la
 
     /* An hour may turn out to be a whole time of day. */
     const cells hours = survey(head, time->index < 0 ? c.found[KS_ROLE_HOUR] : -1);
-    if (hours.clocks || (has_day && hours.greatest > 24 && !has(&c, KS_ROLE_MINUTE))) {
+    if (hours.clocks || (has_day && hours.greatest >= 100 && !has(&c, KS_ROLE_MINUTE))) {
         time->index = c.found[KS_ROLE_HOUR];
         layout->of[KS_ROLE_HOUR].index = c.found[KS_ROLE_HOUR] = -1;
         t = hours;

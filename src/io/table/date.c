@@ -1,5 +1,7 @@
 #include "io/table/date.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define BILLION INT64_C(1000000000)
@@ -175,7 +177,7 @@ static ks_parsed parse_clock(ks_text text, ks_moment *moment) {
     return take_clock(&text, moment) && parse_zone(text, moment) ? KS_PARSED : KS_MALFORMED;
 }
 
-ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) {
+static inline ks_parsed parse_moment(ks_text text, ks_date_order order, ks_moment *moment) {
     *moment = (ks_moment){0};
     if (!ks_is_digit(ks_text_peek(text)) && ks_is_missing(text))
         return KS_MISSING;
@@ -192,6 +194,17 @@ ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) 
         text.at++;
     skip_spaces(&text);
     return parse_clock(text, moment);
+}
+
+ks_parsed ks_moment_parse(ks_text text, ks_date_order order, ks_moment *moment) {
+    const ks_parsed parsed = parse_moment(text, order, moment);
+    ks_number number;
+    if (parsed == KS_PARSED || ks_number_parse(text, KS_NO_THOUSANDS, &number) != KS_PARSED ||
+        number.exponent || number.negative || number.digits < 10000000)
+        return parsed;
+    char digits[24]; /* of a packed date that a spreadsheet has grouped, as in 2,011,083,112 */
+    snprintf(digits, sizeof digits, "%" PRIu64, number.digits);
+    return parse_moment(ks_text_of(digits), order, moment);
 }
 
 ks_parsed ks_moment_parse_hhmmss(ks_text text, bool has_seconds, ks_moment *moment) {

@@ -71,15 +71,16 @@ static bool is_serial(double value) {
     return value > year_1970 && value < year_2100 && fabs(seconds - round(seconds)) < 0.05;
 }
 
-/* `whole` is the text of the value, up to its decimal point. */
-static bool is_stamp(ks_text whole, double value) {
-    const size_t digits = ks_text_length(whole);
+/* How many digits the packed date has, or 0 if the cell is none. */
+static size_t stamp_digits(ks_text cell, double value) {
+    const size_t digits = value >= 1 && value < 1e18 ? (size_t)log10(value) + 1 : 0;
     if (digits != 8 && digits != 10 && digits != 12 && digits != 14 && digits != 17)
-        return false;
+        return 0;
     const double year = value / pow(10, (double)digits - 4);
     ks_moment moment;
-    return year >= 1840 && year < 2100 && (digits == 14 || value == floor(value)) &&
-           ks_moment_parse(whole, KS_ORDER_YMD, &moment) == KS_PARSED;
+    const bool is_stamp = year >= 1840 && year < 2100 && (digits == 14 || value == floor(value)) &&
+                          ks_moment_parse(cell, KS_ORDER_YMD, &moment) == KS_PARSED;
+    return is_stamp ? digits : 0;
 }
 
 static tally tally_column(const ks_head *head, const ks_layout *layout, ks_role role) {
@@ -100,12 +101,12 @@ static tally tally_column(const ks_head *head, const ks_layout *layout, ks_role 
         t.serials += is_serial(value);
         t.long_fraction |= fabs(value * 1e4 - round(value * 1e4)) > 1e-3;
 
+        const size_t digits = stamp_digits(cell, value);
+        t.stamps += digits > 0;
+        t.stamp_digits = KS_MAX(t.stamp_digits, digits);
+
         ks_moment moment;
         const ks_text whole = ks_text_cut(&cell, '.');
-        if (is_stamp(whole, value)) {
-            t.stamps++;
-            t.stamp_digits = ks_text_length(whole);
-        }
         t.six_digits += ks_text_length(whole) == 6 && value == floor(value);
         t.clocks +=
             ks_text_length(whole) == 6 && ks_moment_parse_hhmmss(whole, true, &moment) == KS_PARSED;
@@ -146,7 +147,7 @@ static ks_result learn_time(const ks_source *source, const ks_head *head, ks_lay
                            "time=:ymd, :dmy or :mdy, or time=:s if they are seconds");
     } else if (t.clocks == t.numbers && date >= 0 && date != time->index) {
         time->unit = ks_unit_find(ks_text_of("hhmmss"), KS_QUANTITY_TIME);
-    } else if (t.serials == t.numbers && (t.long_fraction || date == time->index)) {
+    } else if (t.serials == t.numbers && (t.long_fraction || ks_name_has_word(&head->names[time->index], "date datetime iso isotime basedatetime"))) {
         return KS_BAD_LINE(source, t.greatest_line, "%s",
                            "the times look like a spreadsheet's serial dates, which count days; "
                            "give --columns time=:days if they are, or time=:s if not");

@@ -252,6 +252,18 @@ static void name_groups(ks_head *head, const survey *rows, size_t size) {
     }
 }
 
+static bool are_units(const ks_record *record) {
+    for (size_t i = 0; i < record->filled; i++) {
+        ks_text cell = record->cells[i];
+        if (ks_text_length(cell) > 2 && strchr("([", *cell.at))
+            cell = (ks_text){cell.at + 1, cell.end - 1};
+        if (!ks_is_missing(cell) && !ks_text_in(cell, "px") &&
+            !ks_unit_find(cell, KS_QUANTITY_TIME).label && !ks_unit_find(cell, KS_QUANTITY_LENGTH).label)
+            return false;
+    }
+    return true;
+}
+
 /* Of the rows that have such groups, takes the last before the data. */
 static bool find_grouped_header(ks_head *head, ks_cursor top, const survey *rows) {
     ks_cursor found = {0}, next = top;
@@ -265,7 +277,7 @@ static bool find_grouped_header(ks_head *head, ks_cursor top, const survey *rows
         const size_t value_count = count_values(record).cells;
         if (value_count >= 2 && !ks_text_is_empty(record->cells[0]))
             break;
-        if (!value_count && record->filled >= 2) {
+        if (!value_count && record->filled >= 2 && !are_units(record)) {
             size = group_size(record, rows);
             found = at;
         }
@@ -352,7 +364,7 @@ void ks_head_free(ks_env *env, ks_head *head) {
 bool ks_sample_next(const ks_head *head, ks_sample *sample) {
     while (sample->count < SAMPLE_ROWS &&
            ks_record_next(&sample->cursor, head->dialect, head->record)) {
-        if (head->record->filled) {
+        if (head->record->filled && (head->format || !ks_record_is_total(head->record))) {
             sample->count++;
             return true;
         }

@@ -16,6 +16,10 @@ static void add_words(char words[KS_NAME_BYTES], ks_text text) {
     char before = ' ';
     while (text.at < text.end && length + 2 < KS_NAME_BYTES) {
         const char c = take_micro(&text) ? 'u' : *text.at++;
+        if ((uint8_t)c >= 0xc3 && (uint8_t)c <= 0xcd) { /* in UTF-8, a letter with an accent */
+            text.at += (ks_text_peek(text) & 0xc0) == 0x80;
+            continue;
+        }
         const char after = ks_text_peek(text);
         if (!ks_is_letter(c) && !ks_is_digit(c)) {
             before = ' ';

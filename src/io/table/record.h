@@ -29,6 +29,12 @@ typedef struct ks_record {
 /* False, with the cursor as it was, if the text ends before a whole record does. */
 bool ks_record_next(ks_cursor *cursor, ks_dialect dialect, ks_record *record);
 
+/* Whether a record that has cells is a spreadsheet's row of sums. */
+static inline bool ks_record_is_total(const ks_record *record) {
+    const ks_text first = record->cells[0];
+    return ks_lower(ks_text_peek(first)) == 't' && ks_text_in(first, "total totals total:");
+}
+
 /* An empty cell if the record is too short, or the index negative. */
 static inline ks_text ks_record_cell(const ks_record *record, int index) {
     return (size_t)index < record->count ? record->cells[index] : ks_text_of("");

@@ -371,8 +371,7 @@ static ks_result check_record(const reader *r, size_t needed_width, bool *has_ro
     *has_row = false;
     if (!r->record->filled || repeats_header(r))
         return KS_OK;
-    const ks_text first = r->record->cells[0];
-    if (ks_lower(ks_text_peek(first)) == 't' && ks_text_in(first, "total totals total:")) {
+    if (ks_record_is_total(r->record)) {
         count_row(r, &r->out->totals);
         return KS_OK;
     }

@@ -35,7 +35,9 @@ static ks_result read_head(ks_findings *f, const ks_table_reading *reading,
     char opening[2];
     peek_opening(text, opening);
     const bool names_columns = reading->columns && *reading->columns;
-    const bool is_json = (opening[0] == '{' && strchr("\"}", opening[1])) ||
+    ks_text name = ks_text_of(f->source.path);
+    ks_text_take_last(&name, ks_text_of(".gz"));
+    const bool is_json = (opening[0] && ks_text_take_last(&name, ks_text_of(".geojson"))) || (opening[0] == '{' && strchr("\"}", opening[1])) ||
                          (opening[0] == '[' && strchr("{[", opening[1]));
     if (reading->geojson || is_json) {
         KS_TRY(
