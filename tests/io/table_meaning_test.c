@@ -23,6 +23,7 @@ TEST(a_time_may_be_packed_or_spread_over_columns) {
         {"", "year,month,day,hour", "2011,8,31,18", "2011,9,1,6"},
         {"", "YY,MM,DD,hh,mm", "11,08,31,18,00", "11,09,01,06,00"},
         {"", "Day,Month,Year,Hour (UTC),Min,Sec", "31,Aug,2011,18,0,0", "1,September,2011,6,0,0"},
+        {"", "date,hr,min,sec,ms", "2011-08-31,17,59,59,1000", "2011-09-01,6,0,0,0"},
         {"", "year,doy,hour", "2011,243,18", "2011,244,6"},
         {"", "year,month,doy,hour", "2011,8,243,18", "2011,9,244,6"},
         {"", "year,month,day", "2011,8,31.75", "2011,9,1.25"},
@@ -55,7 +56,7 @@ TEST(a_packed_date_is_a_guess_and_a_count_stays_one) {
     assert_near(table.rows[1].time, 2011083177, 0);
 }
 
-TEST(a_time_in_doubt_stops_the_load) {
+TEST(a_time_in_doubt_stops_the_load_or_is_told) {
     assert_invalid(read_times(NULL, "date,time", "2011-08-31,18", "2011-09-01,6"),
                    "line 3: \"time\" starts again with each date");
     assert_invalid(read_times(NULL, "date", "110831", "110901"), "six digits");
@@ -67,6 +68,9 @@ TEST(a_time_in_doubt_stops_the_load) {
     assert_invalid(read_times(NULL, "year,doy", "2012,366", "2011,366"), "line 3: day is \"366\"");
     assert_ok(read_times(NULL, "date,time", "2011-08-31,6", "2011-09-01,18"));
     assert_logged("is taken to run on from day to day");
+    assert_ok(read_times(NULL, "month,day,hour", "1,31,6", "2,1,6"));
+    assert_rows({30.25 * 86400, 0, 0, 0}, {31.25 * 86400, 1, 1, 0});
+    assert_logged("no column gives the year");
 }
 
 TEST(a_code_beats_a_name_that_things_share) {
@@ -227,7 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_time_may_be_packed_or_spread_over_columns),
         cmocka_unit_test(a_packed_date_is_a_guess_and_a_count_stays_one),
-        cmocka_unit_test(a_time_in_doubt_stops_the_load),
+        cmocka_unit_test(a_time_in_doubt_stops_the_load_or_is_told),
         cmocka_unit_test(a_code_beats_a_name_that_things_share),
         cmocka_unit_test(a_missing_height_is_interpolated_or_flat),
         cmocka_unit_test(speed_is_measured_on_the_globe),

@@ -122,26 +122,38 @@ static void use(const chooser *c, ks_role first, ks_role last) {
         c->layout->of[role].index = c->found[role];
 }
 
-/* A month with no year has no place on a clock. */
 static void use_day(const chooser *c) {
-    if (has(c, KS_ROLE_DATE))
+    if (has(c, KS_ROLE_DATE)) {
         use(c, KS_ROLE_DATE, KS_ROLE_DATE);
-    else if (has_year_and_more(c))
+    } else if (has_year_and_more(c)) {
         use(c, KS_ROLE_YEAR, KS_ROLE_DAY);
-    else if (!has(c, KS_ROLE_MONTH))
-        use(c, KS_ROLE_DAY, KS_ROLE_DAY);
-    else
-        KS_WARN_FILE(c->source, "\"%s\" is not used, since no column gives the year",
-                     c->head->names[c->found[KS_ROLE_MONTH]].text);
+    } else if (has(c, KS_ROLE_DAY)) {
+        use(c, KS_ROLE_MONTH, KS_ROLE_DAY);
+        if (has(c, KS_ROLE_MONTH))
+            KS_WARN_FILE(c->source, "%s",
+                         "no column gives the year, so times count from the start of a leap year");
+    }
+}
+
+static int column_of_day(const chooser *c) {
+    return c->found[has(c, KS_ROLE_DATE)  ? KS_ROLE_DATE
+                    : has(c, KS_ROLE_DAY) ? KS_ROLE_DAY
+                                          : KS_ROLE_MONTH];
+}
+
+/* In a game, minutes and seconds may start again. */
+static bool has_periods(const chooser *c) {
+    for (size_t i = 0; i < c->head->width; i++)
+        if (ks_name_has_word(&c->head->names[i], "period half quarter"))
+            return true;
+    return false;
 }
 
 /* Whether the day changes from one row of a trail to the next, and where a number that is the time
  * then first falls. */
 static bool day_changes(const chooser *c, uint64_t *falls_at) {
     const ks_head *head = c->head;
-    const int day = c->found[has(c, KS_ROLE_DATE)  ? KS_ROLE_DATE
-                             : has(c, KS_ROLE_DAY) ? KS_ROLE_DAY
-                                                   : KS_ROLE_MONTH];
+    const int day = column_of_day(c);
     ks_text last_day = {0}, last_id = {0};
     double last_time = NAN;
     bool changes = false;
@@ -189,7 +201,7 @@ static ks_result choose_for_number(const chooser *c, const cells *t) {
     }
     const bool is_counter =
         ks_name_rank(&c->head->names[time->index], KS_ROLE_TIME) >= KS_RANK_COUNTER;
-    if (!changes || time->given || is_counter || c->layout->of[KS_ROLE_DATE].given)
+    if (time->given || is_counter || c->layout->of[KS_ROLE_DATE].given)
         return KS_OK;
     if (falls_at && time->unit.label)
         use_day(c);
@@ -199,10 +211,12 @@ static ks_result choose_for_number(const chooser *c, const cells *t) {
                            "--columns time=:hhmm, :hhmmss, :h, :min or :s, or date=none",
                            name);
     else
+        c->layout->unused_day = column_of_day(c);
+    if (!changes && !time->unit.label && c->layout->geodetic && t->greatest <= 24)
         KS_WARN_FILE(c->source,
-                     "\"%s\" is taken to run on from day to day; if it is a time of day, name the "
-                     "date's column too, as in --columns date=NAME,time=:h",
-                     name);
+                     "\"%s\" is taken as seconds; if it is the hour of the day, give --columns "
+                     "hour=%s",
+                     name, name);
     return KS_OK;
 }
 
@@ -247,10 +261,16 @@ ks_result ks_calendar_choose(const ks_source *source, const ks_head *head, ks_la
         KS_TRY(find_date(&c));
     if (c.found[KS_ROLE_DAY] == c.found[KS_ROLE_DATE])
         c.found[KS_ROLE_DAY] = -1;
+    if (!time->given && time->index >= 0 && has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND) &&
+        is_part_name(&head->names[time->index], "ms millis millisecond milliseconds")) {
+        layout->of[KS_ROLE_NANOSECONDS] =
+            (ks_column){time->index, .unit = {"milliseconds", .exponent = 6, .factor = 1}};
+        *time = (ks_column){.index = -1, .unit = KS_NO_UNIT};
+    }
     const bool has_day = has(&c, KS_ROLE_DATE) || has_year_and_more(&c);
     const bool has_clock = has(&c, KS_ROLE_HOUR) && (has_day || has(&c, KS_ROLE_MINUTE));
     if (!time->given && (is_bare_date || (parts_given && !t.clocks) ||
-                         (is_found(&c, time->index) && (has_clock || has(&c, KS_ROLE_MINUTE)))))
+                         (is_found(&c, time->index) && (has_clock || (has(&c, KS_ROLE_MINUTE) && !has_periods(&c))))))
         *time = (ks_column){.index = -1, .unit = KS_NO_UNIT};
 
     /* An hour may turn out to be a whole time of day. */
@@ -266,7 +286,7 @@ ks_result ks_calendar_choose(const ks_source *source, const ks_head *head, ks_la
         return choose_for_number(&c, &t);
     else if (time->index < 0 && (has_day || has_clock || parts_given ||
                                  (has(&c, KS_ROLE_HOUR) && has(&c, KS_ROLE_DAY)) ||
-                                 (has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND)))) {
+                                 (has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND) && !has_periods(&c)))) {
         use_day(&c);
         use(&c, KS_ROLE_HOUR, KS_ROLE_SECOND);
         if (parts_given && !has(&c, KS_ROLE_DATE))

@@ -410,7 +410,7 @@ static ks_result take_unit(const chooser *c, ks_role role) {
 ks_result ks_columns_choose(const ks_source *source, const ks_head *head, const ks_request *request,
                             ks_layout *layout) {
     chooser c = {.source = source, .head = head, .layout = layout};
-    *layout = (ks_layout){.geodetic = request->geodetic};
+    *layout = (ks_layout){.geodetic = request->geodetic, .unused_day = -1};
     ks_request rest = *request;
     for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
         layout->of[role] = (ks_column){.index = -1, .unit = KS_NO_UNIT};
@@ -433,7 +433,7 @@ ks_result ks_columns_choose(const ks_source *source, const ks_head *head, const 
     const int time = layout->of[KS_ROLE_TIME].index;
     KS_TRY(ks_calendar_choose(source, head, layout));
     for (ks_role role = 0; role < KS_ROLE_COUNT; role++)
-        if (ks_layout_has(layout, role) &&
+        if (ks_layout_has(layout, role) && role != KS_ROLE_NANOSECONDS &&
             (role != KS_ROLE_TIME || (time < 0 && !ks_text_is_empty(c.units[role]))))
             KS_TRY(take_unit(&c, role));
     ks_column *z = &layout->of[KS_ROLE_Z];

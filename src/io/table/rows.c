@@ -102,22 +102,24 @@ static ks_result add_parts(const reader *r, ks_moment *moment, double *seconds) 
     const ks_layout *layout = r->layout;
     const bool has_year = ks_layout_has(layout, KS_ROLE_YEAR);
     const bool has_month = ks_layout_has(layout, KS_ROLE_MONTH);
+    const bool is_dated = has_year || has_month; /* days then count from 1 */
     const bool has_day = has_year || moment->has_date || ks_layout_has(layout, KS_ROLE_DAY);
     const bool has_hour = ks_layout_has(layout, KS_ROLE_HOUR);
     double year, month, day, hour, minute, second;
     KS_TRY(read_part(r, KS_ROLE_YEAR, 0, 10000, &year));
     KS_TRY(read_part(r, KS_ROLE_MONTH, 1, 13, &month));
-    KS_TRY(read_part(r, KS_ROLE_DAY, has_year, has_month ? 32 : has_year ? 367 : 1e6, &day));
+    KS_TRY(read_part(r, KS_ROLE_DAY, is_dated, has_month ? 32 : has_year ? 367 : 1e6, &day));
     KS_TRY(read_part(r, KS_ROLE_HOUR, 0, has_day ? 24.001 : 1e6, &hour));
     KS_TRY(read_part(r, KS_ROLE_MINUTE, 0, has_hour ? 60 : 1e6, &minute));
     KS_TRY(
         read_part(r, KS_ROLE_SECOND, 0, ks_layout_has(layout, KS_ROLE_MINUTE) ? 61 : 1e9, &second));
-    *seconds = (day - has_year) * KS_DAY_SECONDS + hour * 3600 + minute * 60 + second;
+    *seconds = (day - is_dated) * KS_DAY_SECONDS + hour * 3600 + minute * 60 + second;
     if (isnan(year + month + *seconds)) {
         *seconds = NAN;
-    } else if (has_year) {
+    } else if (is_dated) {
         int64_t days;
-        const int full = year < 100 ? ks_full_year((int)year) : (int)year;
+        /* With no year, it is the first leap year after 1970, and times count from its start. */
+        const int full = !has_year ? 1972 : year < 100 ? ks_full_year((int)year) : (int)year;
         const bool is_last_of_leap = !has_month && day >= 366;
         if (!ks_count_days(full, is_last_of_leap ? 2 : (int)month,
                            is_last_of_leap ? 29
@@ -126,7 +128,8 @@ static ks_result add_parts(const reader *r, ks_moment *moment, double *seconds) 
                            &days))
             return reject(r, KS_ROLE_DAY, "which the calendar does not have there; correct it");
         ks_count_days(full, (int)month, 1, &days);
-        *moment = (ks_moment){moment->seconds + days * KS_DAY_SECONDS, moment->nanoseconds, true};
+        moment->seconds += (days - (has_year ? 0 : 2 * 365)) * KS_DAY_SECONDS;
+        moment->has_date |= has_year;
     }
     return KS_OK;
 }
@@ -148,7 +151,7 @@ static ks_result read_time(const reader *r, double *time) {
 
     if (ks_layout_has(r->layout, KS_ROLE_NANOSECONDS)) {
         double nanoseconds;
-        KS_TRY(read_number(r, KS_ROLE_NANOSECONDS, &KS_NO_UNIT, &nanoseconds));
+        KS_TRY(read_number(r, KS_ROLE_NANOSECONDS, &r->layout->of[KS_ROLE_NANOSECONDS].unit, &nanoseconds));
         known &= !isnan(*time + nanoseconds);
         if (known) { /* summed as integers, to round once */
             moment.seconds += (int64_t)*time;
@@ -336,6 +339,9 @@ static ks_result add_row(const reader *r, bool *is_broken) {
         return KS_OK;
     }
     KS_TRY(read_position(r, &row));
+    if (r->layout->unused_day >= 0 && out->unused_days.ends.count < 2)
+        KS_TRY(ks_labels_add(r->source->env, &out->unused_days,
+                             ks_record_cell(r->record, r->layout->unused_day), &(uint32_t){0}));
     if (*is_broken)
         KS_TRY(store_row(r, &(ks_row){row.time, NAN, NAN, 0}, id));
     *is_broken = false;
@@ -449,6 +455,7 @@ void ks_rows_free(ks_env *env, ks_rows *rows) {
     ks_free(env, rows->values.items);
     ks_free(env, rows->lines.items);
     ks_free(env, rows->bodies.items);
+    ks_labels_free(env, &rows->unused_days);
     ks_labels_free(env, &rows->ids);
     ks_labels_free(env, &rows->categories);
 }

@@ -25,6 +25,7 @@ typedef struct ks_rows {
     ks_count no_position, no_z;
     ks_count no_time, no_id, totals, hidden; /* these were left out */
     ks_count short_rows;
+    ks_labels unused_days; /* the first two values in that column of the layout */
 } ks_rows;
 
 /* Free the rows even if this fails. */
