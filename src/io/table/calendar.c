@@ -135,6 +135,13 @@ static void use_day(const chooser *c) {
     }
 }
 
+static void use_milliseconds(const chooser *c) {
+    ks_column *fraction = &c->layout->of[KS_ROLE_NANOSECONDS];
+    for (int i = 0; i < (int)c->head->width && has(c, KS_ROLE_SECOND) && !fraction->given; i++)
+        if (is_part_name(&c->head->names[i], KS_MILLISECOND_NAMES) && !ks_layout_uses(c->layout, i))
+            *fraction = (ks_column){i, .unit = {"milliseconds", .exponent = 6, .factor = 1}};
+}
+
 static int column_of_day(const chooser *c) {
     return c->found[has(c, KS_ROLE_DATE)  ? KS_ROLE_DATE
                     : has(c, KS_ROLE_DAY) ? KS_ROLE_DAY
@@ -261,16 +268,11 @@ ks_result ks_calendar_choose(const ks_source *source, const ks_head *head, ks_la
         KS_TRY(find_date(&c));
     if (c.found[KS_ROLE_DAY] == c.found[KS_ROLE_DATE])
         c.found[KS_ROLE_DAY] = -1;
-    if (!time->given && time->index >= 0 && has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND) &&
-        is_part_name(&head->names[time->index], "ms millis millisecond milliseconds")) {
-        layout->of[KS_ROLE_NANOSECONDS] =
-            (ks_column){time->index, .unit = {"milliseconds", .exponent = 6, .factor = 1}};
-        *time = (ks_column){.index = -1, .unit = KS_NO_UNIT};
-    }
     const bool has_day = has(&c, KS_ROLE_DATE) || has_year_and_more(&c);
     const bool has_clock = has(&c, KS_ROLE_HOUR) && (has_day || has(&c, KS_ROLE_MINUTE));
     if (!time->given && (is_bare_date || (parts_given && !t.clocks) ||
-                         (is_found(&c, time->index) && (has_clock || (has(&c, KS_ROLE_MINUTE) && !has_periods(&c))))))
+                         (is_found(&c, time->index) &&
+                          (has_clock || (has(&c, KS_ROLE_MINUTE) && !has_periods(&c))))))
         *time = (ks_column){.index = -1, .unit = KS_NO_UNIT};
 
     /* An hour may turn out to be a whole time of day. */
@@ -284,11 +286,13 @@ ks_result ks_calendar_choose(const ks_source *source, const ks_head *head, ks_la
         use_day(&c);
     else if (time->index >= 0 && has_day && t.count && !has(&c, KS_ROLE_HOUR))
         return choose_for_number(&c, &t);
-    else if (time->index < 0 && (has_day || has_clock || parts_given ||
-                                 (has(&c, KS_ROLE_HOUR) && has(&c, KS_ROLE_DAY)) ||
-                                 (has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND) && !has_periods(&c)))) {
+    else if (time->index < 0 &&
+             (has_day || has_clock || parts_given ||
+              (has(&c, KS_ROLE_HOUR) && has(&c, KS_ROLE_DAY)) ||
+              (has(&c, KS_ROLE_MINUTE) && has(&c, KS_ROLE_SECOND) && !has_periods(&c)))) {
         use_day(&c);
         use(&c, KS_ROLE_HOUR, KS_ROLE_SECOND);
+        use_milliseconds(&c);
         if (parts_given && !has(&c, KS_ROLE_DATE))
             use(&c, KS_ROLE_YEAR, KS_ROLE_DAY);
     }

@@ -205,6 +205,8 @@ ks_position_match ks_match_position(const ks_name *names, size_t count) {
 typedef struct company {
     bool have_width; /* a height is then the size of a thing, and not its place */
     bool navigate;   /* beside a latitude and a speed, a track is a direction */
+    bool have_minutes,
+        have_seconds; /* milliseconds are then a part of the time, and not the whole */
 } company;
 
 /* The key's place in `list`. In capitals a unit is no word of its own, as in "TIMEUS". */
@@ -279,7 +281,10 @@ static int rank_role(const ks_name *names, int column, const ks_layout *layout, 
     case KS_ROLE_ID:
         return rank_id(name, others);
     case KS_ROLE_TIME:
-        return rank_time(name);
+        return others->have_minutes && others->have_seconds &&
+                       rank_listed(name, KS_MILLISECOND_NAMES) != KS_RANK_NONE
+                   ? KS_RANK_NONE
+                   : rank_time(name);
     case KS_ROLE_Z:
         return rank_height(name, layout->geodetic, others);
     case KS_ROLE_DATE:
@@ -302,9 +307,11 @@ static int rank_role(const ks_name *names, int column, const ks_layout *layout, 
 }
 
 ks_match ks_match_role(const ks_name *names, size_t count, const ks_layout *layout, ks_role role) {
-    company others = {false, false};
+    company others = {0};
     for (size_t i = 0; i < count; i++) {
         others.have_width |= ks_name_has_word(&names[i], "width");
+        others.have_minutes |= rank_listed(&names[i], "min mins minute minutes") != KS_RANK_NONE;
+        others.have_seconds |= rank_listed(&names[i], "sec secs second seconds") != KS_RANK_NONE;
         others.navigate |= layout->geodetic && ks_name_has_word(&names[i], "speed groundspeed gs");
     }
     contest c = NO_CONTEST;
@@ -315,7 +322,7 @@ ks_match ks_match_role(const ks_name *names, size_t count, const ks_layout *layo
 }
 
 int ks_name_rank(const ks_name *name, ks_role role) {
-    return role == KS_ROLE_ID ? rank_id(name, &(company){false, true}) : rank_time(name);
+    return role == KS_ROLE_ID ? rank_id(name, &(company){.navigate = true}) : rank_time(name);
 }
 
 ks_unit ks_name_unit(const ks_name *name, ks_quantity quantity) {

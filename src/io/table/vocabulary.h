@@ -13,6 +13,8 @@ enum {
     KS_RANK_NONE = INT_MAX,
 };
 
+#define KS_MILLISECOND_NAMES "ms millis millisecond milliseconds"
+
 /* What the three axes of a position are called together. */
 typedef struct ks_axes {
     const char *x, *y, *z, *other_z;
