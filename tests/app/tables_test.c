@@ -27,8 +27,8 @@ TEST(several_tables_make_one_scene_with_the_same_flags) {
     const char *info = assert_done(KISEKI("info", "a.txt", "--columns", "time,x,y", "b.txt")).out;
     assert_contains(info, "\"time_range\": [0, 6],\n  \"bounds\": [[0, 0, 0], [8, 9, 0]]");
     assert_contains(info, "\"ids\": [\"a\", \"b\"]");
-    assert_contains(assert_done(KISEKI("info", "a.txt", "b.txt", "--set", "trails.1.columns=time,y,x",
-                                       "--columns", "time,x,y"))
+    assert_contains(assert_done(KISEKI("info", "a.txt", "b.txt", "--set",
+                                       "trails.1.columns=time,y,x", "--columns", "time,x,y"))
                         .out,
                     "[9, 8, 0]]");
     assert_exits(KISEKI("info", "a.txt", "c.txt", "--columns", "x,y"), 2, "cannot read c.txt");
@@ -45,8 +45,9 @@ static double light_in(const picture *p, bool upper) {
 
 TEST(a_highlighted_trail_stands_out) {
     put_text("pair.csv", "id,t,x,y\nlow,0,0,0\nlow,1,4,0\nhigh,0,0,1\nhigh,1,4,1\n");
-    put_text("pair.json", "{\"background\": \"#000000\", \"dither\": false, \"trails\": [{\"file\": "
-                          "\"pair.csv\", \"color\": \"#ff0000\", \"width\": 0.2, \"whole\": true}]}");
+    put_text("pair.json",
+             "{\"background\": \"#000000\", \"dither\": false, \"trails\": [{\"file\": "
+             "\"pair.csv\", \"color\": \"#ff0000\", \"width\": 0.2, \"whole\": true}]}");
     assert_done(KISEKI("render", "pair.json", SIZE, "--highlight", "high", "-o", "high.png"));
     const picture p = read_picture("high.png");
     assert_between(light_in(&p, true) / light_in(&p, false), 3, 10);

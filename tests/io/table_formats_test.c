@@ -73,7 +73,7 @@ static void assert_is_the_walk(const char *text) {
     assert_false(ks_table_is_broken(&table, 1));
 }
 
-#define POINTS(tag)                                                                            \
+#define POINTS(tag)                                                                              \
     "<" tag " lat='50' lon='8'><ele>100</ele><time>2024-01-01T00:00:00Z</time></" tag ">\n<" tag \
     " lon='8.001' lat='50.001'><time>2024-01-01T01:01:00+01:00</time><ele>102</ele></" tag ">"
 #define TRACK(name) "<trk><name>" name "</name><trkseg>" POINTS("trkpt") "</trkseg></trk>"
@@ -88,7 +88,8 @@ TEST(gpx_reads_as_devices_and_editors_save_it) {
         "<gpx>" POINTS("wpt") "</gpx>",
         "<g:GPX><g:TRK><g:TRKSEG><g:TRKPT LAT=' 50,0' LON='8'><g:ELE>\n 100\n</g:ELE><g:Time>"
         "<![CDATA[2024-01-01T00:00:00Z]]></g:Time></g:TRKPT><g:TRKPT LAT='50,001' LON='8,001'>"
-        "<g:ELE>102</g:ELE><g:Time>2024-01-01T00:01:00</g:Time></g:TRKPT></g:TRKSEG></g:TRK></g:GPX>",
+        "<g:ELE>102</g:ELE><g:Time>2024-01-01T00:01:00</g:Time></g:TRKPT></g:TRKSEG></g:TRK></"
+        "g:GPX>",
     };
     for (size_t i = 0; i < KS_COUNT(forms); i++)
         assert_is_the_walk(forms[i]);
@@ -105,10 +106,15 @@ TEST(gpx_reads_as_devices_and_editors_save_it) {
 
 TEST(tracks_are_trails_and_segments_are_not_joined) {
     assert_ok(read_quoted(
-        "<gpx>" TRACK("Run, &quot;A&quot;") TRACK("Run, &quot;A&quot;") "<trk><trkseg>"
-        "<trkpt lat='50' lon='8'><time>2024-01-01T00:00:00Z</time></trkpt></trkseg><trkseg/><trkseg>"
-        "<trkpt lat='51' lon='8'><time>2024-01-01T00:00:09Z</time><extensions><a:ext><a:hr>140"
-        "</a:hr></a:ext></extensions></trkpt></trkseg></trk></gpx>",
+        "<gpx>" TRACK("Run, &quot;A&quot;")
+            TRACK("Run, &quot;A&quot;") "<trk><trkseg>"
+                                        "<trkpt lat='50' "
+                                        "lon='8'><time>2024-01-01T00:00:00Z</time></trkpt></"
+                                        "trkseg><trkseg/><trkseg>"
+                                        "<trkpt lat='51' "
+                                        "lon='8'><time>2024-01-01T00:00:09Z</"
+                                        "time><extensions><a:ext><a:hr>140"
+                                        "</a:hr></a:ext></extensions></trkpt></trkseg></trk></gpx>",
         (ks_table_reading){.value_column = "hr"}));
     assert_string_equal(ids(), "Run, \"A\" Run, \"A\" (2) track 3");
     assert_memory_equal(table.breaks, ((uint8_t[]){0, 0, 0, 0, 0, 1}), 6);
@@ -123,31 +129,43 @@ TEST(faults_in_gpx_name_their_line) {
     assert_invalid(read_plain("<gpx>" TRACK("a")), "bad XML: the file is cut short");
     assert_invalid(read_plain("<gpx>" TRACK("a & b") "</gpx>"), "a bare &");
     assert_invalid(read_plain("<gpx></gpx>"), "no track, route or waypoint");
-    assert_invalid(read_plain("<!DOCTYPE gpx [<!ENTITY e SYSTEM 'name.txt'>]><gpx>" TRACK("&e;") "</gpx>"),
-                   "entities");
+    assert_invalid(
+        read_plain("<!DOCTYPE gpx [<!ENTITY e SYSTEM 'name.txt'>]><gpx>" TRACK("&e;") "</gpx>"),
+        "entities");
 }
 
 #define LINE "'geometry':{'type':'LineString','coordinates':[[8,50,100],[8.001,50.001,102]]}"
 #define DATES "['2024-01-01T00:00:00Z','2024-01-01T00:01:00Z']"
-#define POINT(place, properties) \
-    "{'type':'Feature','properties':{" properties "},'geometry':{'type':'Point','coordinates':" place "}}"
+#define POINT(place, properties)                  \
+    "{'type':'Feature','properties':{" properties \
+    "},'geometry':{'type':'Point','coordinates':" place "}}"
 
 TEST(geojson_has_its_times_in_any_usual_place) {
     static const char *const forms[] = {
         "{'type':'LineString','coordinates':[[8,50,100,1704067200],[8.001,50.001,102,1704067260]]}",
         "{'type':'Feature','properties':{'time':'2020-01-01','coordTimes':" DATES "}," LINE "}",
         "{'type':'Feature','properties':{'coordinateProperties':{'times':" DATES "}}," LINE "}",
-        "\xef\xbb\xbf {\r\n'TYPE':'FEATURE','Properties':{'Timestamps':[1704067200000,1704067260000]}," LINE "}",
+        "\xef\xbb\xbf "
+        "{\r\n'TYPE':'FEATURE','Properties':{'Timestamps':[1704067200000,1704067260000]}," LINE "}",
         "{'type':'Feature','temporalGeometry':{'type':'MovingPoint','datetimes':" DATES
         ",'coordinates':[[8,50,100],[8.001,50.001,102]]}}",
-        "{'features':[" POINT("[8.001,50.001]", "'alt':102,'datetime':'2024-01-01 00:01'") ","
-        "{'type':'Feature','geometry':null},{'type':'Feature'," LINE "},"
-        POINT("[8,50]", "'datetime':'2024-01-01 00:00','alt':100") "],'type':'FeatureCollection'}",
-        POINT("[8,50,100]", "'t':1704067200") "\n\x1e" POINT("[8.001,50.001,102]", "'t':1704067260"),
+        "{'features':[" POINT(
+            "[8.001,50.001]",
+            "'alt':102,'datetime':'2024-01-01 00:01'") ","
+                                                       "{'type':'Feature','geometry':null},{'type':"
+                                                       "'Feature'," LINE
+                                                       "}," POINT("[8,50]",
+                                                                  "'datetime':'2024-01-01 "
+                                                                  "00:00','alt':100") "],'type':'"
+                                                                                      "FeatureColle"
+                                                                                      "ction'}",
+        POINT("[8,50,100]", "'t':1704067200") "\n\x1e" POINT("[8.001,50.001,102]",
+                                                             "'t':1704067260"),
     };
     for (size_t i = 0; i < KS_COUNT(forms); i++)
         assert_is_the_walk(forms[i]);
-    assert_ok(read_plain("{'type':'LineString','coordinates':[[8,50,1704067200],[8,51,1704067260]]}"));
+    assert_ok(
+        read_plain("{'type':'LineString','coordinates':[[8,50,1704067200],[8,51,1704067260]]}"));
     assert_true(table.rows[1].time == 1704067260 && table.rows[1].z == 0);
     assert_logged("is taken as the time");
 }
@@ -176,7 +194,8 @@ TEST(faults_in_geojson_name_their_feature) {
                    "feature 1: \"times\" has 1 times for 2 positions");
     assert_invalid(read_plain("[" POINT("[8,50]", "") "," POINT("[8,95]", "") "]"),
                    "feature 2: lat is \"95\"");
-    assert_invalid(read_plain("{'type':'LineString','coordinates':[8,50]}"), "not nested as its type");
+    assert_invalid(read_plain("{'type':'LineString','coordinates':[8,50]}"),
+                   "not nested as its type");
     assert_invalid(read_plain("{'type':'Point',\n'coordinates':[8,50],}"), "line 2: bad JSON");
     assert_invalid(read_plain("{'type':'FeatureCollection','features':[]}"), "no feature with");
 }

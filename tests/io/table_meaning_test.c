@@ -61,7 +61,8 @@ TEST(a_time_in_doubt_stops_the_load_or_is_told) {
                    "line 3: \"time\" starts again with each date");
     assert_invalid(read_times(NULL, "date", "110831", "110901"), "six digits");
     assert_invalid(read_times(NULL, "ISO_TIME", "36892", "36892.125"), "serial dates");
-    assert_invalid(read_times(NULL, "date,hour", "2011-08-31,6", "2011-08-31,42"), "hour is \"42\"");
+    assert_invalid(read_times(NULL, "date,hour", "2011-08-31,6", "2011-08-31,42"),
+                   "hour is \"42\"");
     assert_invalid(read_times(NULL, "year,month,day", "2011,2,28", "2011,2,29"),
                    "line 3: day is \"29\"");
     assert_invalid(read_times(NULL, "year,month,day", "2011,13,1", "2011,2,2"), "month is \"13\"");
@@ -192,8 +193,9 @@ TEST(a_spike_or_a_long_gap_is_named_by_its_line) {
     assert_non_null(strstr(warnings_of("t,x,y\n4,3,0\n\n0,0,0\n2,900,0\n1,1,0\n3,2,0\n"),
                            "line 5: the trail jumps by 899"));
     assert_non_null(strstr(warnings_of("t,x,y\n0,-900,0\n1,1,0\n2,2,0\n3,3,0\n"), "line 2: the"));
-    assert_non_null(strstr(warnings_of("id,t,x,y\na,0,0,0\na,60,1,0\na,864060,20,0\na,864120,21,0\n"),
-                           "line 4: a line is drawn across a gap of 10 days in the trail \"a\""));
+    assert_non_null(
+        strstr(warnings_of("id,t,x,y\na,0,0,0\na,60,1,0\na,864060,20,0\na,864120,21,0\n"),
+               "line 4: a line is drawn across a gap of 10 days in the trail \"a\""));
     assert_string_equal(warnings_of("t,x,y\n0,0,0\n1,1,0\n2,5,0\n9,6,0\n9000,6,1\n9001,7,1\n"), "");
 }
 

@@ -79,10 +79,10 @@ TEST(the_up_axis_is_the_users_or_the_formats) {
 }
 
 TEST(given_keys_win) {
-    const loaded l =
-        open_table(two_birds, OVERRIDES("trails.0.width=7", "trails.0.lifetime=5", "bloom=0",
-                                        "trails.0.color=#ff0000", "playback=2", "still_time=1",
-                                        "trails.0.fade=3", "trails.0.columns=id=none,time=none,z=fuel"));
+    const loaded l = open_table(
+        two_birds, OVERRIDES("trails.0.width=7", "trails.0.lifetime=5", "bloom=0",
+                             "trails.0.color=#ff0000", "playback=2", "still_time=1",
+                             "trails.0.fade=3", "trails.0.columns=id=none,time=none,z=fuel"));
     assert_true(l.style.width == 7 && l.style.lifetime == 5 && l.style.fade == 3);
     assert_true(l.look.bloom == 0 && l.info.playback == 2 && l.info.still_time == 1);
     assert_true(l.style.palette.count == 0 && l.scene.trails == 1 && l.scene.bounds[1][2] == 9);

@@ -147,7 +147,9 @@ static ks_result learn_time(const ks_source *source, const ks_head *head, ks_lay
                            "time=:ymd, :dmy or :mdy, or time=:s if they are seconds");
     } else if (t.clocks == t.numbers && date >= 0 && date != time->index) {
         time->unit = ks_unit_find(ks_text_of("hhmmss"), KS_QUANTITY_TIME);
-    } else if (t.serials == t.numbers && (t.long_fraction || ks_name_has_word(&head->names[time->index], "date datetime iso isotime basedatetime"))) {
+    } else if (t.serials == t.numbers &&
+               (t.long_fraction || ks_name_has_word(&head->names[time->index],
+                                                    "date datetime iso isotime basedatetime"))) {
         return KS_BAD_LINE(source, t.greatest_line, "%s",
                            "the times look like a spreadsheet's serial dates, which count days; "
                            "give --columns time=:days if they are, or time=:s if not");

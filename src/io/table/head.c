@@ -258,7 +258,8 @@ static bool are_units(const ks_record *record) {
         if (ks_text_length(cell) > 2 && strchr("([", *cell.at))
             cell = (ks_text){cell.at + 1, cell.end - 1};
         if (!ks_is_missing(cell) && !ks_text_in(cell, "px") &&
-            !ks_unit_find(cell, KS_QUANTITY_TIME).label && !ks_unit_find(cell, KS_QUANTITY_LENGTH).label)
+            !ks_unit_find(cell, KS_QUANTITY_TIME).label &&
+            !ks_unit_find(cell, KS_QUANTITY_LENGTH).label)
             return false;
     }
     return true;

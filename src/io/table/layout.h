@@ -47,7 +47,7 @@ typedef struct ks_layout {
     ks_column of[KS_ROLE_COUNT];
     int outliers[KS_MAX_OUTLIER_COLUMNS]; /* columns that are true in a row to be left out */
     size_t outlier_count;
-    int unused_day; /* a column of dates that the time is taken not to need; or -1 */
+    int unused_day;  /* a column of dates that the time is taken not to need; or -1 */
     ks_body *bodies; /* of a wide table, whose first body `of` then describes; or null */
     size_t body_count;
     bool geodetic;   /* if x and y then share a column, it holds "latitude,longitude" */

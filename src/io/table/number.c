@@ -5,10 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Every power of ten that a double holds exactly. */
-static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double ks_powers_of_ten[KS_EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 #define FULL_DIGITS UINT64_C(1000000000000000000)
 
@@ -135,22 +134,14 @@ static bool divide_long(uint64_t digits, double power, double *quotient) {
     return *quotient == rough + (rest - slack);
 }
 
-static double magnitude_of(uint64_t digits, int exponent) {
+double ks_scale_digits(uint64_t digits, int exponent) {
     double quotient;
-    if ((size_t)abs(exponent) < KS_COUNT(powers)) {
-        /* One operation on exact operands rounds correctly (Clinger, 1990). */
-        if (digits <= UINT64_C(1) << 53)
-            return exponent < 0 ? (double)digits / powers[-exponent]
-                                : (double)digits * powers[exponent];
-        if (exponent <= 0 && divide_long(digits, powers[-exponent], &quotient))
-            return quotient;
-    }
+    if (exponent > 0 && exponent < KS_EXACT_POWERS && digits <= UINT64_C(1) << 53)
+        return (double)digits * ks_powers_of_ten[exponent];
+    if (exponent <= 0 && -exponent < KS_EXACT_POWERS &&
+        divide_long(digits, ks_powers_of_ten[-exponent], &quotient))
+        return quotient;
     char text[40]; /* has no decimal mark, so the locale cannot change how it is read */
     snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, exponent);
     return strtod(text, NULL);
-}
-
-double ks_number_shifted(const ks_number *number, int shift) {
-    const double magnitude = magnitude_of(number->digits, number->exponent + shift);
-    return number->negative && number->digits ? -magnitude : magnitude;
 }

@@ -35,8 +35,25 @@ typedef struct ks_number {
 
 ks_parsed ks_number_parse(ks_text text, ks_marks marks, ks_number *number);
 
-/* The double nearest to the number times 10^`shift`. */
-double ks_number_shifted(const ks_number *number, int shift);
+/* Every power of ten that a double holds exactly. */
+enum {
+    KS_EXACT_POWERS = 23
+};
+extern const double ks_powers_of_ten[KS_EXACT_POWERS];
+
+/* The double nearest to digits * 10^exponent. */
+double ks_scale_digits(uint64_t digits, int exponent);
+
+/* The double nearest to the number times 10^`shift`. One division of exact operands rounds
+ * correctly (Clinger, 1990). With strtod for every number, tables load a third slower. */
+static inline double ks_number_shifted(const ks_number *number, int shift) {
+    const int places = -(number->exponent + shift);
+    const double magnitude =
+        places >= 0 && places < KS_EXACT_POWERS && number->digits <= UINT64_C(1) << 53
+            ? (double)(int64_t)number->digits / ks_powers_of_ten[places]
+            : ks_scale_digits(number->digits, -places);
+    return number->negative && number->digits ? -magnitude : magnitude;
+}
 
 static inline double ks_number_value(const ks_number *number) {
     return ks_number_shifted(number, 0);

@@ -121,10 +121,11 @@ void ks_report(const ks_findings *f, const ks_table *table) {
                      f->head.guessed_axes == 2 ? "x and y" : "x, y and z",
                      f->head.guessed_axes == 2 ? "" : ", or give --columns z=none");
     if (rows->unused_days.ends.count > 1)
-        KS_WARN_FILE(&f->source,
-                     "the time is taken to run on from day to day, and \"%s\" is not used; if it is "
-                     "a time of day, name both, as in --columns date=NAME,time=:s",
-                     f->head.names[f->layout.unused_day].text);
+        KS_WARN_FILE(
+            &f->source,
+            "the time is taken to run on from day to day, and \"%s\" is not used; if it is "
+            "a time of day, name both, as in --columns date=NAME,time=:s",
+            f->head.names[f->layout.unused_day].text);
     report_count(f, rows->no_position, "with a missing position", "the trail breaks there");
     report_count(f, rows->no_time, "with no time", "left out");
     report_count(f, rows->no_id, "with no id", "left out, unless you give --columns id=none");

@@ -11,9 +11,10 @@ typedef struct reader {
     const ks_layout *layout;
     const ks_record *record;
     ks_rows *out;
-    ks_unit axes[3];  /* from each coordinate's cells to the scene */
-    bool has_parts;   /* of a time, from the year to the second */
-    const char *name; /* of the body, in a wide table; or null */
+    ks_unit axes[3];     /* from each coordinate's cells to the scene */
+    bool has_parts;      /* of a time, from the year to the second */
+    bool has_plain_time; /* one number, and nothing else */
+    const char *name;    /* of the body, in a wide table; or null */
     uint32_t number;
     ks_layout own; /* what `layout` points to */
 } reader;
@@ -36,7 +37,8 @@ static ks_result reject(const reader *r, ks_role role, const char *cause) {
 }
 
 /* Fails unless the cell gave a number or said that it has none, which is then NaN. */
-static ks_result check_number(const reader *r, ks_role role, ks_parsed parsed, double *value) {
+static inline ks_result check_number(const reader *r, ks_role role, ks_parsed parsed,
+                                     double *value) {
     if (parsed == KS_MISSING)
         *value = NAN;
     else if (parsed == KS_MALFORMED)
@@ -50,7 +52,8 @@ static ks_result check_number(const reader *r, ks_role role, ks_parsed parsed, d
     return KS_OK;
 }
 
-static ks_result read_number(const reader *r, ks_role role, const ks_unit *unit, double *value) {
+static inline ks_result read_number(const reader *r, ks_role role, const ks_unit *unit,
+                                    double *value) {
     ks_number number;
     const ks_parsed parsed = ks_number_parse(cell_of(r, role), r->layout->marks, &number);
     *value = ks_unit_apply(unit, &number);
@@ -136,6 +139,8 @@ static ks_result add_parts(const reader *r, ks_moment *moment, double *seconds) 
 
 static ks_result read_time(const reader *r, double *time) {
     const ks_column *column = &r->layout->of[KS_ROLE_TIME];
+    if (r->has_plain_time)
+        return read_number(r, KS_ROLE_TIME, &column->unit, time);
     ks_moment moment = {0};
     bool known = true;
     *time = 0;
@@ -151,7 +156,8 @@ static ks_result read_time(const reader *r, double *time) {
 
     if (ks_layout_has(r->layout, KS_ROLE_NANOSECONDS)) {
         double nanoseconds;
-        KS_TRY(read_number(r, KS_ROLE_NANOSECONDS, &r->layout->of[KS_ROLE_NANOSECONDS].unit, &nanoseconds));
+        KS_TRY(read_number(r, KS_ROLE_NANOSECONDS, &r->layout->of[KS_ROLE_NANOSECONDS].unit,
+                           &nanoseconds));
         known &= !isnan(*time + nanoseconds);
         if (known) { /* summed as integers, to round once */
             moment.seconds += (int64_t)*time;
@@ -428,6 +434,10 @@ static void take_body(reader *r, const ks_layout *layout) {
     }
     for (ks_role role = KS_ROLE_X; role <= KS_ROLE_Z; role++)
         r->axes[role - KS_ROLE_X] = axis_unit(&r->own, role, layout->of[KS_ROLE_X].unit);
+    const ks_column *time = &r->own.of[KS_ROLE_TIME];
+    r->has_plain_time = time->index >= 0 && !time->is_text && !time->unit.sexagesimal &&
+                        !r->has_parts && !ks_layout_has(layout, KS_ROLE_DATE) &&
+                        !ks_layout_has(layout, KS_ROLE_NANOSECONDS);
     if (layout->bodies) {
         const ks_body *body = &layout->bodies[r->number];
         r->name = body->columns[KS_ROLE_ID] >= 0 && !layout->of[KS_ROLE_ID].given ? "" : body->name;

@@ -37,7 +37,8 @@ static ks_result read_head(ks_findings *f, const ks_table_reading *reading,
     const bool names_columns = reading->columns && *reading->columns;
     ks_text name = ks_text_of(f->source.path);
     ks_text_take_last(&name, ks_text_of(".gz"));
-    const bool is_json = (opening[0] && ks_text_take_last(&name, ks_text_of(".geojson"))) || (opening[0] == '{' && strchr("\"}", opening[1])) ||
+    const bool is_json = (opening[0] && ks_text_take_last(&name, ks_text_of(".geojson"))) ||
+                         (opening[0] == '{' && strchr("\"}", opening[1])) ||
                          (opening[0] == '[' && strchr("{[", opening[1]));
     if (reading->geojson || is_json) {
         KS_TRY(
