@@ -29,8 +29,11 @@ static void skip_byte_order_mark(FILE *stream) {
 
 bool ks_json_detect(const char *path, FILE *stream) {
     const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".json") == 0)
-        return true;
+    if (extension && strcasecmp(extension, ".json") == 0) {
+        const int first = ungetc(getc(stream), stream);
+        return first != 0x1f && first != 0xfe &&
+               first != 0xff; /* gzip or UTF-16: GeoJSON at most */
+    }
     if (extension &&
         ks_text_in(ks_text_of(extension), ".geojson .geojsonl .geojsons .ndjson .jsonl"))
         return false;

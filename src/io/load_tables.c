@@ -6,8 +6,8 @@
 #include "io/table/jumps.h"
 #include "io/values.h"
 
-#define EACH_TABLE(document, table)            \
-    for (ks_table *table = (document)->tables; \
+#define EACH_TABLE(document, table)               \
+    for (ks_table * (table) = (document)->tables; \
          (table) && (table) < (document)->tables + (document)->table_count; (table)++)
 
 /* An entry with two sources is left to be refused in its turn. */

@@ -332,6 +332,12 @@ TEST(geojson_is_no_scene_whatever_its_name) {
     close(ends[0]);
 
     ks_document *document;
+    FILE *wide = fopen("t.json", "wb");
+    fputs("\xff\xfe", wide);
+    for (const char *c = line; *c; c++)
+        fwrite((char[]){*c, 0}, 1, 2, wide);
+    fclose(wide);
+    assert_int_equal(open_file("t.json", NULL).scene.samples, 2);
     write_text("t.json", "{\"locations\": []}");
     assert_invalid(try_open("t.json", NULL, &document), "neither a scene nor GeoJSON");
     write_text("t.json", "{\"trials\": []}");

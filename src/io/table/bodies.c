@@ -34,7 +34,7 @@ typedef struct finder {
     bool taken[KS_MAX_CELLS];
 } finder;
 
-#define EACH_GROUP(f, g) for (group *g = (f)->groups; (g) < (f)->groups + (f)->count; (g)++)
+#define EACH_GROUP(f, g) for (group * (g) = (f)->groups; (g) < (f)->groups + (f)->count; (g)++)
 
 static int x_of(const group *g) {
     return g->body.columns[KS_ROLE_X];

@@ -397,6 +397,12 @@ static ks_result parse_values(const reader *r, const whole_text *text, json_t *l
                                is_encoding ? "; save the file as UTF-8" : "");
         }
         KS_TRY(check_memory(r, json_array_append_new(list, value)));
+        if (!ks_is_geojson(value) && json_is_object(value) &&
+            (source->encoding || source->bytes.is_gzip))
+            return KS_BAD_FILE(
+                source, "%s",
+                "this JSON is not GeoJSON; if it is a scene, save the file as UTF-8, "
+                "uncompressed, and if not, " KS_USE_PYTHON);
         if (!ks_is_geojson(value))
             return KS_NO_TABLE(source, "JSON that is not GeoJSON");
         at += error.position;

@@ -123,7 +123,7 @@ static ks_result order_rows(ks_env *env, ks_rows *rows, ks_table *table) {
 
     if (entries && sort_trails(env, entries, table) == KS_OK)
         table->file_rows = ks_alloc(env, table->row_count, sizeof *table->file_rows);
-    if (table->file_rows) {
+    if (entries && table->file_rows) {
         for (size_t i = 0; i < table->row_count; i++)
             table->file_rows[i] = entries[i].row;
         move_rows(entries, table);

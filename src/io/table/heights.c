@@ -8,7 +8,7 @@ static void interpolate(ks_row *first, const ks_row *end, const ks_row *from, co
     to = to ? to : from;
     for (ks_row *row = first; row < end; row++) {
         const double duration = from ? to->time - from->time : 0;
-        const double share = duration > 0 ? (row->time - from->time) / duration : 0;
+        const double share = from && duration > 0 ? (row->time - from->time) / duration : 0;
         row->z = from ? from->z + (to->z - from->z) * share : 0;
     }
 }
