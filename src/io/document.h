@@ -50,6 +50,10 @@ ks_result ks_load_gear(ks_document *document, const ks_node *entry);
 ks_result ks_load_gear_field(ks_document *document, const ks_node *entry);
 ks_result ks_load_camera(ks_document *document, const ks_node *entry);
 
+#define EACH_TABLE(document, table)               \
+    for (ks_table * (table) = (document)->tables; \
+         (table) && (table) < (document)->tables + (document)->table_count; (table)++)
+
 /* Reads every table of the scene, before the entries are loaded. */
 ks_result ks_load_tables(ks_document *document, const ks_node *root);
 

@@ -75,7 +75,7 @@ static ks_result choose_item(finder *f, const ks_node *item, bool may_be_several
 static ks_result choose(finder *f, const ks_document *document, const ks_node *node) {
     size_t count = 0;
     bool any_ids = false;
-    for (const ks_table *t = document->tables; t < document->tables + document->table_count; t++) {
+    EACH_TABLE (document, t) {
         for (uint32_t trail = 0; trail < t->trail_count; trail++)
             f->ids[count++] = t->ids ? t->ids[trail] : NULL;
         any_ids |= t->ids != NULL;
@@ -138,7 +138,7 @@ ks_result ks_find_trail(ks_document *document, const ks_node *id, bool any_entry
 }
 
 ks_result ks_list_ids(ks_document *document) {
-    for (const ks_table *t = document->tables; t < document->tables + document->table_count; t++) {
+    EACH_TABLE (document, t) {
         KS_TRY(KS_RESERVE(&document->env, document->ids, document->ids.count + t->trail_count));
         for (uint32_t trail = 0; t->ids && trail < t->trail_count; trail++)
             if (trail == 0 || t->ids[trail] != t->ids[trail - 1])

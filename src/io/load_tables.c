@@ -6,10 +6,6 @@
 #include "io/table/jumps.h"
 #include "io/values.h"
 
-#define EACH_TABLE(document, table)               \
-    for (ks_table * (table) = (document)->tables; \
-         (table) && (table) < (document)->tables + (document)->table_count; (table)++)
-
 /* An entry with two sources is left to be refused in its turn. */
 static bool names_table(const ks_node *entry) {
     return ks_node_has(entry, "file") && !ks_node_has(entry, "keys") &&
