@@ -41,6 +41,10 @@ if(TARGET kiseki-app)
   endif()
   include(${PROJECT_SOURCE_DIR}/src/app/saver/hosts/install.cmake)
   install(DIRECTORY docs/ TYPE DOC)
+  install(FILES ${KISEKI_FONT_NOTICE} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/font)
+  # Debian's notice for Open Sans refers to this.
+  install(FILES /usr/share/common-licenses/Apache-2.0 OPTIONAL
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/font)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
   endif()

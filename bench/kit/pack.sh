@@ -34,6 +34,7 @@ for library in "${libraries[@]}" "${opened[1]}"; do
   package=$(dpkg-query --search "*/${library##*/}" | sed -n '1s/:.*//p')
   cp "/usr/share/doc/$package/copyright" "$kit/licences/$package"
 done
+cp /usr/share/doc/fonts-open-sans/copyright "$kit/licences/fonts-open-sans"
 
 tar -czf "$archive" -C "$scratch" kiseki-kit
 echo "$archive: unpack it on the other machine, and run kiseki-kit/run"

@@ -15,6 +15,7 @@ target_link_libraries(kiseki-program PUBLIC
   kiseki-io kiseki-vulkan PkgConfig::jansson Threads::Threads ${CMAKE_DL_LIBS})
 
 include(window/systems.cmake)
+include(canvas/font.cmake)
 include(shaders.cmake)
 kiseki_shaders(kiseki-program app_shaders ${CMAKE_CURRENT_SOURCE_DIR} ${shaders})
 

@@ -28,6 +28,9 @@ double app_thread_ms(void);
 /* Whether a file's name ends so, in any case. */
 bool app_has_ending(const char *path, const char *ending);
 
+/* What follows the last slash. */
+const char *app_base_name(const char *path);
+
 /* Opens the device that --device and --validate ask for, with no window. The device must not
  * move, and app_device_close is safe after a failure. */
 ks_result app_device_open(app_state *app, ks_device *device);

@@ -120,11 +120,12 @@ static void record(app_viewer *viewer, presenter_frame *frame, screenshot *shot)
         return;
     float scale;
     glfwGetWindowContentScale(viewer->window, &scale, NULL);
-    canvas_begin(&viewer->canvas, cmd, frame->target->extent, ks_clamp(scale, 1, 8));
+    viewer->content_scale = ks_clamp(scale, 1, 8);
     viewer_lay_out(viewer, &view);
+    canvas_upload(&viewer->canvas, cmd);
 
     ks_rendering pass = app_begin_composite(cmd, viewer->renderer, &view, frame->target);
-    canvas_draw(&viewer->canvas);
+    canvas_draw(&viewer->canvas, cmd);
     ks_cmd_end_pass(cmd, &pass);
     if (viewer->wants_screenshot)
         record_screenshot(viewer, cmd, &view, shot);

@@ -8,8 +8,8 @@
 
 const viewer_key viewer_keys[] = {
     {"drag", "orbit"},       {"right drag", "pan"}, {"scroll", "zoom"},
-    {"R", "reset the view"}, {"Space", "pause"},    {", .", "step a frame"},
-    {"\1 \2", "scrub"},      {"\3 \4", "speed"},    {"Home", "restart"},
+    {"R", "reset the view"}, {"Space", "pause"},    {", and .", "step a frame"},
+    {"Left, Right", "scrub"},      {"Up, Down", "speed"},    {"Home", "restart"},
     {"Tab", "next scene"},   {"C", "next camera"},  {"K", "shake"},
     {"Z", "freeze culling"}, {"S", "screenshot"},   {"F", "full screen"},
     {"H", "hide this"},      {"Q", "quit"},         {0},

@@ -119,6 +119,7 @@ static ks_result run(app_viewer *viewer) {
     if (opened == KS_ERROR_NOT_FOUND)
         return write_picture(viewer);
     KS_TRY(opened);
+    KS_TRY(canvas_open(&viewer->canvas, &viewer->env, NULL));
     viewer_listen(viewer);
     KS_TRY(open_presenter(viewer));
     return run_loop(viewer);
@@ -137,7 +138,7 @@ ks_result app_run_view(app_state *app) {
     presenter_idle(&viewer.presenter);
     ks_renderer_destroy(viewer.renderer);
     app_feeder_destroy(&viewer.feeder);
-    canvas_destroy(&viewer.canvas, &viewer.presenter.queue.gpu);
+    canvas_close(&viewer.canvas, &viewer.presenter.queue.gpu);
     result = presenter_close(&viewer.presenter, result);
     window_close(viewer.window);
     shader_folder_close(&viewer.shaders);

@@ -2,9 +2,9 @@
 #ifndef APP_VIEW_VIEWER_H
 #define APP_VIEW_VIEWER_H
 
+#include "app/canvas/canvas.h"
 #include "app/feeder.h"
 #include "app/scene.h"
-#include "app/view/canvas.h"
 #include "app/view/shaders.h"
 #include "app/view/steering.h"
 #include "app/window/window.h"
@@ -24,6 +24,7 @@ typedef struct app_viewer {
     ks_renderer *renderer;
     app_feeder feeder;
     app_canvas canvas;
+    double content_scale; /* 1 for a display of about 96 pixels to the inch */
     shader_folder shaders;
 
     const char *first_name; /* the scene that the command line's overrides are for */
@@ -82,7 +83,7 @@ void viewer_lay_out(app_viewer *viewer, const ks_view *view);
 void viewer_notify(app_viewer *viewer, const char *format, ...) KS_PRINTF(2, 3);
 
 /* outline.c. Draws the edges of a pose's frustum, as another view sees them. */
-void outline_frustum(app_canvas *canvas, const ks_view *view, const ks_pose *pose, double aspect,
+void outline_frustum(app_canvas *canvas, const ks_view *view, const ks_pose *pose, double aspect, double width,
                      uint32_t color);
 
 #endif
