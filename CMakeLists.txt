@@ -3,6 +3,7 @@ project(kiseki VERSION 0.1.0 LANGUAGES C DESCRIPTION "A Vulkan GPU-compute trail
 
 option(KISEKI_BUILD_IO "Build kiseki-io: scene files, tables and images" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_BUILD_APP "Build the kiseki program" ${PROJECT_IS_TOP_LEVEL})
+option(KISEKI_BUILD_PYTHON "Build the Python package's library" ${KISEKI_BUILD_APP})
 option(KISEKI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_WERROR "Treat warnings as errors" OFF)
@@ -17,6 +18,9 @@ include(cmake/Shaders.cmake)
 include(cmake/Vulkan.cmake)
 
 add_subdirectory(src)
+if(KISEKI_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 if(KISEKI_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -100,6 +100,11 @@ if(KISEKI_INSTALL AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   add_subdirectory(package)
 endif()
 
+# A sanitized library cannot be loaded into an ordinary Python either.
+if(KISEKI_BUILD_PYTHON AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  add_subdirectory(python)
+endif()
+
 if(KISEKI_BUILD_APP)
   add_subdirectory(fuzz)
 endif()

@@ -25,6 +25,22 @@ for scene in kanata konata swarm spiral clockwork chase; do
   draw "$scene" "$scene" 560x315
 done
 
+# A glider that circles up a thermal and leaves it.
+flight=$(mktemp -d)
+trap 'rm -r "$flight"' EXIT
+awk 'BEGIN {
+  print "time,lat,lon,alt"
+  for (t = 0; t <= 300; t++) {
+    turn = t < 220 ? t / 6 : 220 / 6
+    away = t < 220 ? 0 : t - 220
+    printf "%d,%.7f,%.7f,%.1f\n", 1720958400 + t, 46.5 + 0.0011 * sin(turn) + 6e-6 * t + 9e-5 * away,
+      8 + 0.0016 * cos(turn) + 3e-5 * t + 2.3e-4 * away, 1400 + 2.6 * (t - away) - 1.2 * away
+  }
+}' >"$flight/flight.csv"
+glider=('annotate.title=Circling a thermal' trails.0.color_by=height)
+draw annotated "$flight/flight.csv" 960x540 "${glider[@]}" dither=false
+draw print "$flight/flight.csv" 960x540 "${glider[@]}" preset=print
+
 style plain
 style linear curve=linear
 style fade fade=2

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "app/annotate/annotate.h"
 #include "app/commands.h"
 #include "app/scene.h"
 
@@ -43,7 +44,7 @@ static ks_result print_ids(const ks_env *env, const ks_document_info *about) {
 static ks_result print_info(app_state *app, app_scene *scene) {
     const app_shot shot = app_still_shot(app, scene);
     ks_pose pose;
-    KS_TRY(app_scene_pose(scene, shot, &pose));
+    KS_TRY(annotate_get_pose(scene, shot, &pose));
     const ks_scene_info *info = &scene->contents;
     printf("{\n  \"trails\": %" PRIu64 ",\n  \"samples\": %" PRIu64 ",\n  \"gears\": %" PRIu64
            ",\n  \"points\": %" PRIu64,

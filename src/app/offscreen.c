@@ -53,13 +53,18 @@ ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd) {
     return ks_queue_submit(&offscreen->queue, cmd, VK_NULL_HANDLE, VK_NULL_HANDLE);
 }
 
-void app_record_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
-                      const ks_view *view, const ks_gpu_image *target) {
+ks_rendering app_begin_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
+                             const ks_view *view, const ks_gpu_image *target) {
     ks_renderer *renderer = offscreen->renderer;
     (void)KS_STEP(cmd, ks_renderer_begin_frame(renderer));
     app_feed(&offscreen->feeder, &scene->generated, renderer, cmd);
     (void)KS_STEP(cmd, ks_renderer_prepare(renderer, cmd->handle, scene->scene, view, NULL));
-    const ks_rendering pass = app_begin_composite(cmd, renderer, view, target);
+    return app_begin_composite(cmd, renderer, view, target);
+}
+
+void app_record_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
+                      const ks_view *view, const ks_gpu_image *target) {
+    const ks_rendering pass = app_begin_frame(offscreen, cmd, scene, view, target);
     ks_cmd_end_pass(cmd, &pass);
 }
 

@@ -6,6 +6,7 @@
 
 #include "app/feeder.h"
 #include "app/scene.h"
+#include "gpu/commands.h"
 #include "gpu/queue.h"
 
 typedef struct app_offscreen {
@@ -33,6 +34,10 @@ ks_result app_offscreen_submit(app_offscreen *offscreen, ks_cmd *cmd);
 /* The middle of it: records a whole frame of the renderer's, into any target of the view's size. */
 void app_record_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
                       const ks_view *view, const ks_gpu_image *target);
+
+/* The same, but leaves the last pass open for the caller to draw more in, and to end. */
+ks_rendering app_begin_frame(app_offscreen *offscreen, ks_cmd *cmd, const app_scene *scene,
+                             const ks_view *view, const ks_gpu_image *target);
 
 /* Names the frame submitted last. */
 static inline size_t app_offscreen_slot(const app_offscreen *offscreen) {

@@ -11,6 +11,7 @@
 #include "app/memory.h"
 #include "base/spelling.h"
 #include "base/vec.h"
+#include "io/annotation.h"
 
 const char *app_find_builtin(const char *name) {
     for (const app_builtin *builtin = app_builtins; builtin->name; builtin++)
@@ -139,13 +140,23 @@ ks_result app_with_scene(app_state *app, ks_result (*use)(app_state *, app_scene
     return result;
 }
 
+/* In a scene that has dates, a time of day is the one nearest to its first 24 hours. */
+static double given_time(const app_state *app, const app_scene *scene) {
+    const double time = app->options.time, *range = scene->contents.time_range, day = 86400;
+    const ks_clock clock = ks_document_annotation(scene->document)->clock;
+    if (!app->options.time_is_of_day || (clock != KS_CLOCK_DATES && clock != KS_CLOCK_TIMES_OF_DAY))
+        return time;
+    const double middle = range[0] + fmin(range[1] - range[0], day) / 2;
+    return time + day * floor((middle - time) / day + 0.5 - 1e-9);
+}
+
 double app_still_time(const app_state *app, const app_scene *scene) {
-    return isnan(app->options.time) ? scene->about.still_time : app->options.time;
+    return isnan(app->options.time) ? scene->about.still_time : given_time(app, scene);
 }
 
 double app_start_time(const app_state *app, const app_scene *scene) {
     const double first = scene->generated.generator ? 0 : scene->contents.time_range[0];
-    return isnan(app->options.time) ? first : app->options.time;
+    return isnan(app->options.time) ? first : given_time(app, scene);
 }
 
 double app_playing_speed(const app_state *app, const app_scene *scene) {

@@ -63,6 +63,7 @@ static ks_result choose_still_time(ks_document *document) {
 
 static ks_result load_scene(ks_document *document, const ks_node *root) {
     KS_TRY(ks_scene_create(&ks_blame(root)->host, &document->scene));
+    KS_TRY(ks_load_preset(document, root));
     KS_TRY(ks_load_tables(document, root));
     KS_TRY(load_each(document, root, "trails", ks_load_trails));
     KS_TRY(load_each(document, root, "spirals", ks_load_spiral));
@@ -74,6 +75,7 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
     document->first_look = document->look;
     document->first_look.struct_size = offsetof(ks_look, light);
+    KS_TRY(ks_load_annotation(document, root));
 
     /* There is always a first camera, and a dump should show it. */
     if (!ks_node_has(root, "camera") && json_object_set_new(root->json, "camera", json_object()))
@@ -128,8 +130,10 @@ static ks_result parse(ks_document *document, FILE *stream) {
 static ks_result load(ks_document *document, const ks_document_desc *desc, FILE *stream) {
     KS_TRY(parse(document, stream));
     const ks_node root = {.json = document->json, .reader = &document->reader};
-    for (size_t i = 0; i < desc->override_count; i++)
+    for (size_t i = 0; i < desc->override_count; i++) {
         KS_TRY(ks_json_override(&root, desc->overrides[i]));
+        KS_TRY(ks_preset_clear_way(&root, desc->overrides[i]));
+    }
     KS_TRY(check_version(&root));
     KS_TRY(ks_section_check(&ks_scene_section, &root));
     return load_scene(document, &root);
@@ -175,8 +179,14 @@ static ks_result build(ks_document *document, const ks_document_desc *given) {
 
 ks_result ks_document_create(const ks_host *host, const ks_document_desc *desc,
                              ks_document **document) {
+    return ks_document_create_with(host, desc, NULL, document);
+}
+
+ks_result ks_document_create_with(const ks_host *host, const ks_document_desc *desc,
+                                  const ks_array *arrays, ks_document **document) {
     void *made;
     KS_TRY(ks_object_create(host, sizeof(ks_document), &made));
+    ((ks_document *)made)->arrays = arrays;
     const ks_result result =
         document ? build(made, desc) : KS_INVALID(made, "ks_document_create: document is null");
     if (result == KS_OK)
@@ -202,6 +212,7 @@ void ks_document_destroy(ks_document *document) {
     ks_free(&document->env, document->textures.items);
     ks_free(&document->env, document->gears.items);
     ks_free(&document->env, document->cameras.items);
+    ks_free(&document->env, document->annotation.legends.items);
     ks_pool_free(&document->pool);
     json_decref(document->json);
     ks_object_destroy(document);

@@ -5,6 +5,8 @@
 #include <kiseki/gears.h>
 #include <kiseki/trails.h>
 
+#include "io/annotation.h"
+#include "io/arrays.h"
 #include "io/format.h"
 #include "io/pool.h"
 #include "io/table/styling.h"
@@ -18,10 +20,12 @@ struct ks_document {
     ks_env env;
     ks_reader reader;
     json_t *json;
-    FILE *table_stream; /* while loading: the file, if it is a table and not a scene */
-    json_t *geojson;    /* and what was parsed to find that out, if the file is a pipe */
+    FILE *table_stream;     /* while loading: the file, if it is a table and not a scene */
+    json_t *geojson;        /* and what was parsed to find that out, if the file is a pipe */
+    const ks_array *arrays; /* while loading; may be null */
     ks_settings settings;
     ks_look look, first_look; /* the second has the size of the first release's */
+    ks_annotation annotation;
     ks_scene *scene;
     double last_arrival; /* when the last trail on a spline ends its pass; -infinity if none */
 
@@ -74,6 +78,20 @@ ks_result ks_list_ids(ks_document *document);
  * data suggests for the rest; so does the JSON of the entry and of the scene. */
 ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *table,
                         ks_trails_desc *desc);
+
+/* Reads the settings, and gives the scene what its preset has for the keys that it lacks. */
+ks_result ks_load_preset(ks_document *document, const ks_node *root);
+
+/* Follows each override. One that chooses `print` removes the keys that would hide its effect. */
+ks_result ks_preset_clear_way(const ks_node *root, const char *override);
+
+/* Each table gives the annotation its units and its clock, and what its colours mean if they go by
+ * ids or by values. The scene's own key comes after the last table. */
+void ks_annotate_table(ks_document *document, const ks_table *table, vec3 up, double lifetime);
+ks_result ks_annotate_ids(ks_document *document, const ks_table *table, const ks_trails_desc *desc);
+ks_result ks_annotate_values(ks_document *document, const ks_table *table, const char *color_by,
+                             const ks_trails_desc *desc, const double range[2]);
+ks_result ks_load_annotation(ks_document *document, const ks_node *root);
 
 /* The parts that entries are made of. A spline lasts as long as the document. */
 ks_result ks_load_spline(ks_document *document, const ks_node *object, const ks_spline **spline);

@@ -2,6 +2,7 @@
 #include "io/format.h"
 
 #include "base/vec.h"
+#include "io/annotation.h"
 #include "schema/camera_options.h"
 
 #define PART(key, kind, ...) \
@@ -11,12 +12,17 @@
 #define ROWS(key, numbers, ...) PART(key, ROWS, __VA_ARGS__, .width = (numbers))
 #define PARTS(table) .parts = (table), .part_count = KS_COUNT(table)
 
+static const char *const presets[] = {"plain", "screen", "print", NULL};
+
 #define KS_OWNER ks_settings
 static const ks_option settings[] = {
     KS_INTEGER(version, KS_FORMAT_VERSION, 1, KS_FORMAT_VERSION, "The version of the format."),
     KS_NUMBER(playback, 1, KS_TINY, KS_HUGE, "Seconds of scene time in one second of viewing."),
     KS_NUMBER(still_time, 0, -KS_HUGE, KS_HUGE,
               "The time of a single picture: if absent, the end of the keys and splines, or 0."),
+    KS_CHOICE(preset, KS_PRESET_PLAIN, presets,
+              "Defaults for a medium. If absent, plain; screen for a table given as the scene."),
+    KS_NUMBER(exaggeration, 1, 1e-6, 1e6, "Multiplies the heights in tables."),
 };
 #undef KS_OWNER
 const ks_schema ks_settings_schema = KS_SCHEMA(ks_settings, settings);
@@ -32,6 +38,26 @@ static const ks_option table[] = {
 };
 #undef KS_OWNER
 const ks_schema ks_table_schema = KS_SCHEMA(ks_table_options, table);
+
+static const char *const scales[] = {"auto", "grid", "bar", "none", NULL};
+
+#define KS_OWNER ks_annotation_options
+static const ks_option annotation[] = {
+    KS_FLAG(show, true, "Draw it."),
+    KS_FLAG(clock, true, "Show the time, as a date where a table has dates."),
+    KS_FLAG(legend, true, "Show what the colours of tables mean."),
+    KS_CHOICE(scale, KS_SCALE_AUTO, scales, "Auto is a grid for tables, and else a bar."),
+};
+#undef KS_OWNER
+const ks_schema ks_annotation_schema = KS_SCHEMA(ks_annotation_options, annotation);
+
+static const ks_part annotate_parts[] = {
+    PART(title, LINE, "If absent, the name of the scene's file."),
+    PART(caption, LINE, "Below the title. If absent, the description, or what the tables hold."),
+    PART(unit, LINE, "What lengths are in, such as mm, if no table says so. It converts nothing."),
+    PART(font, FILE, "A TrueType or OpenType font, to use wherever it has the character."),
+};
+static const ks_section annotate = {"annotate", {&ks_annotation_schema}, PARTS(annotate_parts)};
 
 static const ks_part spline_parts[] = {
     ROWS(points, 3, "Rows of x, y, z. For bezier: knot, handle, handle, knot, and so on.",
@@ -105,6 +131,7 @@ static const ks_section gear_field = {"gear_field", .schemas = {&ks_gear_field_s
 static const ks_part scene_parts[] = {
     {.name = "$schema", .type = KS_PART_LINE, .help = "Where an editor finds the JSON Schema."},
     PART(description, LINE, "What the scene shows, in one line."),
+    OBJECT(annotate, annotate, "A title, a clock, a legend and a scale, which the program draws."),
     OBJECT(camera, camera, "If absent, the scene is framed automatically."),
     OBJECTS(cameras, camera, "More cameras, to switch between."),
     OBJECTS(trails, trails, "Sets of ribbons."),
@@ -114,5 +141,7 @@ static const ks_part scene_parts[] = {
     OBJECTS(gears, gear, "Single gears."),
     OBJECTS(gear_fields, gear_field, "Trains of gears laid out from a seed."),
 };
-const ks_section ks_scene_section = {
-    "scene", {&ks_settings_schema, &ks_look_schema}, PARTS(scene_parts), .unset = {"still_time"}};
+const ks_section ks_scene_section = {"scene",
+                                     {&ks_settings_schema, &ks_look_schema},
+                                     PARTS(scene_parts),
+                                     .unset = {"still_time", "preset"}};

@@ -10,12 +10,20 @@ enum {
     KS_FORMAT_VERSION = 1
 };
 
+typedef enum ks_preset {
+    KS_PRESET_PLAIN,
+    KS_PRESET_SCREEN,
+    KS_PRESET_PRINT,
+} ks_preset;
+
 /* The options of a file that no library struct holds. */
 typedef struct ks_settings {
     size_t struct_size;
     uint32_t version;
     double playback;
     double still_time;
+    ks_preset preset;
+    double exaggeration;
 } ks_settings;
 
 extern const ks_schema ks_settings_schema;
@@ -35,6 +43,7 @@ typedef struct ks_table_options {
 } ks_table_options;
 
 extern const ks_schema ks_table_schema;
+extern const ks_schema ks_annotation_schema;
 
 typedef enum ks_part_type {
     KS_PART_OBJECT,    /* of `section` */

@@ -18,13 +18,13 @@ static ks_result load_path(ks_document *document, const ks_node *owner, const ks
 
 typedef struct trail_head {
     const ks_scene *scene;
-    ks_trails trails;
+    const ks_trails *trails; /* the document's, which may be replaced */
     uint32_t index;
 } trail_head;
 
 static ks_result locate_head(void *user, double time, double position[3]) {
     const trail_head *head = user;
-    return ks_trails_position(head->scene, head->trails, head->index, time, position);
+    return ks_trails_position(head->scene, *head->trails, head->index, time, position);
 }
 
 static ks_result link_trail(ks_document *document, const ks_node *node, ks_target *target) {
@@ -40,7 +40,7 @@ static ks_result link_trail(ks_document *document, const ks_node *node, ks_targe
     if (id.json)
         KS_TRY(ks_find_trail(document, &id, !trails.json, &entry, &named));
     KS_POOL_NEW(&document->pool, trail_head, head, 1);
-    *head = (trail_head){document->scene, document->trails.items[entry], 0};
+    *head = (trail_head){document->scene, &document->trails.items[entry], 0};
     if (index.json)
         KS_TRY(ks_read_integer(&index, 0, UINT32_MAX, &head->index));
     else

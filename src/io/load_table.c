@@ -23,13 +23,17 @@ typedef struct loader {
     const ks_node *entry, *root;
     ks_env *env;      /* whose messages say where the table was named, if anywhere */
     const char *name; /* of the table, for messages */
-    bool is_scene;    /* the table was given in place of a scene file */
+    bool is_scene;    /* the table was given in place of a scene file, or a preset styles it so */
     ks_table_options options;
     vec3 up;
     const char *id; /* for a table that has no ids of its own; or null */
     ks_table *table;
     ks_outline outline;
 } loader;
+
+static bool is_for_print(const loader *l) {
+    return l->document->settings.preset == KS_PRESET_PRINT;
+}
 
 static const char *text_of(const loader *l, const char *key) {
     return json_string_value(json_object_get(l->entry->json, key));
@@ -59,6 +63,7 @@ static json_t *json_of(vec3 v) {
 
 static const char measures[] = "speed time height"; /* as ks_measure numbers them */
 
+/* With no stream, the table is an array. */
 static ks_result read_stream(loader *l, FILE *stream) {
     static const char marks[] = {[KS_DECIMAL_POINT] = '.', [KS_DECIMAL_COMMA] = ','};
     ks_table_reading reading = {text_of(l, "columns"), text_of(l, "color_by"),
@@ -67,6 +72,9 @@ static ks_result read_stream(loader *l, FILE *stream) {
     if (reading.value_column && (ks_text_in(ks_text_of(reading.value_column), "id none") ||
                                  ks_text_in(ks_text_of(reading.value_column), measures)))
         reading.value_column = NULL;
+    if (!stream)
+        return ks_array_read(l->env, ks_array_find(l->document->arrays, l->name), l->name, &reading,
+                             l->table);
     return ks_table_read(l->env, stream, l->name, &reading, l->table);
 }
 
@@ -92,6 +100,11 @@ static ks_result read_file(loader *l, const ks_node *file) {
             rewind(document->table_stream);
         if (index == 0)
             return read_stream(l, document->table_stream);
+    } else if (ks_array_find(document->arrays, json_string_value(file->json))) {
+        l->name = json_string_value(file->json);
+        l->env = &document->reader.env;
+        ks_blame(l->entry);
+        return read_stream(l, NULL);
     } else {
         KS_TRY(ks_load_file_name(file, &l->name));
         l->env = &document->reader.env;
@@ -133,7 +146,11 @@ static const char *usual_coloring(const loader *l, const ks_trails_desc *desc) {
 }
 
 /* Distinct hues add up to grey in a crowd, which gets neighbouring ones. */
-static const char *usual_palette(const ks_table *table, bool by_id) {
+static const char *usual_palette(const loader *l, bool by_id) {
+    const ks_table *table = l->table;
+    if (is_for_print(l))
+        return (by_id ? table->trail_count <= CROWD : table->category_count > 0) ? "ink"
+                                                                                 : "viridis";
     if (by_id)
         return table->trail_count > CROWD ? "aurora" : "categorical";
     return table->category_count ? "categorical" : "thermal";
@@ -177,19 +194,41 @@ static ks_result apply_colors(const loader *l, ks_trails_desc *desc) {
         return KS_OK;
     const bool by_id = ks_text_in(by, "id");
     if (!desc->palette.count)
-        ks_palette_find(usual_palette(l->table, by_id), &desc->palette);
+        ks_palette_find(usual_palette(l, by_id), &desc->palette);
     if (by_id && !ks_node_has(l->entry, "palette"))
         KS_TRY(continue_palette(l, &desc->palette));
     if (by_id)
-        return KS_OK;
+        return ks_annotate_ids(l->document, l->table, desc);
 
     double range[2];
     if (!l->table->values)
         KS_TRY(ks_table_measure(l->env, l->table, (ks_measure)ks_text_find(by, measures), l->up));
     KS_TRY(choose_range(l, range));
+    KS_TRY(ks_annotate_values(l->document, l->table, by.at, desc, range));
     KS_TRY(ks_table_paint(l->env, l->table, &desc->palette, range));
     desc->palette.count = 0;
     return KS_OK;
+}
+
+/* After the colours, so that speeds and heights are measured as they were. The outline keeps its
+ * ink, and so the trails their lifetime. */
+static void exaggerate(loader *l) {
+    const double factor = l->document->settings.exaggeration;
+    if (factor == 1)
+        return;
+    for (ks_row *row = l->table->rows; row < l->table->rows + l->table->row_count; row++) {
+        const vec3 position = ks_exaggerate(ks_row_position(row), l->up, factor);
+        *row = (ks_row){row->time, position.x, position.y, position.z};
+    }
+    ks_outline *o = &l->outline;
+    o->bounds = (box3){ks_exaggerate(o->bounds.low, l->up, factor),
+                       ks_exaggerate(o->bounds.high, l->up, factor)};
+    const double growth =
+        box3_radius(o->bounds) > KS_TINY ? 2 * box3_radius(o->bounds) / o->size : 1;
+    o->size *= growth;
+    o->length *= growth;
+    for (size_t i = 0; i < KS_TIME_BINS; i++)
+        o->travel[i] *= growth;
 }
 
 /* Style and scene ----------------------------------------------------------------------------- */
@@ -229,8 +268,10 @@ static ks_result suggest_style(const loader *l, ks_trails_desc *desc) {
     }
     const double width = ks_suggest_width(outline, desc->lifetime);
     const bool in_pixels = desc->width_units == KS_UNITS_PIXELS;
-    KS_TRY(suggest_number(l, "width", in_pixels ? 2 : width, &desc->width));
-    const double opacity = ks_suggest_opacity(outline, desc->lifetime, width);
+    /* Ink has no glow to widen it, and does not burn out in a crowd. */
+    const double widening = is_for_print(l) ? 1.5 : 1, faintest = is_for_print(l) ? 0.7 : 0;
+    KS_TRY(suggest_number(l, "width", in_pixels ? 2 : width * widening, &desc->width));
+    const double opacity = fmax(ks_suggest_opacity(outline, desc->lifetime, width), faintest);
     if (l->table->widths)
         KS_TRY(ks_table_dim(l->env, l->table, opacity * DIMMED));
     return suggest_number(l, "opacity", l->table->widths || l->table->is_backdrop ? 1 : opacity,
@@ -303,6 +344,8 @@ ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *ta
                 .outline = document->outline};
     if (!table->row_count) /* `only` has left it nothing */
         return KS_OK;
+    if (ks_node_has(l.root, "preset"))
+        l.is_scene = document->settings.preset != KS_PRESET_PLAIN;
     KS_TRY(choose_up(&l));
     if (table->is_backdrop)
         KS_TRY(suggest_backdrop(&l));
@@ -311,6 +354,8 @@ ks_result ks_load_table(ks_document *document, const ks_node *file, ks_table *ta
         KS_TRY(ks_read_options(entry, &ks_trails_schema, desc));
     }
     KS_TRY(apply_colors(&l, desc));
+    exaggerate(&l);
     KS_TRY(suggest_style(&l, desc));
+    ks_annotate_table(document, table, l.up, desc->lifetime);
     return suggest_scene(&l, desc);
 }

@@ -2,7 +2,8 @@
 #ifndef KS_IO_PALETTES_H
 #define KS_IO_PALETTES_H
 
-#include <kiseki/core.h>
+#include "base/env.h"
+#include "base/vec.h"
 
 typedef struct ks_named_palette {
     const char *name;
@@ -15,5 +16,19 @@ extern const ks_named_palette ks_palettes[];
 
 /* In linear light. False, with no colours, if there is none of that name. */
 bool ks_palette_find(const char *name, ks_palette *palette);
+
+/* The colour at a fraction of the way through a palette, which is not empty. */
+static inline vec3 ks_palette_along(const ks_palette *palette, double fraction) {
+    const double place = ks_clamp(fraction, 0, 1) * (palette->count - 1);
+    const uint32_t below = (uint32_t)place, above = KS_MIN(below + 1, palette->count - 1);
+    return vec3_mix(vec3_load_floats(palette->colors[below]),
+                    vec3_load_floats(palette->colors[above]), place - below);
+}
+
+/* A constant differs from itself by rounding alone, which must not be spread over a palette. */
+static inline bool ks_range_varies(const double range[2]) {
+    const double spread = range[1] - range[0];
+    return isfinite(spread) && fabs(spread) > 1e-12 * fabs(range[0]);
+}
 
 #endif

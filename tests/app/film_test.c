@@ -47,6 +47,25 @@ TEST(a_film_covers_its_scene_at_playback_speed) {
     assert_int_equal(bar_length("whole/3.png"), 60);
 }
 
+TEST(a_duration_fits_the_scene_into_it) {
+    mkdir("fitted", 0777);
+    assert_exits(RUN(RENDER, "-o", "fitted/%d.png", "--fps=2", "--duration=2"), 0,
+                 "--frames 0:4 --fps 2 --speed 4");
+    assert_folder_holds("fitted", "0.png\n1.png\n2.png\n3.png\n");
+    assert_int_equal(bar_length("fitted/3.png"), 60);
+    assert_done(RUN(RENDER, "-o", "part%d.png", "--fps=2", "--duration=2", "--frames=2:3"));
+    assert_true(same_files("part2.png", "fitted/2.png"));
+    assert_exits(RUN(RENDER, "-o", "slow%d.png", "--fps=1", "--duration=2", "--speed=0.5"), 0,
+                 "--frames 0:2 --fps 1 --speed 0.5");
+    assert_exits(RUN(RENDER, "-o", "one.png", "--duration=2"), 2, "--duration asks for a film");
+}
+
+TEST(an_absurd_film_needs_its_frames_asked_for) {
+    assert_exits(RUN(RENDER, "-o", "long.y4m", "--speed=0.0001"), 2, "--frames 0:3600001");
+    assert_exits(RUN(RENDER, "-o", "long.y4m", "--duration=86400"), 2, "last 24 hours");
+    assert_false(file_exists("long.y4m"));
+}
+
 #define BUSY_SCENE                                                                  \
     "{\"bloom\": 1, \"camera\": {\"orbit\": {}, \"shakes\": [{\"randomize\": 1}]}," \
     " \"trails\": [{\"wander\": {\"count\": 50, \"speed\": 9}}]}"
@@ -166,6 +185,8 @@ int main(void) {
         cmocka_unit_test(a_pattern_is_not_a_format),
         cmocka_unit_test(frames_are_numbered_and_timed),
         cmocka_unit_test(a_film_covers_its_scene_at_playback_speed),
+        cmocka_unit_test(a_duration_fits_the_scene_into_it),
+        cmocka_unit_test(an_absurd_film_needs_its_frames_asked_for),
         cmocka_unit_test(ranges_under_parallel_match_one_run),
         cmocka_unit_test(y4m_goes_to_a_file_or_stdout),
         cmocka_unit_test(mp4_has_its_size_rate_length_and_colours),

@@ -172,6 +172,21 @@ TEST(a_screenshot_is_the_render_without_the_overlay) {
     quit();
 }
 
+TEST(annotation_shows_in_the_window_and_in_a_screenshot) {
+    put_text("bar.json", BAR_WITH(""));
+    assert_done(RUN("rm", "-f", "kiseki-001.png"));
+    viewer = VIEW("--size=600x360", "--title=A bar");
+    wait_for_window();
+    eventually(find(window, LETTERS).area > 30);
+    assert_int_equal(find(window, PANEL).area, 0);
+    XDOTOOL("key", "s");
+    eventually(file_exists("kiseki-001.png"));
+    assert_done(KISEKI("render", "bar.json", "--time=10", "--size=600x360", "--title=A bar", "-o",
+                       "render.png"));
+    assert_true(same_files("kiseki-001.png", "render.png"));
+    quit();
+}
+
 TEST(tab_leads_to_the_built_in_scenes_and_back) {
     XDOTOOL("key", "Tab");
     eventually(find(window, BLUE).area < 256 * 128 / 4);
@@ -193,7 +208,7 @@ TEST(the_overlay_follows_the_content_scale) {
         const patch panels = find(window, PANEL);
         assert_int_equal(panels.left, 10 * scale);
         /* At twice the size, the list of keys has no room. */
-        assert_int_equal(panels.right, scale == 1 ? 590 : 20 + 2 * 216);
+        assert_int_equal(panels.right, scale == 1 ? 590 : 20 + 2 * 224);
         letters[scale - 1] = find(window, LETTERS).area;
         quit();
     }
@@ -271,6 +286,7 @@ int main(void) {
         IN_A_WINDOW(the_window_can_be_resized_minimised_and_made_full),
         IN_A_WINDOW(a_screenshot_is_the_render_without_the_overlay),
         IN_A_WINDOW(tab_leads_to_the_built_in_scenes_and_back),
+        ALONE(annotation_shows_in_the_window_and_in_a_screenshot),
         ALONE(the_overlay_follows_the_content_scale),
         ALONE(shaders_reload_and_broken_ones_keep_the_old),
         ALONE(with_no_display_it_writes_a_picture),

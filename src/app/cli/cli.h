@@ -34,6 +34,7 @@ typedef enum app_value {
     APP_FLAG,    /* bool; takes no value */
     APP_TEXT,    /* const char * */
     APP_NUMBER,  /* double, from `min` to `max`; may be a ratio such as 30000/1001 */
+    APP_TIME,    /* the same, or a date or a time of day as a table may have it */
     APP_INTEGER, /* uint32_t, from `min` to `max`; may be hexadecimal, after 0x */
     APP_CHOICE,  /* int: the place of the word in `value`, which is "one|two|three" */
     APP_SIZE,    /* app_size */
@@ -53,7 +54,8 @@ typedef struct app_option {
     const char *initial; /* the default, as a user would write it */
     double min, max;
     const char *prefix;
-    char letter; /* a short name */
+    bool is_quoted; /* the value follows the prefix as a JSON string */
+    char letter;    /* a short name */
 } app_option;
 
 /* Each ends with a null name. */

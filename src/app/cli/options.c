@@ -16,8 +16,9 @@ const app_option app_option_table[] = {
     {"output", "OUT", APP_RENDER | APP_EXPORT, FIELD(APP_TEXT, output), .letter = 'o',
      .help = "The file to write; its ending chooses the format."},
 
-    {"time", "S", WITH_A_CAMERA, FIELD(APP_NUMBER, time), .min = -1e12, .max = 1e12,
-     .help = "Scene time in seconds, on a table's own clock; the start, for several frames."},
+    {"time", "S|DATE", WITH_A_CAMERA, FIELD(APP_TIME, time), .min = -1e12, .max = 1e12,
+     .help = "Scene time on a table's own clock: seconds, a date such as 2024-01-31T12:00, or a "
+             "time of day. The start, for several frames."},
     {"size", "WxH", WITH_A_CAMERA & ~APP_SAVER, FIELD(APP_SIZE, size), .min = 1,
      .max = KS_MAX_VIEW_SIZE, .help = "Size of the picture in pixels."},
     {"camera", "N", WITH_A_CAMERA, FIELD(APP_INTEGER, camera), .max = UINT32_MAX, .initial = "0",
@@ -34,6 +35,12 @@ const app_option app_option_table[] = {
      .help = "Widen the trails that have these ids, and dim the rest. Repeatable."},
     {"follow", "ID", WITH_A_SCENE, FIELD(APP_FOLLOW, overrides),
      .help = "Have the camera follow the trail that has this id."},
+    {"preset", "plain|screen|print", WITH_A_SCENE, SETS("preset="),
+     .help = "Defaults for a medium. print is dark ink on white, blended in order of depth."},
+    {"annotate", NULL, APP_VIEW | APP_RENDER | APP_DUMP, SETS("annotate.show=true"),
+     .help = "Add a title, a clock, a legend and a scale."},
+    {"title", "TEXT", APP_VIEW | APP_RENDER | APP_DUMP, SETS("annotate.title="), .is_quoted = true,
+     .help = "Annotate, with this title."},
 
     {"paused", NULL, APP_VIEW, FIELD(APP_FLAG, paused), .help = "Start with time stopped."},
     {"present", "fifo|mailbox|immediate", APP_VIEW, FIELD(APP_CHOICE, present), .initial = "fifo",
@@ -45,6 +52,8 @@ const app_option app_option_table[] = {
 
     {"frames", "A:B", APP_RENDER, FIELD(APP_FRAMES, frames),
      .help = "Render frames A to B-1, frame k at time S + k/N."},
+    {"duration", "S", APP_RENDER, FIELD(APP_NUMBER, duration), .min = 1e-6, .max = 1e9,
+     .help = "Make the film last S seconds. Without --speed, a recording is fitted into them."},
     {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 10000, .initial = "60",
      .help = "Frames a second: a number, or a ratio such as 30000/1001."},
     {"speed", "X", APP_VIEW | APP_RENDER | APP_SAVER, FIELD(APP_NUMBER, speed), .min = 1e-9,

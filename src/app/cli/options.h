@@ -23,6 +23,7 @@ typedef struct app_options {
 
     app_strings overrides; /* --set, and the options that are short for it */
     double time;
+    bool time_is_of_day; /* it was given as hours and minutes, with no date */
     uint32_t camera;
     app_size size;
 
@@ -39,7 +40,7 @@ typedef struct app_options {
 
     const char *output;
     app_frames frames;
-    double fps, speed;
+    double fps, speed, duration;
     bool skip_existing;
 
     uint32_t samples, warmup;

@@ -8,6 +8,7 @@
 #include <jansson.h>
 
 #include "app/cli/cli.h"
+#include "io/table/date.h"
 
 static void *field_of(app_options *options, const app_option *option) {
     return (char *)options + option->offset;
@@ -66,6 +67,25 @@ static ks_result set_number(const ks_env *env, const app_option *option, const c
         return KS_OK;
     return KS_INVALID(env, "--%s takes a number from %g to %g, not \"%s\"", option->name,
                       option->min, option->max, text);
+}
+
+static ks_result set_time(app_state *app, const app_option *option, const char *text,
+                          double *time) {
+    app->options.time_is_of_day = false;
+    if (set_number(NULL, option, text, time) == KS_OK)
+        return KS_OK;
+    ks_moment moment;
+    const ks_parsed parsed = ks_moment_parse(ks_text_of(text), KS_ORDER_UNKNOWN, &moment);
+    if (parsed != KS_PARSED)
+        return KS_INVALID(
+            &app->env,
+            "--%s takes a number from %g to %g, a date such as 2024-01-31T12:00, or a time "
+            "of day, not \"%s\"%s",
+            option->name, option->min, option->max, text,
+            parsed == KS_AMBIGUOUS ? ", which has two readings" : "");
+    *time = ks_moment_seconds(moment);
+    app->options.time_is_of_day = !moment.has_date;
+    return KS_OK;
 }
 
 static ks_result set_integer(const ks_env *env, const app_option *option, const char *text,
@@ -150,6 +170,8 @@ ks_result app_option_set(app_state *app, const app_option *option, const char *t
         return *text ? KS_OK : KS_INVALID(env, "--%s is empty", option->name);
     case APP_NUMBER:
         return set_number(env, option, text, field);
+    case APP_TIME:
+        return set_time(app, option, text, field);
     case APP_INTEGER:
         return set_integer(env, option, text, field);
     case APP_CHOICE:
@@ -165,6 +187,8 @@ ks_result app_option_set(app_state *app, const app_option *option, const char *t
         KS_TRY(app_strings_add(env, field, "camera.path=", "null"));
         return add_json(env, option, "camera.follow.target=", json_pack("{ss}", "id", text), field);
     case APP_LIST:
+        if (option->is_quoted)
+            return add_json(env, option, option->prefix, json_string(text), field);
         return app_strings_add(env, field, option->prefix ? option->prefix : "", text);
     }
     return KS_OK;
@@ -175,7 +199,7 @@ ks_result app_options_init(app_state *app) {
     for (const app_option *option = app_option_table; option->name; option++) {
         if (option->initial)
             KS_TRY(app_option_set(app, option, option->initial));
-        else if (option->type == APP_NUMBER)
+        else if (option->type == APP_NUMBER || option->type == APP_TIME)
             *(double *)field_of(&app->options, option) = NAN;
     }
     return KS_OK;

@@ -4,7 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "io/annotation.h"
+
 #define ENDLESS_SCENE_SECONDS 10.0
+#define MOST_UNASKED_FRAMES 216000 /* an hour, at 60 a second */
 
 static ks_result choose_format(const ks_env *env, app_film *film) {
     static const char *const endings[] = {[APP_FILM_PNG] = ".png",
@@ -54,21 +57,48 @@ static ks_result check_video(const ks_env *env, const app_scene *scene, const ap
     return KS_OK;
 }
 
-/* To the scene's last key, at the pace that the viewer would play it. */
+/* Scene seconds from the first frame to the last key; 0 or less if there is no end to play to. */
+static double time_ahead(const app_scene *scene, const app_film *film) {
+    return scene->contents.samples ? scene->contents.time_range[1] - film->first.time : 0;
+}
+
+/* Sets the speed, and returns how many frames the whole film has. */
+static double pace_film(const app_state *app, const app_scene *scene, app_film *film) {
+    const app_options *options = &app->options;
+    const double ahead = time_ahead(scene, film);
+    film->speed = app_playing_speed(app, scene);
+    if (isnan(options->duration))
+        return ahead > 0 ? round(ahead / film->speed * film->fps) + 1
+                         : ceil(ENDLESS_SCENE_SECONDS * film->fps);
+    const double frames = fmax(round(options->duration * film->fps), 1);
+    if (isnan(options->speed) && ahead > 0 && frames > 1) /* the last frame shows the last key */
+        film->speed = ahead * film->fps / (frames - 1);
+    return frames;
+}
+
 static ks_result cover_scene(const app_state *app, const app_scene *scene, app_film *film) {
-    if (isnan(app->options.speed))
-        film->speed = scene->about.playback;
-    const double ahead = scene->contents.time_range[1] - film->first.time;
-    const double frames = scene->contents.samples && ahead > 0
-                              ? round(ahead / film->speed * film->fps) + 1
-                              : ceil(ENDLESS_SCENE_SECONDS * film->fps);
-    if (frames > UINT32_MAX)
+    const double frames = pace_film(app, scene, film);
+    if (frames > MOST_UNASKED_FRAMES)
         return KS_INVALID(
-            &app->env, "the whole scene would take %.3g frames; give --frames or --speed", frames);
+            &app->env,
+            "the film would have %.0f frames and last %.3g hours; shorten it with "
+            "--duration or --speed, or ask for them with --frames 0:%.0f --speed %.15g",
+            frames, frames / film->fps / 3600, frames, film->speed);
     film->frames = (app_frames){0, (uint32_t)frames};
-    ks_log(&app->env, KS_LOG_INFO, "a film of %.1f s: --frames 0:%u --fps %.15g --speed %.15g",
-           frames / film->fps, film->frames.end, film->fps, film->speed);
+    ks_log(&app->env, KS_LOG_INFO, "a film of %.1f s: --frames 0:%u --fps %.15g --speed %.*g",
+           frames / film->fps, film->frames.end, film->fps, isnan(app->options.duration) ? 15 : 17,
+           film->speed);
     return KS_OK;
+}
+
+/* A date that is not the table's gives an empty picture, and is easy to mistype. */
+static void warn_of_stray_time(const app_state *app, const app_scene *scene, double time) {
+    const double *range = scene->contents.time_range;
+    const ks_annotation *about = ks_document_annotation(scene->document);
+    if (about->table_count && (time < range[0] || time > range[1] + about->lifetime))
+        ks_log(&app->env, KS_LOG_WARNING,
+               "the time is %.15g s, and the samples run from %.15g to %.15g s", time, range[0],
+               range[1]);
 }
 
 ks_result app_film_plan(const app_state *app, const app_scene *scene, const char *path,
@@ -85,11 +115,21 @@ ks_result app_film_plan(const app_state *app, const app_scene *scene, const char
     KS_TRY(app_film_is_video(film) ? check_video(&app->env, scene, film)
                                    : check_pictures(&app->env, options->frames, film));
     const bool has_frames = options->frames.end > 0;
-    if (!has_frames && !film->is_numbered && !app_film_is_video(film)) {
+    const bool has_duration = !isnan(options->duration);
+    const bool is_single = !film->is_numbered && !app_film_is_video(film);
+    if (is_single && !has_frames) {
+        if (has_duration)
+            return KS_INVALID(&app->env,
+                              "\"%s\" holds one picture, but --duration asks for a film; give a "
+                              "pattern such as f%%05d.png, or a .y4m or .mp4",
+                              path);
+        warn_of_stray_time(app, scene, film->first.time);
         film->frames = (app_frames){0, 1};
         return KS_OK;
     }
     film->first.time = app_start_time(app, scene);
+    if (has_frames && has_duration)
+        pace_film(app, scene, film);
     return has_frames ? KS_OK : cover_scene(app, scene, film);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/annotate/annotate.h"
 #include "app/commands.h"
 #include "app/interrupt.h"
 #include "app/offscreen.h"
@@ -23,6 +24,8 @@ typedef struct job {
     app_film film;
     ks_device device;
     app_offscreen offscreen;
+    app_annotator annotator;
+    bool is_annotated;
     app_video video;
     app_progress progress;
 
@@ -85,11 +88,28 @@ static ks_result retire(job *j, size_t slot, ks_result result) {
     return result == KS_OK ? finished : result;
 }
 
+static ks_result draw_annotated(job *j, app_shot shot, ks_view *view) {
+    ks_env *env = &j->app->env;
+    ks_pose pose;
+    ks_cmd cmd;
+    KS_TRY(annotate_get_pose(j->scene, shot, &pose));
+    KS_TRY(annotate_set_pose(&env->host, j->scene, view, &pose));
+    KS_TRY(app_offscreen_begin(&j->offscreen, shot.size, &cmd));
+    annotator_prepare(&j->annotator, env, &cmd, j->scene, view, &pose, shot.time);
+    const ks_rendering pass =
+        app_begin_frame(&j->offscreen, &cmd, j->scene, view, &j->offscreen.target);
+    canvas_draw(&j->annotator.canvas, &cmd);
+    ks_cmd_end_pass(&cmd, &pass);
+    return app_offscreen_submit(&j->offscreen, &cmd);
+}
+
 static ks_result draw(job *j, uint32_t frame) {
+    const app_shot shot = app_film_shot(&j->film, frame);
     ks_view view;
     KS_TRY(retire(j, (j->newest + 1) % j->slot_count, KS_OK));
-    KS_TRY(app_scene_view(j->app, j->scene, app_film_shot(&j->film, frame), &view));
-    KS_TRY(app_offscreen_draw(&j->offscreen, j->scene, &view));
+    KS_TRY(app_scene_view(j->app, j->scene, shot, &view));
+    KS_TRY(j->is_annotated ? draw_annotated(j, shot, &view)
+                           : app_offscreen_draw(&j->offscreen, j->scene, &view));
     j->newest = app_offscreen_slot(&j->offscreen);
     return KS_OK;
 }
@@ -128,6 +148,7 @@ static ks_result close_job(job *j, ks_result result) {
         ks_free(&j->app->env, j->encoders[slot].planes);
     }
     app_progress_erase();
+    annotator_close(&j->annotator, &j->offscreen.queue.gpu);
     app_offscreen_destroy(&j->offscreen);
     return app_video_close(&j->video, app_device_close(&j->device, result));
 }
@@ -145,7 +166,11 @@ static void report_stop(const job *j) {
 static ks_result render(app_state *app, app_scene *scene, const char *path) {
     job j = {.app = app, .scene = scene};
     KS_TRY(app_film_plan(app, scene, path, &j.film));
+    KS_TRY(annotate_check(&app->env, scene));
+    j.is_annotated = annotate_is_on(scene) && j.film.format != APP_FILM_PFM;
     if (j.film.format == APP_FILM_PFM) {
+        if (annotate_is_on(scene))
+            ks_log(&app->env, KS_LOG_WARNING, "a .pfm holds light alone, so it is not annotated");
         scene->look.exposure = 1;
         scene->look.bloom = 0;
         scene->look.tone_map = scene->look.dither = false;

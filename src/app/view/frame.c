@@ -42,7 +42,7 @@ static ks_result make_view(app_viewer *viewer, VkExtent2D size, ks_view *view,
     const app_shot shot = {viewer->camera, viewer->time, {size.width, size.height}};
     ks_pose pose;
     KS_TRY(app_scene_view(viewer->app, &viewer->scene, shot, view));
-    KS_TRY(app_scene_pose(&viewer->scene, shot, &pose));
+    KS_TRY(annotate_get_pose(&viewer->scene, shot, &pose));
     pose = viewer->pose = steering_apply(&viewer->steering, &pose);
     if (viewer_is_shaking(viewer))
         KS_TRY(add_shake(viewer, &pose));
@@ -50,7 +50,7 @@ static ks_result make_view(app_viewer *viewer, VkExtent2D size, ks_view *view,
         KS_TRY(ks_pose_get_frustum(host, &viewer->frozen_pose, viewer->frozen_aspect, frustum));
         view->cull_planes = frustum->planes[0];
     }
-    return ks_view_set_pose(host, view, &pose);
+    return annotate_set_pose(host, &viewer->scene, view, &pose);
 }
 
 static ks_result update_stats(app_viewer *viewer) {
@@ -82,6 +82,7 @@ static void record_screenshot(app_viewer *viewer, ks_cmd *cmd, const ks_view *vi
         !KS_STEP(cmd, ks_buffer_create(cmd->gpu, &pixels, &shot->pixels)))
         return;
     ks_rendering pass = app_begin_composite(cmd, viewer->renderer, view, &shot->image);
+    canvas_draw(&viewer->annotator.canvas, cmd);
     ks_cmd_end_pass(cmd, &pass);
     ks_cmd_read_image(cmd, &shot->image, &shot->pixels);
 }
@@ -123,8 +124,11 @@ static void record(app_viewer *viewer, presenter_frame *frame, screenshot *shot)
     viewer->content_scale = ks_clamp(scale, 1, 8);
     viewer_lay_out(viewer, &view);
     canvas_upload(&viewer->canvas, cmd);
+    annotator_prepare(&viewer->annotator, &viewer->env, cmd, &viewer->scene, &view, &viewer->pose,
+                      viewer->time);
 
     ks_rendering pass = app_begin_composite(cmd, viewer->renderer, &view, frame->target);
+    canvas_draw(&viewer->annotator.canvas, cmd);
     canvas_draw(&viewer->canvas, cmd);
     ks_cmd_end_pass(cmd, &pass);
     if (viewer->wants_screenshot)

@@ -7,12 +7,12 @@
 #define MOST_SPEED 0x1p40
 
 const viewer_key viewer_keys[] = {
-    {"drag", "orbit"},       {"right drag", "pan"}, {"scroll", "zoom"},
-    {"R", "reset the view"}, {"Space", "pause"},    {", and .", "step a frame"},
-    {"Left, Right", "scrub"},      {"Up, Down", "speed"},    {"Home", "restart"},
-    {"Tab", "next scene"},   {"C", "next camera"},  {"K", "shake"},
-    {"Z", "freeze culling"}, {"S", "screenshot"},   {"F", "full screen"},
-    {"H", "hide this"},      {"Q", "quit"},         {0},
+    {"drag", "orbit"},        {"right drag", "pan"}, {"scroll", "zoom"},
+    {"R", "reset the view"},  {"Space", "pause"},    {", and .", "step a frame"},
+    {"Left, Right", "scrub"}, {"Up, Down", "speed"}, {"Home", "restart"},
+    {"Tab", "next scene"},    {"C", "next camera"},  {"K", "shake"},
+    {"Z", "freeze culling"},  {"S", "screenshot"},   {"F", "full screen"},
+    {"H", "hide this"},       {"Q", "quit"},         {0},
 };
 
 /* Every event may change the picture. */

@@ -40,7 +40,8 @@ static double panel_height(double scale, double lines) {
 static panel open_panel(app_viewer *viewer, double x, double y, double width, double lines,
                         uint32_t color) {
     const double scale = viewer->content_scale, gap = GAP * scale;
-    canvas_box(&viewer->canvas, x, y, width + 2 * gap, panel_height(scale, lines), 0.7 * gap, color);
+    canvas_box(&viewer->canvas, x, y, width + 2 * gap, panel_height(scale, lines), 0.7 * gap,
+               color);
     return (panel){&viewer->canvas, scale, x + gap, y + 0.7 * gap, width};
 }
 
@@ -112,8 +113,8 @@ static void lay_out_status(app_viewer *viewer) {
     while (ks_pass_name((ks_pass)passes))
         total += stats->pass_ms[passes++];
 
-    panel p =
-        open_panel(viewer, GAP * scale, GAP * scale, STATUS_WIDTH * scale, 12 + (double)passes, GLASS);
+    panel p = open_panel(viewer, GAP * scale, GAP * scale, STATUS_WIDTH * scale,
+                         12 + (double)passes, GLASS);
     playing_rows(&p, viewer);
     for (size_t i = 0; i < passes; i++) {
         meter(&p, 0.36, 0.28, 0.53, stats->pass_ms[i] / fmax(total, 1e-9));

@@ -17,6 +17,7 @@ static ks_result rehearse(app_viewer *viewer, const app_state *app, app_scene *s
                           app_shot shot) {
     ks_view view;
     KS_TRY(app_scene_view(app, scene, shot, &view));
+    KS_TRY(annotate_check(&viewer->env, scene));
     if (!viewer->renderer)
         return KS_OK;
     ks_attachments target;

@@ -111,6 +111,7 @@ static ks_result open_presenter(app_viewer *viewer) {
 static ks_result run(app_viewer *viewer) {
     const app_options *options = &viewer->app->options;
     KS_TRY(viewer_load(viewer, viewer->first_name));
+    viewer->hide_overlay = annotate_is_on(&viewer->scene); /* which it would cover */
     KS_TRY(shader_folder_open(&viewer->shaders, &viewer->env, options->shaders));
     const app_size size = app_size_or(options, 1280, 720);
     const ks_result opened =
@@ -138,6 +139,7 @@ ks_result app_run_view(app_state *app) {
     presenter_idle(&viewer.presenter);
     ks_renderer_destroy(viewer.renderer);
     app_feeder_destroy(&viewer.feeder);
+    annotator_close(&viewer.annotator, &viewer.presenter.queue.gpu);
     canvas_close(&viewer.canvas, &viewer.presenter.queue.gpu);
     result = presenter_close(&viewer.presenter, result);
     window_close(viewer.window);

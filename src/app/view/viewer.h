@@ -2,7 +2,7 @@
 #ifndef APP_VIEW_VIEWER_H
 #define APP_VIEW_VIEWER_H
 
-#include "app/canvas/canvas.h"
+#include "app/annotate/annotate.h"
 #include "app/feeder.h"
 #include "app/scene.h"
 #include "app/view/shaders.h"
@@ -23,7 +23,8 @@ typedef struct app_viewer {
     app_presenter presenter;
     ks_renderer *renderer;
     app_feeder feeder;
-    app_canvas canvas;
+    app_annotator annotator;
+    app_canvas canvas;    /* of the overlay */
     double content_scale; /* 1 for a display of about 96 pixels to the inch */
     shader_folder shaders;
 
@@ -83,7 +84,7 @@ void viewer_lay_out(app_viewer *viewer, const ks_view *view);
 void viewer_notify(app_viewer *viewer, const char *format, ...) KS_PRINTF(2, 3);
 
 /* outline.c. Draws the edges of a pose's frustum, as another view sees them. */
-void outline_frustum(app_canvas *canvas, const ks_view *view, const ks_pose *pose, double aspect, double width,
-                     uint32_t color);
+void outline_frustum(app_canvas *canvas, const ks_view *view, const ks_pose *pose, double aspect,
+                     double width, uint32_t color);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "io/palettes.h"
 #include "io/table/geodetic.h"
 
 enum {
@@ -94,23 +95,14 @@ void ks_table_value_range(const ks_table *table, double range[2]) {
     range[1] = samples[count - 1 - outer];
 }
 
-static vec3 color_along(const ks_palette *palette, double fraction) {
-    const double place = ks_clamp(fraction, 0, 1) * (palette->count - 1);
-    const uint32_t below = (uint32_t)place, above = KS_MIN(below + 1, palette->count - 1);
-    return vec3_mix(vec3_load_floats(palette->colors[below]),
-                    vec3_load_floats(palette->colors[above]), place - below);
-}
-
 static vec3 color_of(const ks_table *table, double value, const ks_palette *palette,
                      const double range[2]) {
     if (isnan(value))
         return (vec3){0.2, 0.2, 0.2};
     if (table->category_count)
         return vec3_load_floats(palette->colors[(uint32_t)value % palette->count]);
-    /* A constant differs from itself by rounding alone, which must not be spread over a palette. */
-    const double spread = range[1] - range[0];
-    const bool varies = isfinite(spread) && fabs(spread) > 1e-12 * fabs(range[0]);
-    return color_along(palette, varies ? (value - range[0]) / spread : 0.5);
+    return ks_palette_along(
+        palette, ks_range_varies(range) ? (value - range[0]) / (range[1] - range[0]) : 0.5);
 }
 
 ks_result ks_table_paint(ks_env *env, ks_table *table, const ks_palette *palette,

@@ -185,6 +185,7 @@ static ks_result read_table(ks_findings *f, const ks_table_reading *reading, ks_
     if (!table->row_count)
         return KS_BAD_FILE(&f->source, "%s", "no row has a whole position");
     ks_report(f, table);
+    KS_TRY(ks_facts_gather(f, &table->facts));
     if (f->rows.no_z.rows && ks_layout_has(&f->layout, KS_ROLE_Z))
         ks_table_fill_heights(env, table, ks_layout_role_name(&f->layout, KS_ROLE_Z));
     KS_TRY(ks_table_check_ids(env, table));

@@ -7,6 +7,7 @@
 
 #include "base/env.h"
 #include "base/vec.h"
+#include "io/table/facts.h"
 
 /* As a row of ks_keys. */
 typedef struct ks_row {
@@ -44,6 +45,7 @@ typedef struct ks_table {
     float *colors;           /* null until it is painted */
     float *widths;           /* null unless some trails are highlighted */
     bool y_is_down;          /* the format is known to use a camera's axes */
+    ks_facts facts;
 
     const char *name; /* for messages */
     const char **ids; /* for each trail, in UTF-8; or null. The branches of one id share it. */

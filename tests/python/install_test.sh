@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# usage: install_test.sh BUILD PYTHON
+# pip installs a checkout, a wheel of it and a git URL, and each draws once its source is gone.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/../package/common.sh"
+export CMAKE_BUILD_TYPE=None # unoptimised, which is quicker to build
+unset PYTHONPATH
+
+# Shaders are most of a build, and these are the same, so this glslc copies them from the main one.
+mkdir -p sdk/bin
+cat >sdk/bin/glslc <<'SCRIPT'
+#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+cp "$SHADERS/${2##*/}" "$2" && echo "$2: $3" >"${2%.inc}.d"
+SCRIPT
+chmod +x sdk/bin/glslc
+export CMAKE_PROGRAM_PATH=$scratch/sdk/bin SHADERS=$build/src/ks_shaders
+
+mkdir -p checkout/docs
+cp -r "$root"/{.gitignore,CMakeLists.txt,pyproject.toml,setup.py,cmake,python,shaders,src} checkout
+cp "$root/docs/python.md" checkout/docs
+git init --quiet --initial-branch=main checkout
+git -C checkout add .
+git -C checkout -c user.name=test -c user.email=test -c commit.gpgsign=false commit -qm Kiseki
+
+# pip_in ENVIRONMENT COMMAND ARGUMENT...: with no network, and the system's NumPy and setuptools.
+python=$2
+pip_in() {
+  [[ -d $1 ]] || quietly "$python" -m venv --system-site-packages --without-pip "$1"
+  quietly "$1/bin/python" -m pip "$2" --no-index --no-build-isolation --no-cache-dir "${@:3}"
+}
+
+pip_in from-git install "git+file://$scratch/checkout"
+pip_in from-checkout install ./checkout
+pip_in from-wheel wheel --no-deps --wheel-dir wheels ./checkout
+pip_in from-wheel install wheels/kiseki-*-py3-none-linux_*.whl
+[[ -z $(git -C checkout status --porcelain) ]] || fail "pip left files that git does not ignore"
+rm -rf checkout wheels
+
+for environment in from-{git,checkout,wheel}; do
+  package=$(echo "$scratch/$environment"/lib/python*/site-packages/kiseki)
+  [[ -f $package/py.typed ]] || fail "$environment: the package does not say that it is typed"
+  [[ $(ls "$package/licences") == *jansson* ]] || fail "$environment: a licence is missing"
+  if ldd "$package/libkiseki-bridge.so" | grep '=>' | grep -v "=> $package/\|lib[cm]\.so"; then
+    fail "$environment: the package needs those libraries from outside it"
+  fi
+  "$environment/bin/python" - "$package" "$environment.png" <<'PYTHON'
+import sys, numpy, kiseki
+assert kiseki.__path__ == [sys.argv[1]], kiseki.__path__
+kiseki.use_device(validate=True)
+walks = numpy.random.default_rng(1).normal(size=(20, 50, 3)).cumsum(axis=1)
+kiseki.render(walks, size=(96, 54), dither=False).save(sys.argv[2])
+PYTHON
+  expect_picture "$environment.png"
+done

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from pictures import FLAT, SIZE, bar, lit
+
+import kiseki
+
+
+def test_pushed_samples_are_drawn_and_nan_breaks_them():
+    scene = kiseki.Scene(width_units="world", **FLAT)
+    second = bar(8)
+    second[[0, 3]] = np.nan
+    for time, positions in enumerate(zip(bar(24), second)):
+        scene.push(positions, time)
+        assert lit(scene.render(size=SIZE)) == list(range(10 * time))
+    assert lit(scene.render(size=SIZE), 8) == [*range(10, 20), *range(40, 60)]
+    assert scene.time_range == (0, 6)
+
+
+def test_a_long_run_keeps_its_whole_lifetime():
+    scene = kiseki.Scene(capacity=32, **{**FLAT, "lifetime": 2})
+    for x in np.linspace(0, 60, 361):
+        scene.push([x, 24])
+    assert lit(scene.render(size=SIZE)) == list(range(40, 60))
+
+
+@pytest.mark.parametrize("radius, middle", [(1e-3, 0), (1e4, 7e8)])
+def test_the_camera_frames_what_has_been_pushed(radius, middle):
+    scene = kiseki.Scene(fade=0, bloom=0)
+    for angle in np.linspace(0, 2 * np.pi, 50):
+        scene.push(middle + radius * np.array([[np.cos(angle), np.sin(angle)]]))
+    rows, columns = np.nonzero(scene.render(size=(96, 64))[..., :3].max(axis=2) > 70)
+    assert abs(rows.min() - 2) <= 2 and abs(rows.max() - 61) <= 2
+    assert abs(columns.min() - 18) <= 2
+
+
+def test_a_camera_tracks_a_pushed_trail():
+    camera = {"eye": [0, 0, 50], "up": [0, 1, 0], "track": {"trails": 0, "index": 1}}
+    scene = kiseki.Scene(camera=camera, palette=["#0000ff", "#ff0000"], width=4)
+    for step in range(5):
+        scene.push([[0, -step, 0], [20 + step, 9, 0]])
+    red, _, blue, _ = scene.render(size=SIZE)[16, 31].tolist()
+    assert red > 200 and red > blue + 50
+
+
+def test_a_bad_push_changes_nothing():
+    scene = kiseki.Scene()
+    scene.push(np.zeros((2, 3)), 5)
+    for positions, time, message in [
+        (np.ones((3, 3)), 6, "has 2 trails, not 3"),
+        (np.ones((2, 4)), 6, "trails × 3"),
+        (np.ones((2, 3)), 4, "time runs backward"),
+        (np.full((2, 3), np.inf), 6, "trail 0: the position"),
+    ]:
+        with pytest.raises(kiseki.InputError, match=message):
+            scene.push(positions, time)
+    assert scene.time_range == (5, 5)
+    with pytest.raises(kiseki.InputError, match="made with no data"):
+        kiseki.Scene(bar()).push([0, 0, 0])
+    with pytest.raises(kiseki.InputError, match='"id" or "none"'):
+        kiseki.Scene(color_by="speed").push([0, 0, 0])
