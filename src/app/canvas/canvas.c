@@ -94,7 +94,7 @@ static bool step(app_canvas *canvas, text_cursor *at) {
 }
 
 double canvas_text_width(app_canvas *canvas, double size, const char *text) {
-    text_cursor at = {text, size};
+    text_cursor at = {.next = text, .size = size};
     while (step(canvas, &at))
         continue;
     return at.right;
@@ -102,7 +102,7 @@ double canvas_text_width(app_canvas *canvas, double size, const char *text) {
 
 /* How many bytes of `text` fit in `room`, and in a line with an ellipsis. At least a character. */
 static size_t count_fitting(app_canvas *canvas, double size, double room, const char *text) {
-    text_cursor at = {text, size};
+    text_cursor at = {.next = text, .size = size};
     size_t length = 0;
     while (step(canvas, &at) && (length == 0 || at.right <= room) &&
            (size_t)(at.next - text) + sizeof ELLIPSIS <= CANVAS_LINE_BYTES)
@@ -140,7 +140,7 @@ void canvas_text(app_canvas *canvas, canvas_pen pen, double x, double y, const c
         x = round(x);
         y = round(y);
     }
-    for (text_cursor at = {text, pen.size}; step(canvas, &at);) {
+    for (text_cursor at = {.next = text, .size = pen.size}; step(canvas, &at);) {
         const font_glyph *glyph = &at.glyph;
         canvas_shape shape = upright(x + at.left + glyph->left, y - glyph->top, glyph->width,
                                      glyph->height, pen.color);
