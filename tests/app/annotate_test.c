@@ -235,7 +235,8 @@ TEST(a_legend_has_the_tables_own_names) {
     assert_string_equal(about->legends.items[0].names[1], "owl");
     ks_document_destroy(document);
 
-    document = load_table("t,x,y,Mode\n0,0,0,walk\n1,1,0,bus\n2,2,0,walk\n", "trails.0.color_by=4");
+    document =
+        load_table("t,x,y,Mode\n0,0,0,walk\n1,1,0,bus\n2,2,0,walk\n", "trails.0.color_by=mode");
     about = ks_document_annotation(document);
     assert_null(about->unit);
     assert_string_equal(about->legends.items[0].label, "Mode");

@@ -168,6 +168,8 @@ static void lay_out(app_sheet *sheet, double time) {
     const bool is_light = 0.2126 * ground[0] + 0.7152 * ground[1] + 0.0722 * ground[2] > 0.18;
     sheet->ink = is_light ? 0x14181fffu : 0xf2f5faffu;
     sheet->dim = canvas_fade(sheet->ink, 0.72);
+    sheet->halo =
+        sheet->scene->look.transparent ? 0 : canvas_fade(sheet_color(vec3_load(ground)), 0.5);
     const ks_annotation_options *options = &sheet->about->options;
     add_header(sheet, time);
     if (options->legend)

@@ -4,7 +4,6 @@
 #include "app/annotate/sheet.h"
 #include "app/annotate/wording.h"
 #include "io/palettes.h"
-#include "io/srgb.h"
 
 #define ROW 36.0
 #define SWATCH 26.0
@@ -16,11 +15,6 @@ typedef struct column {
     double left, right, y; /* in pixels; `y` is the top of the next row */
     double bottom;         /* of the room for the legend that is being added */
 } column;
-
-static uint32_t pack(vec3 light) {
-    return (uint32_t)ks_srgb_encode(light.x) << 24 | (uint32_t)ks_srgb_encode(light.y) << 16 |
-           (uint32_t)ks_srgb_encode(light.z) << 8 | 0xff;
-}
 
 static bool has_room(const column *c, double rows) {
     return c->y + rows * ROW * c->sheet->point <= c->bottom;
@@ -42,7 +36,7 @@ static void add_row(column *c, double indent, uint32_t color, const char *text) 
 static void add_swatch(column *c, vec3 color, const char *text) {
     const double point = c->sheet->point, height = fmax(6 * point, 1);
     canvas_box(c->sheet->canvas, c->left, c->y + (ROW * point - height) / 2, SWATCH * point, height,
-               height, pack(color));
+               height, sheet_color(color));
     add_row(c, SWATCH + 12, c->sheet->dim, text);
 }
 
@@ -73,7 +67,7 @@ static void add_bar(column *c, const ks_legend *legend) {
     const double height = fmax(round(fmin(BAR_HEIGHT * point, c->bottom - top - 12 * point)), 1);
     for (uint32_t row = 0; row < height; row++)
         canvas_box(sheet->canvas, c->left, top + row, width, 1, 0,
-                   pack(ks_palette_along(&legend->palette, 1 - (row + 0.5) / height)));
+                   sheet_color(ks_palette_along(&legend->palette, 1 - (row + 0.5) / height)));
     c->y = top + height;
 
     const double least = fabs(spread) * fmin(0.7 * MARK_SPACING * point / height, 0.4);

@@ -6,6 +6,7 @@
 #include "base/vec.h"
 
 #define ELLIPSIS "\u2026"
+#define HALO 0.09 /* its width, in ems */
 
 /* The inputs of shape.vert: a rounded rectangle, or a glyph. */
 typedef struct canvas_shape {
@@ -125,6 +126,20 @@ const char *canvas_wrap(app_canvas *canvas, double size, double room, const char
     return text + (*text == ' ' || *text == '\n');
 }
 
+/* From the start of their baseline. */
+static void add_glyphs(app_canvas *canvas, double size, uint32_t color, double x, double y,
+                       const char *text) {
+    for (text_cursor at = {.next = text, .size = size}; step(canvas, &at);) {
+        const font_glyph *glyph = &at.glyph;
+        canvas_shape shape =
+            upright(x + at.left + glyph->left, y - glyph->top, glyph->width, glyph->height, color);
+        shape.glyph[0] = (float)glyph->x;
+        shape.glyph[1] = (float)glyph->y;
+        if (glyph->width)
+            add(canvas, shape);
+    }
+}
+
 void canvas_text(app_canvas *canvas, canvas_pen pen, double x, double y, const char *text) {
     char cut[CANVAS_LINE_BYTES];
     if (pen.room > 0 && canvas_text_width(canvas, pen.size, text) > pen.room) {
@@ -140,15 +155,12 @@ void canvas_text(app_canvas *canvas, canvas_pen pen, double x, double y, const c
         x = round(x);
         y = round(y);
     }
-    for (text_cursor at = {.next = text, .size = pen.size}; step(canvas, &at);) {
-        const font_glyph *glyph = &at.glyph;
-        canvas_shape shape = upright(x + at.left + glyph->left, y - glyph->top, glyph->width,
-                                     glyph->height, pen.color);
-        shape.glyph[0] = (float)glyph->x;
-        shape.glyph[1] = (float)glyph->y;
-        if (glyph->width)
-            add(canvas, shape);
+    for (int i = 0; pen.halo && i < 8; i++) {
+        const double angle = i * KS_TAU / 8, reach = HALO * pen.size;
+        add_glyphs(canvas, pen.size, pen.halo, x + reach * cos(angle), y + reach * sin(angle),
+                   text);
     }
+    add_glyphs(canvas, pen.size, pen.color, x, y, text);
 }
 
 void canvas_upload(app_canvas *canvas, ks_cmd *cmd) {

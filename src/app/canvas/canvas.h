@@ -33,9 +33,10 @@ void canvas_line(app_canvas *canvas, const double from[2], const double to[2], d
 typedef struct canvas_pen {
     double size; /* of the em */
     uint32_t color;
-    double align; /* how much of the text lies to the left of its place, from 0 to 1 */
-    double room;  /* if not 0, text that is any wider is cut short, with an ellipsis */
-    bool glides;  /* it may lie between pixels: a little softer, but it moves smoothly */
+    double align;  /* how much of the text lies to the left of its place, from 0 to 1 */
+    double room;   /* if not 0, text that is any wider is cut short, with an ellipsis */
+    uint32_t halo; /* if not 0, the colour of an outline that sets it off from what is behind */
+    bool glides;   /* it may lie between pixels: a little softer, but it moves smoothly */
 } canvas_pen;
 
 /* One line of text, with the middle of its capitals at `y`. */
