@@ -1,5 +1,5 @@
-# The package's one shared library, which holds kiseki and kiseki-io. setup.py installs the component
-# `python`, with the libraries that those need beside it.
+# The package's one shared library, which holds kiseki and kiseki-io. setup.py installs the
+# component `python`, with the libraries that those need beside it.
 add_library(kiseki-python MODULE bridge.c)
 kiseki_compile(kiseki-python)
 target_link_libraries(kiseki-python PRIVATE kiseki-io PkgConfig::jansson)
