@@ -1,4 +1,4 @@
-# The package's one shared library, which holds kiseki and kiseki-io. setup.py installs the
+# The package's one shared library, which holds kiseki and kiseki-io. backend.py packs the
 # component `python`, with the libraries that those need beside it.
 add_library(kiseki-python MODULE bridge.c)
 kiseki_compile(kiseki-python)
@@ -9,6 +9,7 @@ set_target_properties(kiseki-python PROPERTIES
 target_link_options(kiseki-python PRIVATE LINKER:--disable-new-dtags,--exclude-libs,ALL)
 
 install(TARGETS kiseki-python LIBRARY DESTINATION kiseki COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY kiseki DESTINATION . COMPONENT python EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
 install(CODE "
   set(program \"$<TARGET_FILE:kiseki-python>\")
   set(libraries kiseki/libraries)

@@ -16,18 +16,17 @@ SCRIPT
 chmod +x sdk/bin/glslc
 export CMAKE_PROGRAM_PATH=$scratch/sdk/bin SHADERS=$build/src/ks_shaders
 
-mkdir -p checkout/docs
-cp -r "$root"/{.gitignore,CMakeLists.txt,pyproject.toml,setup.py,cmake,python,shaders,src} checkout
-cp "$root/docs/python.md" checkout/docs
+mkdir checkout
+cp -r "$root"/{.gitignore,CMakeLists.txt,pyproject.toml,cmake,python,shaders,src} checkout
 git init --quiet --initial-branch=main checkout
 git -C checkout add .
 git -C checkout -c user.name=test -c user.email=test -c commit.gpgsign=false commit -qm Kiseki
 
-# pip_in ENVIRONMENT COMMAND ARGUMENT...: with no network, and the system's NumPy and setuptools.
+# pip_in ENVIRONMENT COMMAND ARGUMENT...: with no network, and the system's NumPy.
 python=$2
 pip_in() {
   [[ -d $1 ]] || quietly "$python" -m venv --system-site-packages --without-pip "$1"
-  quietly "$1/bin/python" -m pip "$2" --no-index --no-build-isolation --no-cache-dir "${@:3}"
+  quietly "$1/bin/python" -m pip "$2" --no-index --no-cache-dir "${@:3}"
 }
 
 pip_in from-git install "git+file://$scratch/checkout"
