@@ -70,7 +70,8 @@ def test_times_may_be_shared_or_own_or_dates():
     image = draw([bar(24), bar(8)[:3]], times=[steps, [3, 4, 5]], time=4)
     assert (len(lit(image, 24)), len(lit(image, 8))) == (40, 10)
     dates = np.datetime64("2024-01-31T12:00") + steps * np.timedelta64(10, "s")
-    for time in datetime(2024, 1, 31, 12, 0, 25), dates[0] + 25, 1706702425:
+    moment = datetime(2024, 1, 31, 12, 0, 25)
+    for time in moment, np.datetime64(moment), 1706702425:
         assert len(lit(draw(two, times=dates, time=time), 8)) == 25
 
 
