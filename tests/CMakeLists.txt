@@ -47,7 +47,8 @@ foreach(source IN LISTS programs)
   kiseki_compile(${name})
   target_link_libraries(${name} PRIVATE test-support)
   if(source MATCHES "^io/")
-    target_link_libraries(${name} PRIVATE kiseki-io PkgConfig::jansson PNG::PNG)
+    target_link_libraries(${name} PRIVATE kiseki-io PkgConfig::jansson PNG::PNG
+      PkgConfig::kiseki_readers)
     target_compile_definitions(${name} PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")
   elseif(source MATCHES "^embed/")
     target_link_libraries(${name} PRIVATE test-host)
@@ -99,6 +100,11 @@ endif()
 # A sanitized library is not one to ship, and no ordinary host can link it.
 if(KISEKI_INSTALL AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   add_subdirectory(package)
+endif()
+
+# A sanitized library cannot be loaded into an ordinary Python either.
+if(KISEKI_BUILD_PYTHON AND KISEKI_BUILD_APP AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  add_subdirectory(python)
 endif()
 
 if(KISEKI_BUILD_APP)

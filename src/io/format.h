@@ -10,12 +10,20 @@ enum {
     KS_FORMAT_VERSION = 1
 };
 
+typedef enum ks_preset {
+    KS_PRESET_PLAIN,
+    KS_PRESET_SCREEN,
+    KS_PRESET_PRINT,
+} ks_preset;
+
 /* The options of a file that no library struct holds. */
 typedef struct ks_settings {
     size_t struct_size;
     uint32_t version;
     double playback;
     double still_time;
+    ks_preset preset;
+    double exaggeration;
 } ks_settings;
 
 extern const ks_schema ks_settings_schema;
@@ -35,6 +43,7 @@ typedef struct ks_table_options {
 } ks_table_options;
 
 extern const ks_schema ks_table_schema;
+extern const ks_schema ks_annotation_schema;
 
 typedef enum ks_part_type {
     KS_PART_OBJECT,    /* of `section` */
@@ -42,6 +51,8 @@ typedef enum ks_part_type {
     KS_PART_LINE,      /* text with no line break */
     KS_PART_FILE,      /* a path, from the scene's folder */
     KS_PART_INDEX,     /* counts from 0 */
+    KS_PART_ID,        /* of a trail in a table: text, or a number that stands for its digits */
+    KS_PART_IDS,       /* one of those, or a list */
     KS_PART_ROWS,      /* a list of rows of `width` numbers; of bare numbers if that is 1 */
     KS_PART_TINTS,     /* a list of colours that may have alpha */
     KS_PART_ROTATIONS, /* a list of them */

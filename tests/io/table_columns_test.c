@@ -99,8 +99,8 @@ TEST(other_files_with_no_header_are_not_guessed_at) {
 }
 
 TEST(rival_columns_are_not_guessed_between) {
-    assert_invalid(read_header(NULL, "t,x1,y1,x2,y2"),
-                   "line 1: \"x1\" (column 2) and \"x2\" (column 4) could each be x");
+    assert_invalid(read_header(NULL, "t,xa_raw,ya_raw,xb_raw,yb_raw"),
+                   "line 1: \"xa_raw\" (column 2) and \"xb_raw\" (column 4) could each be x");
     assert_invalid(read_header(NULL, "x,y,gps_time,system_time"), "could each be time");
     assert_invalid(read_header(NULL, "x,y,id,ID"), "could each be id");
     assert_invalid(read_header(NULL, "t,vx,vy"), "no x and y, nor latitude and longitude, among "
@@ -146,6 +146,8 @@ TEST(a_mistaken_override_says_what_there_is) {
 TEST(coordinates_are_kept_in_the_unit_of_x) {
     assert_ok(read_text("x [mm],y [mm],z [m]\n1.5,2,0.003\n"));
     assert_rows({0, 1.5, 2, 3});
+    assert_ok(read_text("x [mm],y (H\u00e4m\u00e4l\u00e4inen)\n1,2\n"));
+    assert_rows({0, 1, 2, 0});
 }
 
 TEST(one_more_column_is_kept_as_numbers_or_categories) {

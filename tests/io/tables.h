@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/table/table.h"
+#include "io/table/geodetic.h"
 #include "support/check.h"
 
 static ks_env env;
@@ -24,6 +24,7 @@ static inline ks_result read_bytes(const void *bytes, size_t size, ks_table_read
     test_log_clear();
     const ks_result result = ks_table_read(&env, file, "test.csv", &reading, &table);
     fclose(file);
+    ks_tables_project(&env, &table, 1);
     return result;
 }
 
@@ -33,6 +34,15 @@ static inline ks_result read_with(const char *columns, const char *text) {
 
 static inline ks_result read_text(const char *text) {
     return read_with(NULL, text);
+}
+
+/* The ids of the trails, with spaces between them. */
+static inline const char *ids(void) {
+    static char list[1024];
+    *list = '\0';
+    for (uint32_t i = 0; table.ids && i < table.trail_count; i++)
+        ks_text_append(list, sizeof list, "%s%s", i ? " " : "", table.ids[i]);
+    return list;
 }
 
 static inline void check_rows(const ks_row *rows, size_t count, const char *file, int line) {

@@ -34,11 +34,14 @@ typedef enum app_value {
     APP_FLAG,    /* bool; takes no value */
     APP_TEXT,    /* const char * */
     APP_NUMBER,  /* double, from `min` to `max`; may be a ratio such as 30000/1001 */
+    APP_TIME,    /* the same, or a date or a time of day as a table may have it */
     APP_INTEGER, /* uint32_t, from `min` to `max`; may be hexadecimal, after 0x */
     APP_CHOICE,  /* int: the place of the word in `value`, which is "one|two|three" */
     APP_SIZE,    /* app_size */
     APP_FRAMES,  /* app_frames */
     APP_LIST,    /* app_strings; gains `prefix` followed by the value, if it takes one */
+    APP_IDS,     /* overrides that add the value, as text, to the scene's list at `prefix` */
+    APP_FOLLOW,  /* overrides that have the first camera follow the id that is the value */
 } app_value;
 
 typedef struct app_option {
@@ -51,7 +54,8 @@ typedef struct app_option {
     const char *initial; /* the default, as a user would write it */
     double min, max;
     const char *prefix;
-    char letter; /* a short name */
+    bool is_quoted; /* the value follows the prefix as a JSON string */
+    char letter;    /* a short name */
 } app_option;
 
 /* Each ends with a null name. */

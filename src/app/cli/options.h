@@ -18,10 +18,12 @@ typedef struct app_frames {
 /* An option that is absent and has no default is zero, or NaN if it is a double. */
 typedef struct app_options {
     app_strings operands; /* what follows the command and is not an option */
+    bool joins_operands;  /* they are tables that make one scene */
     bool help, version;
 
     app_strings overrides; /* --set, and the options that are short for it */
     double time;
+    bool time_is_of_day; /* it was given as hours and minutes, with no date */
     uint32_t camera;
     app_size size;
 
@@ -38,7 +40,7 @@ typedef struct app_options {
 
     const char *output;
     app_frames frames;
-    double fps, speed;
+    double fps, speed, duration;
     bool skip_existing, linear_alpha;
 
     uint32_t samples, warmup;

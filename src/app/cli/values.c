@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <jansson.h>
+
 #include "app/cli/cli.h"
+#include "io/table/date.h"
 
 static void *field_of(app_options *options, const app_option *option) {
     return (char *)options + option->offset;
@@ -66,6 +69,25 @@ static ks_result set_number(const ks_env *env, const app_option *option, const c
                       option->min, option->max, text);
 }
 
+static ks_result set_time(app_state *app, const app_option *option, const char *text,
+                          double *time) {
+    app->options.time_is_of_day = false;
+    if (set_number(NULL, option, text, time) == KS_OK)
+        return KS_OK;
+    ks_moment moment;
+    const ks_parsed parsed = ks_moment_parse(ks_text_of(text), KS_ORDER_UNKNOWN, &moment);
+    if (parsed != KS_PARSED)
+        return KS_INVALID(
+            &app->env,
+            "--%s takes a number from %g to %g, a date such as 2024-01-31T12:00, or a time "
+            "of day, not \"%s\"%s",
+            option->name, option->min, option->max, text,
+            parsed == KS_AMBIGUOUS ? ", which has two readings" : "");
+    *time = ks_moment_seconds(moment);
+    app->options.time_is_of_day = !moment.has_date;
+    return KS_OK;
+}
+
 static ks_result set_integer(const ks_env *env, const app_option *option, const char *text,
                              uint32_t *integer) {
     const bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
@@ -105,6 +127,35 @@ static ks_result set_frames(const ks_env *env, const app_option *option, const c
                       option->name, text);
 }
 
+/* Takes the reference to `value`. As JSON, an id such as 1.10 or null stays the text that it is. */
+static ks_result add_json(ks_env *env, const app_option *option, const char *prefix, json_t *value,
+                          app_strings *overrides) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY);
+    const ks_result result = text ? app_strings_add(env, overrides, prefix, text)
+                                  : KS_INVALID(env, "--%s takes text in UTF-8", option->name);
+    free(text);
+    json_decref(value);
+    return result;
+}
+
+/* The first replaces the scene's own list, and each later one is its next item. */
+static ks_result add_id(ks_env *env, const app_option *option, const char *id,
+                        app_strings *overrides) {
+    const size_t length = strlen(option->prefix);
+    size_t count = 0;
+    for (size_t i = 0; i < overrides->count; i++) {
+        const char *earlier = overrides->items[i];
+        if (strncmp(earlier, option->prefix, length) == 0)
+            count = earlier[length] == '.' ? count + 1 : strncmp(earlier + length, "=[", 2) == 0;
+    }
+    char path[64];
+    if (count)
+        snprintf(path, sizeof path, "%s.%zu=", option->prefix, count);
+    else
+        snprintf(path, sizeof path, "%s=", option->prefix);
+    return add_json(env, option, path, json_pack(count ? "s" : "[s]", id), overrides);
+}
+
 ks_result app_option_set(app_state *app, const app_option *option, const char *text) {
     ks_env *env = &app->env;
     void *field = field_of(&app->options, option);
@@ -119,6 +170,8 @@ ks_result app_option_set(app_state *app, const app_option *option, const char *t
         return *text ? KS_OK : KS_INVALID(env, "--%s is empty", option->name);
     case APP_NUMBER:
         return set_number(env, option, text, field);
+    case APP_TIME:
+        return set_time(app, option, text, field);
     case APP_INTEGER:
         return set_integer(env, option, text, field);
     case APP_CHOICE:
@@ -127,7 +180,15 @@ ks_result app_option_set(app_state *app, const app_option *option, const char *t
         return set_size(env, option, text, field);
     case APP_FRAMES:
         return set_frames(env, option, text, field);
+    case APP_IDS:
+        return add_id(env, option, text, field);
+    case APP_FOLLOW:
+        KS_TRY(app_strings_add(env, field, "camera.framing=", "null"));
+        KS_TRY(app_strings_add(env, field, "camera.path=", "null"));
+        return add_json(env, option, "camera.follow.target=", json_pack("{ss}", "id", text), field);
     case APP_LIST:
+        if (option->is_quoted)
+            return add_json(env, option, option->prefix, json_string(text), field);
         return app_strings_add(env, field, option->prefix ? option->prefix : "", text);
     }
     return KS_OK;
@@ -138,7 +199,7 @@ ks_result app_options_init(app_state *app) {
     for (const app_option *option = app_option_table; option->name; option++) {
         if (option->initial)
             KS_TRY(app_option_set(app, option, option->initial));
-        else if (option->type == APP_NUMBER)
+        else if (option->type == APP_NUMBER || option->type == APP_TIME)
             *(double *)field_of(&app->options, option) = NAN;
     }
     return KS_OK;

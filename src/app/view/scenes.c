@@ -16,6 +16,7 @@ static ks_result rehearse(app_viewer *viewer, const app_state *app, app_scene *s
                           app_shot shot) {
     ks_view view;
     KS_TRY(app_scene_view(app, scene, shot, &view));
+    KS_TRY(annotate_check(&viewer->env, scene));
     if (!viewer->renderer)
         return KS_OK;
     ks_attachments target;
@@ -61,9 +62,18 @@ static ks_result swap_in(app_viewer *viewer, const app_state *app, app_scene *sc
     return KS_OK;
 }
 
+/* Changes with the scene's file, and with the other tables that the command line gave with it. */
+static uint64_t scene_stamp(const app_viewer *viewer, const char *name) {
+    const app_strings *operands = &viewer->app->options.operands;
+    uint64_t stamp = os_describe(name).stamp;
+    for (size_t i = 1; i < operands->count && strcmp(name, viewer->first_name) == 0; i++)
+        stamp += os_describe(operands->items[i]).stamp;
+    return stamp;
+}
+
 ks_result viewer_load(app_viewer *viewer, const char *name) {
     const uint64_t stamp =
-        os_describe(name).stamp; /* first, so that a write while loading is noticed */
+        scene_stamp(viewer, name); /* first, so that a write while loading is noticed */
     const app_state app = state_for(viewer, name);
     app_scene scene;
     ks_result result = app_scene_load(&app, name, &scene);
@@ -79,7 +89,7 @@ ks_result viewer_load(app_viewer *viewer, const char *name) {
 
 void viewer_watch_scene(app_viewer *viewer) {
     const char *name = viewer->scene.name;
-    if (!app_find_builtin(name) && os_describe(name).stamp != viewer->stamp &&
+    if (!app_find_builtin(name) && scene_stamp(viewer, name) != viewer->stamp &&
         viewer_load(viewer, name) == KS_OK)
         viewer_notify(viewer, "reloaded %s", name);
 }
