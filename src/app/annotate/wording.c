@@ -63,9 +63,8 @@ wording word_duration(const ks_annotation *about, double seconds) {
 }
 
 static struct tm calendar_of(double time) {
-    struct tm parts = {0};
-    gmtime_r(&(time_t){(time_t)floor(time)}, &parts);
-    return parts;
+    const struct tm *parts = gmtime(&(time_t){(time_t)floor(time)});
+    return parts ? *parts : (struct tm){0};
 }
 
 static wording word_date(double time) {
