@@ -176,7 +176,7 @@ ks_result bridge_render(ks_context *context, const bridge_scene *scene, uint32_t
 
 ks_result bridge_write_png(const char *path, uint32_t width, uint32_t height, bool alpha,
                            const uint8_t *pixels) {
-    const ks_image image = {sizeof image, width, height, KS_PIXELS_SRGB8, pixels, alpha};
+    const ks_image image = {sizeof image, width, height, KS_PIXELS_SRGB8, pixels, .alpha = alpha};
     return ks_png_write(&shared.host, path, &image);
 }
 
