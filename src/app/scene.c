@@ -66,6 +66,9 @@ static ks_result load_document(const app_state *app, const ks_host *host,
     desc.edit_user = app->edit ? app->edit_user : &variation;
     const ks_result loaded = ks_document_create(host, &desc, &scene->document);
     scene->scene = ks_document_scene(scene->document);
+    if (loaded == KS_OK && desc.edit_user == &variation && desc.edit && !variation.found_strands)
+        ks_log(&app->env, KS_LOG_WARNING,
+               "--strands does nothing here: no set of trails has \"strands\" above 1");
     return loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded;
 }
 

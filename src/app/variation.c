@@ -38,7 +38,7 @@ static void share_light(ks_trails_desc *trails, double factor) {
 
 /* Most of the change goes to the strands of each bundle, since more bundles would fill the gaps
  * that give a scene its structure. */
-static void vary_strands(const ks_entry *entry, double factor) {
+static void vary_strands(const ks_document_entry *entry, double factor) {
     ks_trails_desc *trails = entry->trails;
     const double before = trails->strands;
     const bool many = entry->wander && entry->wander->count > FEW;
@@ -48,14 +48,13 @@ static void vary_strands(const ks_entry *entry, double factor) {
     const double done = trails->strands / before;
     share_light(
         trails,
-        done * (many ? scale_count(&entry->wander->count, factor / done, entry->least_count) : 1));
+        done * (many ? scale_count(&entry->wander->count, factor / done, entry->min_count) : 1));
 }
 
 /* Fewer trails burn brighter, to make up some of the light. */
-static void vary_wander(const app_variation *variation, const ks_entry *entry) {
+static void vary_wander(const app_variation *variation, const ks_document_entry *entry) {
     reseed(variation, &entry->wander->seed);
-    const double factor =
-        scale_count(&entry->wander->count, variation->density, entry->least_count);
+    const double factor = scale_count(&entry->wander->count, variation->density, entry->min_count);
     if (factor > 1)
         share_light(entry->trails, factor);
     else
@@ -72,8 +71,9 @@ static void vary_spiral(ks_spiral_desc *spiral, double density) {
     spiral->growth *= factor;
 }
 
-void app_vary(void *user, const ks_entry *entry) {
-    const app_variation *variation = user;
+void app_vary(void *user, const ks_document_entry *entry) {
+    app_variation *variation = user;
+    variation->found_strands |= entry->trails && entry->trails->strands > 1;
     if (entry->trails && entry->trails->strands > 1 && variation->strands != 1)
         vary_strands(entry, variation->strands);
     if (entry->trails && entry->wander)

@@ -9,10 +9,11 @@ typedef struct app_variation {
     uint64_t seed;
     double
         density; /* multiplies the counts of wandering trails, of points and of gears in fields */
-    double strands; /* multiplies the strands of each set of bundles */
+    bool found_strands; /* set by app_vary */
+    double strands;     /* multiplies the strands of each set of bundles */
 } app_variation;
 
 /* A ks_edit_callback, whose user is an app_variation. */
-void app_vary(void *user, const ks_entry *entry);
+void app_vary(void *user, const ks_document_entry *entry);
 
 #endif

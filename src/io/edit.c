@@ -58,7 +58,7 @@ static uint32_t count_needed(json_t *json, size_t entry) {
     return needed;
 }
 
-static void call_host(const ks_document *document, const ks_entry *entry) {
+static void call_host(const ks_document *document, const ks_document_entry *entry) {
     const ks_document_desc *desc = document->reader.desc;
     desc->edit(desc->edit_user, entry);
 }
@@ -70,9 +70,9 @@ ks_result ks_edit_trails(ks_document *document, const ks_node *entry) {
     loan style, paths;
     KS_TRY(lend(&style, entry, &ks_trails_schema));
     KS_TRY(lend(&paths, &source, &ks_wander_schema));
-    call_host(document, &(ks_entry){.trails = &style.after.trails,
-                                    .wander = source.json ? &paths.after.wander : NULL,
-                                    .least_count = KS_MAX(first, rest)});
+    call_host(document, &(ks_document_entry){.trails = &style.after.trails,
+                                             .wander = source.json ? &paths.after.wander : NULL,
+                                             .min_count = KS_MAX(first, rest)});
     KS_TRY(take_back(&style));
     return take_back(&paths);
 }
@@ -80,13 +80,13 @@ ks_result ks_edit_trails(ks_document *document, const ks_node *entry) {
 ks_result ks_edit_spiral(ks_document *document, const ks_node *entry) {
     loan own;
     KS_TRY(lend(&own, entry, &ks_spiral_schema));
-    call_host(document, &(ks_entry){.spiral = &own.after.spiral});
+    call_host(document, &(ks_document_entry){.spiral = &own.after.spiral});
     return take_back(&own);
 }
 
 ks_result ks_edit_gear_field(ks_document *document, const ks_node *entry) {
     loan own;
     KS_TRY(lend(&own, entry, &ks_gear_field_schema));
-    call_host(document, &(ks_entry){.gear_field = &own.after.gear_field});
+    call_host(document, &(ks_document_entry){.gear_field = &own.after.gear_field});
     return take_back(&own);
 }

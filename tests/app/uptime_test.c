@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/scene.h"
+#include "app/variation.h"
 #include "support/studio.h"
 
 static const picture *shoot_document(ks_document *document, double time) {
@@ -32,6 +33,8 @@ TEST(the_thirtieth_day_is_as_smooth_as_the_first_minute) {
         DEFAULTS(ks_document_desc, desc);
         desc.path = builtin->name;
         desc.text = builtin->json;
+        desc.edit = app_vary;
+        desc.edit_user = &(app_variation){.density = 1, .strands = 0.01};
         ks_document *document;
         assert_ok(ks_document_create(&test_host, &desc, &document));
         const double early =
@@ -52,7 +55,7 @@ TEST(the_thirtieth_day_is_as_smooth_as_the_first_minute) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WITH_EACH_RASTERISER(the_thirtieth_day_is_as_smooth_as_the_first_minute),
+        STUDIO_TEST(the_thirtieth_day_is_as_smooth_as_the_first_minute),
     };
     return RUN_STUDIO_TESTS(tests);
 }

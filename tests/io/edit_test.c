@@ -24,7 +24,7 @@ static void assert_dumps_as(ks_document *edited, const char *const *overrides) {
     ks_document_destroy(edited);
 }
 
-static void count_entries(void *user, const ks_entry *entry) {
+static void count_entries(void *user, const ks_document_entry *entry) {
     assert_int_equal(!!entry->trails + !!entry->spiral + !!entry->gear_field, 1);
     ++*(int *)user;
 }
@@ -37,9 +37,9 @@ TEST(each_entry_is_lent_once_and_may_be_left_alone) {
     assert_dumps_as(document, NULL);
 }
 
-static void change(__attribute__((unused)) void *user, const ks_entry *entry) {
+static void change(__attribute__((unused)) void *user, const ks_document_entry *entry) {
     if (entry->wander) {
-        entry->wander->count = entry->least_count;
+        entry->wander->count = entry->min_count;
         entry->trails->blend = KS_BLEND_SCREEN;
     } else if (entry->trails) {
         entry->trails->width_curve = (ks_ramp){2, {{0, 1}, {1, 0.5f}}};
@@ -59,7 +59,7 @@ TEST(a_change_counts_as_written_in_the_file) {
                               "spirals.0.position=[0.0,0.1,0.0]", "gear_fields.0.count=10"));
 }
 
-static void spoil(void *user, const ks_entry *entry) {
+static void spoil(void *user, const ks_document_entry *entry) {
     if (entry->trails && user)
         entry->trails->width = NAN;
     else if (entry->trails)

@@ -40,7 +40,8 @@ for environment in from-{git,checkout,wheel}; do
   package=$(echo "$scratch/$environment"/lib/python*/site-packages/kiseki)
   [[ -f $package/py.typed ]] || fail "$environment: the package does not say that it is typed"
   [[ $(ls "$package/licences") == *jansson* ]] || fail "$environment: a licence is missing"
-  if ldd "$package/libkiseki-bridge.so" | grep '=>' | grep -v "=> $package/\|lib[cm]\.so"; then
+  # The Vulkan driver shares zlib and Expat, so they stay the system's.
+  if ldd "$package/libkiseki-bridge.so" | grep '=>' | grep -v "=> $package/\|lib\(c\|m\|z\|expat\)\.so"; then
     fail "$environment: the package needs those libraries from outside it"
   fi
   "$environment/bin/python" - "$package" "$environment.png" <<'PYTHON'

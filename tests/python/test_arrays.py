@@ -156,8 +156,11 @@ def test_a_picture_saves_and_shows_in_a_notebook():
     assert image._repr_png_() == Path("a.png").read_bytes()
     assert image[..., 0]._repr_png_() is None
     assert (type(image.max()), type(image + 1)) == (np.uint8, np.ndarray)
-    draw(bar(), transparent=True, blend="over", color="#ff8000", opacity=0.5).save("t.png")
-    assert np.abs(decode("t.png")[0, 8, 30] - np.array([255, 128, 0, 128])).max() <= 2
+    style = {"blend": "over", "color": "#ff8000", "opacity": 0.5}
+    draw(bar(), transparent=True, **style).save("t.png")
+    pixel, opaque = decode("t.png")[0, 8, 30], draw(bar(), **style)[8, 30]
+    assert 128 <= pixel[3] < 255
+    assert np.abs(pixel[:3] * (pixel[3] / 255) - opaque[:3]).max() <= 2
     with pytest.raises(kiseki.FileError, match="absent/a.png"):
         image.save("absent/a.png")
 

@@ -206,7 +206,10 @@ TEST(sort_puts_the_same_jobs_in_order_of_key) {
     free(listed);
 }
 
-/* The last two cells of a stored segment. */
+/* Two cells of a stored segment, as trail/segment.glsl packs it. */
+enum {
+    BOX_CELL = 11
+};
 typedef struct box {
     float unused[2], axis[2], center[2], reach[2];
 } box;
@@ -242,7 +245,7 @@ TEST(bin_lists_each_segment_once_in_each_tile_that_it_touches) {
     static box boxes[TRAILS];
     const vec4 *cells = read_back(&SCRATCH.segments);
     for (size_t i = 0; i < TRAILS; i++)
-        memcpy(&boxes[i], &cells[(i + 1) * KS_SEGMENT_CELLS - 2], sizeof(box));
+        memcpy(&boxes[i], &cells[i * KS_SEGMENT_CELLS + BOX_CELL], sizeof(box));
 
     const struct ks_bins *bins = read_back(&SCRATCH.bins);
     const uint32_t *words = (const void *)(bins + 1);

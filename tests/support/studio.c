@@ -34,7 +34,7 @@ int studio_begin_test(void **state) {
     const bool as_gpu = studio.view.raster == KS_RASTER_AUTO;
     studio.context->renderer->tuning =
         ks_tuning_for(as_gpu ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU);
-    studio.context->renderer->tuning.most_work = HUGE_VAL; /* shares would go by the clock */
+    studio.context->renderer->tuning.most_work = 1e12; /* shares would go by the clock */
     studio.context->renderer->traced_tooth = as_gpu ? 6 : 24;
     test_log_clear();
     empty_the_scene();

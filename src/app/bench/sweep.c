@@ -21,7 +21,7 @@ static powers narrowed(powers range, double count, double most) {
 }
 
 /* A ks_edit_callback that changes nothing, and narrows the powers. */
-static void survey_entry(void *user, const ks_entry *entry) {
+static void survey_entry(void *user, const ks_document_entry *entry) {
     powers *range = user;
     if (entry->wander)
         *range = narrowed(*range, entry->wander->count, MOST_COUNT);
@@ -39,7 +39,7 @@ static void shrink(double *length, double scale) {
 }
 
 /* Lengths shrink as counts grow, so that more of the same work covers the same part of the view. */
-static void scale_entry(void *user, const ks_entry *entry) {
+static void scale_entry(void *user, const ks_document_entry *entry) {
     const double scale = *(const double *)user;
     if (entry->wander)
         entry->wander->count = (uint32_t)round(entry->wander->count * scale);

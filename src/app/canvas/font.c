@@ -1,8 +1,8 @@
 #include "app/canvas/font.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -12,8 +12,10 @@ enum {
 };
 
 static ks_result open_given_face(app_font *font, const char *path) {
-    if (access(path, R_OK) != 0)
+    FILE *file = fopen(path, "rb"); /* FreeType would not say why it cannot */
+    if (!file)
         return KS_INVALID(font->env, "cannot read the font %s: %s", path, strerror(errno));
+    fclose(file);
     if (FT_New_Face(font->library, path, 0, &font->faces[0]) != 0 ||
         !FT_IS_SCALABLE(font->faces[0]))
         return KS_INVALID(font->env, "%s is not a font of outlines, such as a .ttf or an .otf",

@@ -54,7 +54,7 @@ const app_option app_option_table[] = {
      .help = "Compile Kiseki's shaders from this folder with glslc, and again when they change."},
 
     {"frames", "A:B", APP_RENDER, FIELD(APP_FRAMES, frames),
-     .help = "Render frames A to B-1, frame k at time S + k/N."},
+     .help = "Render frames A to B-1, frame k at time S + speed * k/N."},
     {"duration", "S", APP_RENDER, FIELD(APP_NUMBER, duration), .min = 1e-6, .max = 1e9,
      .help = "Make the film last S seconds. Without --speed, a recording is fitted into them."},
     {"fps", "N", APP_RENDER, FIELD(APP_NUMBER, fps), .min = 0.001, .max = 10000, .initial = "60",

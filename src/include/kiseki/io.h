@@ -22,16 +22,16 @@ typedef struct ks_document ks_document;
 
 /* One entry of a file's `trails`, `spirals` or `gear_fields`, before anything is made of it. What
  * it is not is null. */
-typedef struct ks_entry {
+typedef struct ks_document_entry {
     ks_trails_desc *trails; /* with no source of paths and no texture */
     ks_wander *wander;      /* the source of those trails, if they wander */
-    uint32_t least_count;   /* of them, for every camera to find its target */
+    uint32_t min_count;     /* of them, for every camera to find its target */
     ks_spiral_desc *spiral;
     ks_gear_field *gear_field;
-} ks_entry;
+} ks_document_entry;
 
 /* May change any option that a scene file has a key for. The entry lasts until it returns. */
-typedef void (*ks_edit_callback)(void *user, const ks_entry *entry);
+typedef void (*ks_edit_callback)(void *user, const ks_document_entry *entry);
 
 typedef struct ks_document_desc {
     size_t struct_size;
@@ -42,10 +42,10 @@ typedef struct ks_document_desc {
      * null removes the key. */
     const char *const *overrides;
     uint32_t override_count;
-    /* If not null, this is called for each entry, after the overrides. What it changes counts as
+    /* If not null, `edit` is called for each entry, after the overrides. What it changes counts as
      * written in the file: it is checked in the same way, and a dump shows it. */
-    ks_edit_callback edit;
     void *edit_user;
+    ks_edit_callback edit;
     /* If `path` is a table: the paths of more, to make one scene with it. */
     const char *const *more_tables;
     size_t more_table_count;

@@ -112,7 +112,7 @@ KS_API void ks_device_samples_init(ks_device_samples *samples, size_t struct_siz
  *
  * A call that is refused for its arguments loses nothing, so the commands must still be submitted.
  * A sample that ks_trails_push would refuse is left out, and breaks its trail. A `time` earlier
- * than a trail's last rewinds it. The history is in this renderer alone: see docs/embedding.md. */
+ * than a trail's last rewinds it. The history is in this renderer alone: see docs/effects.md. */
 KS_API ks_result ks_renderer_feed(ks_renderer *renderer, VkCommandBuffer commands,
                                   const ks_scene *scene, ks_trails trails, double time,
                                   const ks_device_samples *samples);
@@ -139,7 +139,7 @@ typedef struct ks_strip_vertex {
 typedef struct ks_strips_header {
     VkDrawIndirectCommand draw; /* of one VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP */
     uint32_t wanted;            /* vertices; if more than are drawn, some spans found no room */
-    uint32_t unused[11];
+    uint32_t reserved[11];
 } ks_strips_header;
 
 typedef struct ks_strips {
