@@ -33,8 +33,8 @@ for scene in kanata konata swarm orrery spiral clockwork chase; do
 done
 rich eddies 560x315 1
 rich galaxy 560x315 0.1 --time 24
-draw unshaded clockwork 420x236 camera.zoom=2 trail_light=0 occlusion=0
-draw shaded clockwork 420x236 camera.zoom=2
+draw unshaded clockwork 420x236 'camera.target=[2.2, 0.2, 0.9]' camera.zoom=3 trail_light=0 occlusion=0
+draw shaded clockwork 420x236 'camera.target=[2.2, 0.2, 0.9]' camera.zoom=3
 
 # A glider that circles up a thermal and leaves it.
 flight=$(mktemp -d)
