@@ -42,7 +42,7 @@ static const struct street {
 /* Turns each cylinder about a whirlpool's axis by its own angle, which also keeps volumes. */
 static vec3 wound(vec3 p, const struct street *street, int number, const ks_wander *wander,
                   double angle) {
-    uint64_t state = ks_hash_with(ks_hash(wander->seed), (uint64_t)(number + 100 * street->count));
+    uint64_t state = ks_hash_with(ks_hash(wander->seed), (uint32_t)(number + 100 * street->count));
     const double side = number % 2 ? 1 : -1;
     const double bearing =
         KS_TAU * (number + 0.4 * ks_random(&state)) / street->count + street->drift * angle;
