@@ -7,7 +7,7 @@ export LC_ALL=C
 
 build=$1
 shift
-all_groups=(scaling culling startup push lod gears aims)
+all_groups=(scaling culling startup push lod gears dense counts blending tangles aims)
 groups=()
 while [[ $# -gt 0 && $1 != -* ]]; do
   if [[ " ${all_groups[*]} " != *" $1 "* ]]; then
@@ -71,6 +71,10 @@ show() {
   holding+=' \($a.upload_bytes / $a.trails | short) uploaded a trail, \($a.allocations) allocations'
   extra=', with \(($b | mib) - ($a | mib) | short) MiB more'
   field='\($a | ms | short) ms, \($a.gears.drawn) drawn, \($a | mib | round) MiB'
+  costs='\($a | "\(.commands.dispatches) dispatches, \(.commands.barriers) barriers,'
+  costs+=' \(.cpu_ms.median | short) ms of CPU (\(.push_ms.median | short) pushing),'
+  costs+=' \(.memory.device_bytes / 1e6 | round) MB, \(.upload_bytes | round) bytes sent")'
+  time='\($a | ms | round) ms'
   frame='\($million | ms | short) ms'
   rate='\($a.points | "\(.drawn_per_second / 1e6 | round) million a second, of \(.submitted)")'
   device='\($first.device | "\(.name), \(.driver)"), at \($first.workload.size)'
@@ -140,6 +144,67 @@ gears() {
   echo "A field of gears, half in view"
   bench a bench-gears --set=gear_fields.0.{count=1e6,module=0.001768,thickness=0.004243}
   show "1,000,000" "$field"
+}
+
+dense() {
+  echo "One curve in 40,000 samples, then in 4,000,000 (aim: at most 1.5x)"
+  bench a bench-dense --set count=40000
+  bench b bench-dense
+  show bench-dense "$ratio"
+}
+
+# cost LABEL SCENE [OPTION...]
+cost() {
+  bench a "${@:2}"
+  show "$1" "$costs"
+}
+
+counts() {
+  echo "What a GPU would pay for"
+  local small=(--size 240x135 --samples 4) thin=trails.0.wander.count
+  cost "4,000 thin trails" bench-thin --set "$thin=4000"
+  cost "4,000 in 1,000 sets" bench-sets
+  cost "100,000 pushed" bench-pushed
+  cost "1,000,000 pushed" bench-pushed --set count=1e6 --samples 4
+  cost "1,000 fed" bench-fed --set count=1000 "${small[@]}"
+  cost "1,000,000 fed" bench-fed --set count=1e6 "${small[@]}"
+  cost "1,000,000 wandering" bench-thin --set "$thin=1e6" "${small[@]}"
+  cost "10,000 wandering" bench-thin --set "$thin=1e4" "${small[@]}"
+  cost "the same as 1,000,000 strands" bench-thin --set "$thin=1e4" --set trails.0.strands=100 \
+    "${small[@]}"
+}
+
+blending() {
+  echo "With add, then with another blend (aim: at most 3x for over in bench-thin)"
+  local scene blend
+  for scene in bench-thin bench-wide; do
+    for blend in weighted over; do
+      bench a "$scene"
+      bench b "$scene" --set "trails.0.blend=$blend"
+      show "$scene, $blend" "$ratio"
+    done
+  done
+}
+
+# tangle TRACKS WIDTH STEP NOISE, in pixels: tracks across the view, with uniform noise on each key.
+tangle() {
+  jq -n --argjson tracks "$1" --argjson width "$2" --argjson step "$3" --argjson noise "$4" '
+    def jitter: (sin * 43758.5453 | . - floor) * 2 * $noise - $noise;
+    def key($track): (1000 * $track + .) as $n | (50 * $track - 25 * ($tracks - 1)) as $y |
+      [. / 1000, $step * . - 900 + ($n | jitter), $y + ($n + 0.5 | jitter), 0];
+    def track: . as $track | {keys: [range(1800 / $step) | key($track)], $width, lifetime: 100};
+    {camera: {eye: [0, 0, 100], ortho_height: 1080}, trails: [range($tracks) | track]}
+  ' >"$scratch/tangle.scene"
+  bench a "$scratch/tangle.scene" --time 1 --samples 4
+  show "$1 x $2 px, $4 px of noise" "$time"
+}
+
+tangles() {
+  echo "Tracks that turn within their own width"
+  tangle 20 10 1.8 0.2
+  tangle 20 2 1.8 1
+  tangle 20 10 1.8 1
+  tangle 1 700 25 6
 }
 
 aims() {
