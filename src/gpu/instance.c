@@ -114,9 +114,10 @@ static ks_result create_instance(ks_device *device, bool validate, const char *c
     VkInstance instance;
     const VkResult result = KS_INSTANCE_FUNCTION(device, CreateInstance)(&info, NULL, &instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
-        return KS_FAIL(device->env, KS_ERROR_NO_DRIVER,
-                       "the Vulkan validation layers were not found; on Debian and Ubuntu, "
-                       "\"apt install vulkan-validationlayers\"");
+        return KS_FAIL(
+            device->env, KS_ERROR_NO_DRIVER,
+            "the Vulkan validation layers are missing or do not load; on Debian and Ubuntu, "
+            "\"apt install vulkan-validationlayers\"");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_EXTENSION_NOT_PRESENT)
         return no_driver(device->env, count ? "driver for this display" : "driver");
     KS_TRY(ks_vk_result(device->env, result, "vkCreateInstance"));

@@ -3,8 +3,9 @@ import pytest
 import kiseki
 
 
-@pytest.fixture(scope="session", autouse=True)
-def validated_device():
+def pytest_sessionstart():
+    # Before any test imports pandas, which loads the system's libstdc++. A newer driver or layer
+    # than the system's may need its own.
     kiseki.use_device(validate=True)
 
 
