@@ -51,7 +51,7 @@ static void aim(game *g, ks_look *look) {
     look->transparent = true;
     look->bloom = 0.35;
     look->ambient = 0.35;
-    memcpy(look->light, (double[]){0.3, 0.8, 0.5}, sizeof look->light);
+    memcpy(look->light_direction, (double[]){0.3, 0.8, 0.5}, sizeof look->light_direction);
     g->camera = camera_orbit(0.12 * sin(0.2 * g->time), 0.3, 14, 1.9, g->engine.size);
     ks_view_init(&g->view, sizeof g->view);
     g->view.width = g->engine.size.width;

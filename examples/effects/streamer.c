@@ -69,7 +69,7 @@ static void prepare(game *g) {
     ks_view view = g->view;
     view.layers = OUR_LAYER;
     const ks_strips strips = {.struct_size = sizeof strips, .buffer = buffer, .size = BYTES};
-    MUST(ks_renderer_strips(g->renderer, g->commands, g->scene, &view, &strips));
+    MUST(ks_renderer_write_strips(g->renderer, g->commands, g->scene, &view, &strips));
 }
 
 static void draw(game *g) {

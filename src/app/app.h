@@ -13,7 +13,7 @@
 typedef struct app_state {
     ks_env env;
     app_options options;
-    ks_edit_callback edit; /* if not null, for the scenes that are loaded, in place of --strands */
+    ks_edit_callback edit; /* if not null, for the scenes that are loaded, after --strands */
     void *edit_user;
 } app_state;
 

@@ -51,9 +51,22 @@ static bool comes_to_rest(const app_scene *scene) {
     return false;
 }
 
+typedef struct edits {
+    const app_state *app;
+    app_variation variation; /* of --strands */
+} edits;
+
+static void edit_entry(void *user, const ks_document_entry *entry) {
+    edits *all = user;
+    if (all->variation.strands > 0)
+        app_vary(&all->variation, entry);
+    if (all->app->edit)
+        all->app->edit(all->app->edit_user, entry);
+}
+
 static ks_result load_document(const app_state *app, const ks_host *host,
                                const char *const *overrides, size_t count, app_scene *scene) {
-    app_variation variation = {.density = 1, .strands = app->options.strands};
+    edits all = {app, {.density = 1, .strands = app->options.strands}};
     ks_document_desc desc;
     ks_document_desc_init(&desc, sizeof desc);
     desc.path = scene->name;
@@ -62,11 +75,11 @@ static ks_result load_document(const app_state *app, const ks_host *host,
     desc.more_table_count = scene->more_table_count;
     desc.overrides = overrides;
     desc.override_count = (uint32_t)count;
-    desc.edit = app->edit ? app->edit : variation.strands > 0 ? app_vary : NULL;
-    desc.edit_user = app->edit ? app->edit_user : &variation;
+    desc.edit = app->edit || all.variation.strands > 0 ? edit_entry : NULL;
+    desc.edit_user = &all;
     const ks_result loaded = ks_document_create(host, &desc, &scene->document);
     scene->scene = ks_document_scene(scene->document);
-    if (loaded == KS_OK && desc.edit_user == &variation && desc.edit && !variation.found_strands)
+    if (loaded == KS_OK && all.variation.strands > 0 && !all.variation.found_strands)
         ks_log(&app->env, KS_LOG_WARNING,
                "--strands does nothing here: no set of trails has \"strands\" above 1");
     return loaded == KS_ERROR_FILE ? KS_ERROR_INVALID_ARGUMENT : loaded;

@@ -52,12 +52,13 @@ static vec3 wound(vec3 p, const struct street *street, int number, const ks_wand
     if (inside <= 0)
         return p;
     const double pulse = 0.75 + 0.25 * sin(KS_TAU * ks_random(&state) + 0.53 * angle);
-    const double turn = side * wander->eddies * street->winding * pulse * inside * inside * inside;
+    const double turn =
+        side * wander->whirlpools * street->winding * pulse * inside * inside * inside;
     const double sine = sin(turn), versine = 1 - cos(turn);
     return (vec3){p.x - x * versine - z * sine, p.y, p.z - z * versine + x * sine};
 }
 
-static vec3 with_eddies(vec3 p, const ks_wander *wander, double angle) {
+static vec3 with_whirlpools(vec3 p, const ks_wander *wander, double angle) {
     for (const struct street *street = streets; street < streets + KS_COUNT(streets); street++)
         for (int i = 0; i < street->count; i++)
             p = wound(p, street, i, wander, angle);
@@ -67,8 +68,8 @@ static vec3 with_eddies(vec3 p, const ks_wander *wander, double angle) {
 vec3 ks_flow_position(const ks_wander *wander, uint32_t trail, double angle) {
     uint64_t state = ks_hash(wander->seed);
     vec3 p = on_ring(wander, trail, angle);
-    if (wander->eddies > 0)
-        p = with_eddies(p, wander, angle);
+    if (wander->whirlpools > 0)
+        p = with_whirlpools(p, wander, angle);
     for (const struct wave *wave = waves; wave < waves + KS_COUNT(waves); wave++) {
         const double phase = KS_TAU * ks_random(&state) + wave->rate * angle;
         p = vec3_add_scaled(p, wave->shift,
@@ -80,6 +81,6 @@ vec3 ks_flow_position(const ks_wander *wander, uint32_t trail, double angle) {
 
 /* Fitted to measured paths. */
 double ks_flow_pace(const ks_wander *wander) {
-    const double t = wander->turbulence, f = wander->flow, e = wander->eddies;
+    const double t = wander->turbulence, f = wander->flow, e = wander->whirlpools;
     return (0.635 + 0.044 * f * f + t * t * (0.2 + 0.065 * t * t)) * (1 + 1.44 * e * e);
 }

@@ -15,7 +15,7 @@
 
 /* Radians round a current, from one knot to the next. */
 static double flow_step(const ks_wander *wander) {
-    return 0.4 / (1 + 6 * wander->eddies);
+    return 0.4 / (1 + 6 * wander->whirlpools);
 }
 
 static uint64_t trail_seed(const ks_wander *wander, uint32_t trail) {
@@ -140,7 +140,7 @@ static ks_waypoint whirling_knot(const ks_wander *wander, uint32_t trail, double
 static ks_waypoint flowing_knot(const ks_wander *wander, uint32_t trail, int64_t k) {
     const double step = flow_step(wander), reach = step / 32;
     const double angle = step * ((double)k + ks_wander_phase(trail));
-    if (wander->eddies > 0)
+    if (wander->whirlpools > 0)
         return whirling_knot(wander, trail, angle);
     const vec3 before = ks_flow_position(wander, trail, angle - reach);
     const vec3 after = ks_flow_position(wander, trail, angle + reach);

@@ -74,7 +74,7 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
     KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
     document->first_look = document->look;
-    document->first_look.struct_size = offsetof(ks_look, light);
+    document->first_look.struct_size = offsetof(ks_look, light_direction);
     KS_TRY(ks_load_annotation(document, root));
 
     /* There is always a first camera, and a dump should show it. */

@@ -2,10 +2,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/format.h"
 #include "io/json.h"
+
+typedef struct key_text {
+    char text[64];
+} key_text;
+
+static key_text key_of(const char *step, size_t length) {
+    key_text key;
+    snprintf(key.text, sizeof key.text, "%.*s", (int)KS_MIN(length, sizeof key.text), step);
+    return key;
+}
 
 static bool is_index(const char *step, size_t length) {
     return length > 0 && strspn(step, "0123456789") == length;
+}
+
+/* Whether the key at the end of `path` takes text, which may then look like a number or a flag. */
+static bool takes_text(const char *path) {
+    const ks_section *section = &ks_scene_section;
+    const ks_part *part = NULL;
+    const char *step;
+    for (size_t length; (length = ks_path_step(&path, &step)) > 0;) {
+        if (is_index(step, length))
+            continue;
+        part = section ? ks_section_find_part(section, key_of(step, length).text) : NULL;
+        section = part ? part->section : NULL;
+    }
+    return part && (part->type == KS_PART_LINE || part->type == KS_PART_FILE ||
+                    part->type == KS_PART_ID || part->type == KS_PART_IDS);
 }
 
 /* Takes the reference to `value`. JSON's null removes what is there. */
@@ -28,8 +54,8 @@ static ks_result put(const ks_node *node, json_t *value) {
 static ks_result descend(const ks_node *parent, const char *path, json_t *value) {
     const char *step;
     const size_t length = ks_path_step(&path, &step);
-    char key[64];
-    snprintf(key, sizeof key, "%.*s", (int)KS_MIN(length, sizeof key), step);
+    const key_text name = key_of(step, length);
+    const char *key = name.text;
 
     ks_node node = ks_node_key(parent, key);
     if (json_is_array(parent->json) && is_index(step, length)) {
@@ -64,8 +90,10 @@ ks_result ks_json_override(const ks_node *root, const char *override) {
     const char *text = equals + 1;
     json_error_t error;
     json_t *value = json_loads(text, KS_JSON_FLAGS, &error);
-    if (!value && strspn(text, "[{\"") == 0)
+    if (strspn(text, "[{\"") == 0 && (!value || (!json_is_null(value) && takes_text(override)))) {
+        json_decref(value);
         value = json_string(text);
+    }
     if (!value)
         return KS_REJECT(root, "the override %s: %s", override, error.text);
     const ks_result result = descend(root, override, value);

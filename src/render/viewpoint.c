@@ -190,7 +190,7 @@ static void set_depth(struct ks_frame *frame, const lens *l) {
 /* By default, that of the key light in gear/metal.glsl. */
 static vec3 way_to_light(const ks_viewpoint *v) {
     const double key[3] = {-0.55, 0.65, 0.52};
-    vec3 way = vec3_load(v->look.light);
+    vec3 way = vec3_load(v->look.light_direction);
     const bool follows = vec3_length(way) < 1e-100;
     for (size_t i = 0; follows && i < 3; i++) {
         const vec4 axis = v->frame.to_view[i];

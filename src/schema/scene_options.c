@@ -26,7 +26,7 @@ static const char *const profiles[] = {"trapezoid", "involute", NULL};
         KS_NUMBER(softness, 0, 0, 1, "0 is flat to the edge; 1 falls smoothly from the middle."), \
         KS_CHOICE(blend, KS_BLEND_ADD, blends, "How overlapping light combines."),                \
         KS_NUMBER(weight_distance, 10, KS_TINY, KS_HUGE,                                          \
-                  "With weighted blending, layers beyond this view distance weigh less.")
+                  "With weighted blending, what is beyond this view distance weighs less.")
 
 #define KS_OWNER ks_spline_desc
 static const ks_option spline[] = {
@@ -119,7 +119,7 @@ static const ks_option wander[] = {
               "If not 0, the trails move as one current, this wide against the radius."),
     KS_NUMBER(turbulence, 0.6, 0, 1,
               "How far that current strays from a plain ring about the Y axis."),
-    KS_NUMBER(eddies, 0, 0, 1, "How tightly whirlpools in that current wind it up."),
+    KS_NUMBER(whirlpools, 0, 0, 1, "If not 0, whirlpools wind that current up, this tightly."),
 };
 #undef KS_OWNER
 const ks_schema ks_wander_schema = KS_SCHEMA(ks_wander, wander);
@@ -209,7 +209,7 @@ static const ks_option look[] = {
     KS_NUMBER(fog, 0, 0, KS_HUGE, "Light falls to exp(-fog * view distance)."),
     KS_COLOR(fog_color, 0, 0, 0, "What distant gears fade to."),
     KS_FLAG(antialias, true, "Draw gears with four samples a pixel."),
-    KS_POINT(light, 0, 0, 0,
+    KS_POINT(light_direction, 0, 0, 0,
              "The way to the light, for trails with lighting; zero follows the eye."),
     KS_NUMBER(ambient, 0.25, 0, 1, "What is left of their colour where that light does not reach."),
     KS_NUMBER(aperture, 0, 0, KS_HUGE,

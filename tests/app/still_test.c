@@ -93,6 +93,7 @@ TEST(failures_say_what_to_do) {
     assert_exits(KISEKI("render", "bar.json"), 2, "-o picture.png");
     assert_exits(KISEKI("render", "bar.json", "-o", "x.jpg"), 2, ".png, .pfm");
     assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--frames=0:2"), 2, "f%05d.png");
+    assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--linear-alpha"), 2, "--transparent");
     assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--raster=fast"), 2, "auto|compute");
     assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--device=absent"), 2, "\"absent\"");
     assert_exits(KISEKI("render", "bar.json", "-o", "x.png", "--set=fog=x"), 2, "bar.json: fog");

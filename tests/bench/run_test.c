@@ -181,6 +181,17 @@ TEST(a_sweep_climbs_until_a_scale_is_too_slow) {
                     result_number(nth_result(held, holding - 1), "trails"), 1e-6);
 }
 
+TEST(strands_change_the_workload_of_a_run_and_of_a_sweep) {
+#define BUNDLES FEW_WIDE, "--set=trails.0.strands=16", "--set=trails.0.wander.count=2", "--json=-"
+    char hash[32];
+    const json_t *result = nth_result(parsed(assert_done(BENCH(BUNDLES)).out), 0);
+    snprintf(hash, sizeof hash, "%s", result_text(result, "workload.hash"));
+    const double segments = result_number(result, "segments.drawn");
+    result = nth_result(parsed(assert_done(BENCH(BUNDLES, "--strands=2", "--sweep")).out), 0);
+    assert_string_not_equal(result_text(result, "workload.hash"), hash);
+    assert_true(result_number(result, "segments.drawn") > segments);
+}
+
 TEST(a_window_reports_its_present_mode) {
     const outcome run =
         assert_done(RUN("WAYLAND_DISPLAY=", "xvfb-run", "--auto-servernum", KISEKI_PROGRAM, "bench",
@@ -233,6 +244,7 @@ int main(void) {
         cmocka_unit_test(unlike_pictures_get_no_score),
         cmocka_unit_test(names_stay_plain_text),
         cmocka_unit_test(a_sweep_climbs_until_a_scale_is_too_slow),
+        cmocka_unit_test(strands_change_the_workload_of_a_run_and_of_a_sweep),
         cmocka_unit_test(a_window_reports_its_present_mode),
         cmocka_unit_test(bad_requests_are_refused_before_any_timing),
         cmocka_unit_test(generated_workloads_are_reported_swept_and_compared),

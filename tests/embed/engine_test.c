@@ -167,7 +167,7 @@ static ks_result record(VkCommandBuffer commands, ks_renderer *renderer, int hei
                                  VK_IMAGE_LAYOUT_GENERAL));
     KS_TRY(feed_ribbon(commands, renderer, height));
     view.layers = STRIP_LAYER;
-    KS_TRY(ks_renderer_strips(renderer, commands, scene, &view, &strips));
+    KS_TRY(ks_renderer_write_strips(renderer, commands, scene, &view, &strips));
     view.layers = FED_LAYER;
     for (; view.index < EYES; view.index++, view.view[13] -= 0.25)
         KS_TRY(ks_renderer_prepare(renderer, commands, scene, &view, NULL));
@@ -288,9 +288,9 @@ TEST(what_is_wrong_or_was_not_enabled_is_refused_by_name) {
     samples.positions = (ks_device_array){buffer, 2, 0};
     assert_invalid(ks_renderer_feed(renderer, commands, scene, fed, 0, &samples), "offset");
     strips.buffer = buffer;
-    assert_invalid(ks_renderer_strips(renderer, commands, scene, &view, &strips), "size");
+    assert_invalid(ks_renderer_write_strips(renderer, commands, scene, &view, &strips), "size");
     strips.offset = 64;
-    assert_invalid(ks_renderer_strips(renderer, commands, scene, &view, &strips), "offset");
+    assert_invalid(ks_renderer_write_strips(renderer, commands, scene, &view, &strips), "offset");
     ks_renderer_destroy(renderer);
 }
 

@@ -50,7 +50,7 @@ TEST(paths_keep_their_speed_and_their_radius_at_any_sharpness) {
     }
 }
 
-TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies) {
+TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_whirlpools) {
     for (uint32_t quarter = 0; quarter <= 4; quarter++) {
         DEFAULTS(ks_wander, wander);
         wander.count = TRAILS;
@@ -58,7 +58,7 @@ TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies) {
         wander.flow = 1 - quarter / 5.0;
         wander.turbulence = quarter / 4.0;
         for (int halves = 0; halves <= 2; halves++) {
-            wander.eddies = halves / 2.0;
+            wander.whirlpools = halves / 2.0;
             const survey found = survey_of(&wander);
             assert_near(found.speed / wander.speed, 1, halves ? 0.15 : 0.06);
             assert_between(found.reach / wander.radius, 0.69, 1);
@@ -69,7 +69,7 @@ TEST(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_keep_their_speed_and_their_radius_at_any_sharpness),
-        cmocka_unit_test(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_eddies),
+        cmocka_unit_test(a_current_keeps_its_speed_and_its_radius_at_any_turbulence_and_whirlpools),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,18 @@ TEST(overrides_change_create_append_and_remove) {
     ks_document_destroy(document);
 }
 
+TEST(an_override_of_text_is_taken_as_written) {
+    static const char *const texts[] = {"description=1.50", "description=true", "description=4"};
+    for (size_t i = 0; i < KS_COUNT(texts); i++) {
+        ks_document *document = load("{}", OVERRIDES(texts[i], "annotate.title=2024", "bloom=2"));
+        assert_string_equal(info_of(document).description, strchr(texts[i], '=') + 1);
+        ks_document_destroy(document);
+    }
+    ks_document *document = load("{'description': 'a'}", OVERRIDES("description=null"));
+    assert_string_equal(info_of(document).description, "");
+    ks_document_destroy(document);
+}
+
 TEST(a_dump_loads_to_the_same_scene) {
     ks_document *first = load(everything, OVERRIDES("fog=0.1"));
     char *text = dump_of(first);
@@ -227,7 +239,7 @@ TEST(a_copy_of_the_look_is_whole_in_a_program_of_any_age) {
     DEFAULTS(ks_look, look);
     assert_ok(ks_document_get_look(document, &look));
     assert_near(look.ambient, 0.75, 0);
-    assert_int_equal(ks_document_look(document)->struct_size, offsetof(ks_look, light));
+    assert_int_equal(ks_document_look(document)->struct_size, offsetof(ks_look, light_direction));
     assert_near(ks_document_look(document)->bloom, 0.5, 0);
     ks_document_destroy(document);
 }
@@ -291,6 +303,7 @@ int main(void) {
         cmocka_unit_test(without_a_camera_the_scene_is_framed),
         cmocka_unit_test(a_pose_ignores_how_its_time_was_reached),
         cmocka_unit_test(overrides_change_create_append_and_remove),
+        cmocka_unit_test(an_override_of_text_is_taken_as_written),
         cmocka_unit_test(a_dump_loads_to_the_same_scene),
         cmocka_unit_test(a_windows_file_finds_its_texture_and_so_does_its_dump),
         cmocka_unit_test(a_copy_of_the_look_is_whole_in_a_program_of_any_age),

@@ -16,7 +16,7 @@ TEST(a_stroke_is_a_tube_with_a_ball_at_each_end) {
     ADD_KEYED(desc, {0, -30, 0, 0}, {1, 30, 0, 0});
     for (size_t i = 0; i < 2 * KS_COUNT(LIGHTS); i++) {
         studio.view.flip_y = i % 2;
-        vec3_store(LIGHTS[i / 2], studio.look.light);
+        vec3_store(LIGHTS[i / 2], studio.look.light_direction);
         const picture *p = glance(1);
         EACH_PIXEL(x, y) {
             const double along = x - 63.5, up = (63.5 - y) * (i % 2 ? -1 : 1);
@@ -30,7 +30,7 @@ TEST(a_stroke_is_a_tube_with_a_ball_at_each_end) {
 
 TEST(a_thin_tube_has_its_mean_light_wherever_it_lies) {
     const double widths[] = {0.3, 1, 1.7, 3};
-    vec3_store(LIGHTS[1], studio.look.light);
+    vec3_store(LIGHTS[1], studio.look.light_direction);
     double mean = 0;
     for (int i = 0; i < 1000; i++) {
         const double y = (i - 499.5) / 500;
@@ -53,7 +53,7 @@ TEST(a_flat_ribbon_is_lit_on_the_side_that_is_seen) {
         desc.lighting = 1;
         desc.facing = KS_FACING_FIXED;
         vec3_store(vec3_scale((vec3){0, 0.8, 0.6}, i % 2 ? -1 : 1), desc.side);
-        vec3_store(LIGHTS[i / 2], studio.look.light);
+        vec3_store(LIGHTS[i / 2], studio.look.light_direction);
         empty_the_scene();
         ADD_KEYED(desc, {0, -30, 0, 0}, {1, 30, 0, 0});
         assert_near(light_at(glance(1), (vec3){0}), lambert((vec3){0, -0.6, 0.8}, LIGHTS[i / 2], 1),

@@ -58,5 +58,5 @@ ks_result device_strips(ks_context *context, const ks_scene *scene, const ks_vie
     ks_cmd cmd;
     assert_ok(ks_queue_begin(&context->queue, &cmd));
     return finish(context, &cmd,
-                  ks_renderer_strips(context->renderer, cmd.handle, scene, view, &strips));
+                  ks_renderer_write_strips(context->renderer, cmd.handle, scene, view, &strips));
 }

@@ -113,6 +113,8 @@ ks_result app_film_plan(const app_state *app, const app_scene *scene, const char
     KS_TRY(choose_format(&app->env, film));
     KS_TRY(app_film_is_video(film) ? check_video(&app->env, scene, film)
                                    : check_pictures(&app->env, options->frames, film));
+    if (options->linear_alpha && (film->format != APP_FILM_PNG || !scene->look.transparent))
+        return KS_INVALID(&app->env, "--linear-alpha is for a .png with --transparent");
     const bool has_frames = options->frames.end > 0;
     const bool has_duration = !isnan(options->duration);
     const bool is_single = !film->is_numbered && !app_film_is_video(film);

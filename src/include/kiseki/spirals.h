@@ -30,7 +30,7 @@ typedef struct ks_spiral_desc {
     ks_gradient gradient; /* multiplies colour and opacity */
     double softness;      /* 0 is a flat disc; 1 falls smoothly from the middle */
     ks_blend blend;
-    double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
+    double weight_distance; /* KS_BLEND_WEIGHTED: all that is nearer than this weighs the same */
     uint32_t layers;        /* see KS_ALL_LAYERS */
 } ks_spiral_desc;
 

@@ -49,7 +49,7 @@ typedef struct ks_wander {
     double sharpness;  /* 0 bounds the curvature; towards 1 the turns become corners */
     double flow;       /* if not 0, the trails move as one current, this wide against the radius */
     double turbulence; /* how far that current strays from a plain ring about the Y axis */
-    double eddies;     /* how tightly whirlpools in that current wind it up */
+    double whirlpools; /* if not 0, whirlpools wind that current up, this tightly */
 } ks_wander;
 
 /* Paths through given keys. The rows of each trail follow those of the one before. */
@@ -122,9 +122,9 @@ typedef struct ks_trails_desc {
     double twist;        /* greatest twist angle */
     double twist_period; /* seconds between the twist's control angles */
     ks_blend blend;
-    double weight_distance; /* KS_BLEND_WEIGHTED: nearer than this, layers weigh the same */
-    double
-        lighting; /* towards 1, shaded by the look's light: flat, or round if it faces the camera */
+    double weight_distance; /* KS_BLEND_WEIGHTED: all that is nearer than this weighs the same */
+    /* Towards 1, shaded by the look's light: as flat, or as round if it faces the camera. */
+    double lighting;
 
     /* Pools. */
     uint32_t fed;       /* if not 0, the KS_FED_ bits of what ks_renderer_feed will give it */

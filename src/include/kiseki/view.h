@@ -22,7 +22,7 @@ typedef struct ks_look {
     bool antialias; /* four samples for the edges of gears; trails and points always are */
     /* For trails with `lighting`: the way to the light, in the world. Zero is a light that moves
      * with the eye, from over its left shoulder. */
-    double light[3];
+    double light_direction[3];
     double ambient; /* what is left of their colour where that light does not reach */
     /* Depth of field for trails and points: the diameter of a lens that is focused at the view's
      * `focus`. With 0, all is sharp. */
@@ -105,8 +105,8 @@ typedef struct ks_stats {
     uint64_t pixel_adds;
     /* Commands in the frame recorded last. A change of an image's layout is a barrier. */
     uint64_t dispatches, draws, barriers, render_passes;
-    uint64_t
-        dropped_vertices; /* that ks_renderer_strips found no room for, in the finished frame */
+    /* Those that ks_renderer_write_strips found no room for, in the finished frame. */
+    uint64_t dropped_vertices;
 } ks_stats;
 
 KS_API void ks_stats_init(ks_stats *stats, size_t struct_size);

@@ -156,9 +156,9 @@ KS_API void ks_strips_init(ks_strips *strips, size_t struct_size);
  * draw. Spans come in no fixed order. Call it outside any render pass; the contract is that of
  * ks_renderer_prepare. It needs no barrier of the host's for draws, compute or transfers, before
  * or after. Spans that find no room are left out: see ks_strips_header and ks_stats. */
-KS_API ks_result ks_renderer_strips(ks_renderer *renderer, VkCommandBuffer commands,
-                                    const ks_scene *scene, const ks_view *view,
-                                    const ks_strips *strips);
+KS_API ks_result ks_renderer_write_strips(ks_renderer *renderer, VkCommandBuffer commands,
+                                          const ks_scene *scene, const ks_view *view,
+                                          const ks_strips *strips);
 
 /* The host's depth, drawn with the view's projection. */
 typedef struct ks_depth {

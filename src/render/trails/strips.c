@@ -87,8 +87,9 @@ static void generate(const ks_recorder *rec, const ks_strips *strips) {
     }
 }
 
-ks_result ks_renderer_strips(ks_renderer *renderer, VkCommandBuffer commands, const ks_scene *scene,
-                             const ks_view *view, const ks_strips *strips) {
+ks_result ks_renderer_write_strips(ks_renderer *renderer, VkCommandBuffer commands,
+                                   const ks_scene *scene, const ks_view *view,
+                                   const ks_strips *strips) {
     KS_TRY(ks_renderer_check(renderer));
     KS_REQUIRE(&renderer->env, commands);
     ks_strips own;
