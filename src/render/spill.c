@@ -34,8 +34,7 @@ static struct ks_spill_grid fit_grid(const ks_viewpoint *viewpoint, box3 gears) 
     while (nodes_within(wanted, side) > MOST_NODES)
         side -= 8;
 
-    /* The gain gives a line at no distance its width over the deviation, as a share of its light.
-     */
+    /* With this gain, a point on a line gets the line's colour times width / deviation. */
     struct ks_spill_grid grid = {
         .density = (float)density,
         .gain = (float)(viewpoint->look.trail_light * 2 * KS_PI * sqrt(VARIANCE) /

@@ -53,6 +53,18 @@ TEST(the_light_of_a_line_has_its_colour_and_falls_as_a_gaussian) {
     assert_near(spilt_at(110, 62).x, 0, 0);
 }
 
+/* Straight under the line, the metal gives the eye its glow and both of its glints in full. */
+TEST(a_line_gives_its_width_over_the_deviation) {
+    const double reflected = 0.25 + 2.5 + 2, recessed = 1 - 0.42, height = 12;
+    ks_trails_desc desc = plain_trails();
+    desc.width = 3;
+    lay_line(desc, height);
+    look_flat((vec3){0, 0.5, 0}, SIDE);
+    const double arriving =
+        desc.width / DEVIATION * exp(-height * height / (2 * DEVIATION * DEVIATION));
+    assert_near(spilt_at(114, SIDE / 2).x / (arriving * reflected * recessed), 1, 0.1);
+}
+
 TEST(it_goes_by_the_glowing_area_however_that_is_made) {
     ks_trails_desc desc = plain_trails();
     desc.intensity = 4;
@@ -170,6 +182,7 @@ TEST(lit_and_shaded_gears_are_exact_in_any_order) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(the_light_of_a_line_has_its_colour_and_falls_as_a_gaussian),
+        STUDIO_TEST(a_line_gives_its_width_over_the_deviation),
         STUDIO_TEST(it_goes_by_the_glowing_area_however_that_is_made),
         STUDIO_TEST(a_glint_follows_a_spark_and_shows_it_from_out_of_view),
         STUDIO_TEST(an_open_face_is_not_shaded_from_any_side),
