@@ -1,6 +1,4 @@
 /* A frame: the passes, in order. */
-#include "render/frame.h"
-
 #include "render/attachments.h"
 #include "render/passes.h"
 #include "render/raster/raster.h"

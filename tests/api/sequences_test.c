@@ -31,7 +31,7 @@ static ks_scene *scene;
 static ks_spline *spline;
 static double now;
 static bool may_draw, had_scene;
-static unsigned successes, pictures, lit_pictures, images;
+static unsigned successes, pictures, lit_pictures, images, rehearsals;
 
 static ks_trails sets[IDS];
 static ks_gear gears[IDS];
@@ -344,11 +344,28 @@ static ks_result make_strips(const ks_view *view) {
     return result;
 }
 
-/* The image may be smaller than the view. */
-static ks_result draw_to_image(const ks_view *view) {
+static ks_storage_image any_image(void) {
     DEFAULTS(ks_storage_image, target);
     target.format = one_in(8) ? VK_FORMAT_R8_UINT : VK_FORMAT_R16G16B16A16_SFLOAT;
     target.linear = one_in(2);
+    return target;
+}
+
+/* A warm-up for trails or points would make every pipeline, which takes a minute. */
+static ks_result rehearse(const ks_view *view) {
+    const ks_storage_image target = any_image();
+    const ks_scene_info info = contents();
+    KS_TRY(info.trails || info.points || one_in(2)
+               ? ks_renderer_check_view(context->renderer, OR_NULL(scene), OR_NULL(view))
+               : ks_renderer_warm_up_for_image(context->renderer, OR_NULL(scene), OR_NULL(view),
+                                               NULL, OR_NULL(&target)));
+    rehearsals++;
+    return ks_renderer_begin_frame(context->renderer);
+}
+
+/* The image may be smaller than the view. */
+static ks_result draw_to_image(const ks_view *view) {
+    const ks_storage_image target = any_image();
     const VkExtent2D size = {1 + below(SIDE), 1 + below(SIDE)};
     KS_TRY(device_draw_to_image(context, OR_NULL(scene), OR_NULL(view), size, target));
     images++;
@@ -378,7 +395,11 @@ static ks_result look(void) {
         return draw_to_image(&view);
     if (may_draw && one_in(3))
         return make_strips(&view);
-    return may_draw && contents().points < 10000 ? draw(&view) : KS_OK;
+    if (contents().points >= 10000)
+        return KS_OK;
+    return may_draw                                 ? draw(&view)
+           : contents().trails < 10000 && one_in(4) ? rehearse(&view)
+                                                    : KS_OK;
 }
 
 /* The sequences ---------------------------------------------------------------------------------
@@ -456,6 +477,7 @@ TEST(any_sequence_of_calls_is_safe) {
     assert_between(successes / (double)seed_count / CALLS, 0.2, 0.8);
     assert_true(lit_pictures >= pictures / 4);
     assert_int_equal(images, picture_count / 2);
+    assert_true(rehearsals >= seed_count / 2);
 }
 
 TEST(what_longer_runs_found_stays_fixed) {

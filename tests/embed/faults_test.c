@@ -85,6 +85,7 @@ static void add_trails(ks_scene *scene, ks_trails *pushed) {
     DEFAULTS(ks_keys, rest);
     rest.rows = (const double[12]){[4] = 1, [8] = 2};
     rest.row_count = 3;
+    rest.data = beam[0];
     desc.keys = &rest;
     PERSIST(ks_trails_create(scene, &desc, &pool));
     desc.keys = NULL;
@@ -123,6 +124,7 @@ static void check_loss_sticks(ks_renderer *renderer, const ks_scene *scene) {
     const ks_result results[] = {
         ks_renderer_begin_frame(renderer),
         ks_renderer_warm_up(renderer, scene, frames[0].views, NULL, &t->attachments),
+        ks_renderer_check_view(renderer, scene, frames[0].views),
         ks_renderer_prepare(renderer, commands, scene, frames[0].views, NULL),
         ks_renderer_composite(renderer, commands, 0, &t->attachments),
         ks_renderer_get_stats(renderer, &stats),
@@ -208,6 +210,21 @@ TEST(a_renderer_outlives_each_failure_while_warming_up) {
     }
 }
 
+TEST(a_check_makes_no_pipeline_and_outlives_each_failure) {
+    EACH_CALL (n) {
+        ks_renderer *renderer;
+        begin_life(0, false, true);
+        assert_ok(ks_renderer_create(&spy_host, &h.desc, &renderer));
+        spy.fail_at = spy.calls + n;
+        PERSIST(ks_renderer_check_view(renderer, shared.scene, frames[0].views));
+        assert_int_equal(spy.pipelines, 0);
+        spy.fail_at = UINT32_MAX;
+        draw(0, renderer, shared.scene, false);
+        ks_renderer_destroy(renderer);
+        end_life();
+    }
+}
+
 TEST(a_scene_outlives_each_failure) {
     EACH_CALL (n) {
         ks_renderer *renderer;
@@ -234,6 +251,7 @@ TEST(a_material_outlives_each_failure) {
                                  .data = (const float[4]){0, 0, 0, 1}};
         PERSIST(ks_scene_create(&spy_host, &scene));
         PERSIST(ks_material_create(scene, probe, sizeof probe, &desc.material));
+        PERSIST(ks_texture_create(scene, 1, 1, (const uint8_t[4]){0}, &desc.material_textures[3]));
         PERSIST(ks_trails_create(scene, &desc, &ribbon));
         PERSIST(ks_trails_push(scene, ribbon, 0, &head));
         PERSIST(ribbon_lay(scene, ribbon, 8, 5));
@@ -356,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_scene_outlives_each_failure),
         cmocka_unit_test(a_renderer_outlives_each_failure),
         cmocka_unit_test(a_renderer_outlives_each_failure_while_warming_up),
+        cmocka_unit_test(a_check_makes_no_pipeline_and_outlives_each_failure),
         cmocka_unit_test(a_scene_outlives_the_loss_of_the_device_at_each_call),
         cmocka_unit_test(a_material_outlives_each_failure),
         cmocka_unit_test(a_context_outlives_each_failure),

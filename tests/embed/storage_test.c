@@ -153,19 +153,26 @@ TEST(a_renderer_outlives_each_failure) {
     frame_destroy(&good);
 }
 
-TEST(a_warm_up_makes_every_pipeline_even_if_it_fails_once) {
+TEST(a_warm_up_makes_every_pipeline_after_any_failure) {
     frame f;
     create_frame(&f, STORED);
-    ks_renderer *renderer = create(spy_loader);
-    spy.fail_at = spy.calls + 40;
-    assert_int_equal(warm_up(renderer, &f), KS_ERROR_OUT_OF_MEMORY);
-    assert_ok(warm_up(renderer, &f));
-    const int pipelines = spy.pipelines;
-    frame_draw(&f, &h, renderer, s.scene);
-    frame_check(&f);
-    assert_int_equal(spy.pipelines, pipelines);
+    for (uint32_t n = 1; n == 1 || spy.failed; n++) {
+        ks_renderer *renderer = create(spy_loader);
+        spy.fail_at = spy.calls + n;
+        const ks_result result = warm_up(renderer, &f);
+        assert_int_equal(result, spy.failed ? KS_ERROR_OUT_OF_MEMORY : KS_OK);
+        spy.fail_at = UINT32_MAX;
+        assert_ok(warm_up(renderer, &f));
+        const int pipelines = spy.pipelines;
+        if (n % 16 == 0 || !spy.failed) {
+            frame_draw(&f, &h, renderer, s.scene);
+            frame_check(&f);
+        }
+        assert_int_equal(spy.pipelines, pipelines);
+        ks_renderer_destroy(renderer);
+        assert_int_equal(spy.blocks + spy.objects, 0);
+    }
     frame_destroy(&f);
-    ks_renderer_destroy(renderer);
 }
 
 TEST(misuse_is_named) {
@@ -212,7 +219,7 @@ int main(void) {
         cmocka_unit_test(the_least_device_draws_them_too),
         cmocka_unit_test(every_look_matches_the_composite),
         cmocka_unit_test(a_renderer_outlives_each_failure),
-        cmocka_unit_test(a_warm_up_makes_every_pipeline_even_if_it_fails_once),
+        cmocka_unit_test(a_warm_up_makes_every_pipeline_after_any_failure),
         cmocka_unit_test(misuse_is_named),
         cmocka_unit_test(nothing_is_left_on_the_device),
     };

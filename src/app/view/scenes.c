@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/view/viewer.h"
-#include "render/frame.h"
 
 #define LOOP_PAUSE 2.0     /* seconds of viewing, for the last trails to fade */
 #define CPU_STRANDS 2400.0 /* that a CPU driver is given */

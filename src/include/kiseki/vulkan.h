@@ -237,6 +237,11 @@ KS_API ks_result ks_renderer_warm_up(ks_renderer *renderer, const ks_scene *scen
                                      const ks_view *view, const ks_depth *depth,
                                      const ks_attachments *target);
 
+/* Fails where a prepare would for the scene, the view or memory, so that a host can keep its old
+ * scene. It is a warm-up that makes no pipeline, and so is quick. */
+KS_API ks_result ks_renderer_check_view(ks_renderer *renderer, const ks_scene *scene,
+                                        const ks_view *view);
+
 /* An image with storage usage and one sample, in the GENERAL layout. Its format is R8G8B8A8_UNORM,
  * A2B10G10R10_UNORM_PACK32, B10G11R11_UFLOAT_PACK32, R16G16B16A16_UNORM or _SFLOAT, or
  * R32G32B32A32_SFLOAT. */
