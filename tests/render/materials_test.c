@@ -144,7 +144,7 @@ TEST(it_reads_its_set_s_textures_and_parameters) {
 
 /* The path is straight and even, so only the data keeps its samples from being dropped or merged.
  */
-TEST(data_goes_with_each_sample_whether_keyed_pushed_or_fed) {
+TEST(data_goes_with_each_sample_or_point_whether_keyed_pushed_or_fed) {
     enum {
         COUNT = 401
     };
@@ -156,17 +156,20 @@ TEST(data_goes_with_each_sample_whether_keyed_pushed_or_fed) {
         memcpy(data[i], (float[]){fabsf(places[i][0] - 13) / 100, 0.5f, 0, 0.125f}, sizeof *data);
     }
     add_materials();
-    for (int way = 0; way < 3; way++) {
+    for (int way = 0; way < 5; way++) {
+        const bool fed = way && way % 2 == 0, whole = way > 2;
         ks_trails_desc desc = probing(DATA, 1, 0);
         const ks_keys keys = {sizeof keys, rows[0], COUNT, .trail_count = 1, .data = data[0]};
         desc.keys = way == 0 ? &keys : NULL;
-        desc.fed = way == 2 ? KS_FED_POSITIONS | KS_FED_DATA : 0;
+        desc.fed = fed ? KS_FED_POSITIONS | KS_FED_DATA : 0;
         desc.capacity = 0;
         const ks_trails set = add_trails(desc);
-        for (int i = 0; way && i < COUNT; i += 4) {
-            const ks_samples s = {sizeof s, .count = 1, .positions = places[i], .data = data[i]};
-            assert_ok(way == 1 ? ks_trails_push(studio.scene, set, rows[i][0], &s)
-                               : device_feed(studio.context, studio.scene, set, rows[i][0], &s));
+        for (int i = 0; way && i < COUNT; i += whole ? COUNT : 4) {
+            const ks_samples s = {sizeof s, .count = 1, .positions = places[i], .data = data[i],
+                                  .points = whole ? COUNT : 0};
+            const double time = whole ? 1 : rows[i][0];
+            assert_ok(fed ? device_feed(studio.context, studio.scene, set, time, &s)
+                          : ks_trails_push(studio.scene, set, time, &s));
         }
         const picture *p = glance(1);
         for (int x = -45; x < 45; x++)
@@ -306,7 +309,7 @@ int main(void) {
         STUDIO_TEST(it_is_told_where_each_fragment_is),
         STUDIO_TEST(it_is_told_the_time_the_trail_and_the_distance_to_the_solid_behind),
         STUDIO_TEST(it_reads_its_set_s_textures_and_parameters),
-        STUDIO_TEST(data_goes_with_each_sample_whether_keyed_pushed_or_fed),
+        STUDIO_TEST(data_goes_with_each_sample_or_point_whether_keyed_pushed_or_fed),
         STUDIO_TEST(a_bad_value_harms_only_its_own_fragment),
         STUDIO_TEST(order_changes_no_byte),
         STUDIO_TEST(long_loops_lose_no_fragment_of_many),
