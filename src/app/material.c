@@ -9,7 +9,7 @@
 #define HEADER "kiseki/material.glsl"
 
 enum {
-    MOST_INCLUDES = 64 /* that are followed for edits */
+    MOST_INCLUDES = 64 /* that are followed */
 };
 
 /* The program may have been installed without its headers, so glslc is given a copy. */
@@ -34,25 +34,36 @@ static bool is_within(const inclusion *chain, const char *path) {
     return chain && (strcmp(chain->path, path) == 0 || is_within(chain->by, path));
 }
 
-/* The compiler lists them only when all is well, and a broken one must be followed too. */
-static void report_includes(const ks_document_desc *desc, const char *material, inclusion own,
-                            unsigned *left) {
+typedef struct search {
+    const char *material;
+    void (*visit)(void *user, const char *path);
+    void *user;
+    unsigned left;
+} search;
+
+static void follow_includes(search *s, inclusion own) {
     FILE *file = ks_file_describe(own.path).kind == KS_FILE_REGULAR ? ks_file_read(own.path) : NULL;
     char line[512], mark[2], name[256], included[KS_MAX_PATH];
-    while (file && *left && fgets(line, sizeof line, file)) {
+    while (file && s->left && fgets(line, sizeof line, file)) {
         if (sscanf(line, " # include %1[\"<]%255[^\">]", mark, name) != 2 || !strcmp(name, HEADER))
             continue;
-        const char *beside = mark[0] == '<' ? material : own.path;
+        const char *beside = mark[0] == '<' ? s->material : own.path;
         const int folder = ks_file_is_rooted(name) ? 0 : (int)(ks_file_name(beside) - beside);
         snprintf(included, sizeof included, "%.*s%s", folder, beside, name);
         if (is_within(&own, included))
             continue;
-        --*left;
-        desc->read(desc->read_user, included);
-        report_includes(desc, material, (inclusion){included, &own}, left);
+        s->left--;
+        s->visit(s->user, included);
+        follow_includes(s, (inclusion){included, &own});
     }
     if (file)
         fclose(file);
+}
+
+/* The compiler lists them only when all is well, and a broken one must be followed too. */
+void app_visit_includes(const char *material, void (*visit)(void *user, const char *path),
+                        void *user) {
+    follow_includes(&(search){material, visit, user, MOST_INCLUDES}, (inclusion){material, NULL});
 }
 
 /* glslc cannot read a file that starts with the mark of UTF-8, and so is given the rest of it. */
@@ -77,7 +88,7 @@ ks_result app_compile_material(void *user, const ks_host *host, const char *path
     ks_env env = {.host = *host};
     char folder[KS_MAX_PATH];
     if (desc->read)
-        report_includes(desc, path, (inclusion){path, NULL}, &(unsigned){MOST_INCLUDES});
+        app_visit_includes(path, desc->read, desc->read_user);
     KS_TRY(provide_header(&env, folder));
     app_spirv spirv;
     ks_result result = compile(&env, path, folder, &spirv);

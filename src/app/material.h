@@ -8,6 +8,10 @@
 ks_result app_compile_material(void *user, const ks_host *host, const char *path, ks_scene *scene,
                                ks_material *material);
 
+/* Gives the path of each file that a material includes, at any depth. Some may not exist. */
+void app_visit_includes(const char *material, void (*visit)(void *user, const char *path),
+                        void *user);
+
 /* The text of <kiseki/material.glsl>, from the build. */
 extern const char app_material_header[];
 

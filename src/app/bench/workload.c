@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/material.h"
 #include "base/hash.h"
 #include "os/os.h"
 
@@ -45,6 +46,26 @@ static ks_result hash_files(const ks_env *env, json_t *names, uint64_t *hash) {
     return json_is_string(names) ? hash_file(env, json_string_value(names), hash) : KS_OK;
 }
 
+typedef struct hashing {
+    const ks_env *env;
+    uint64_t hash;
+    ks_result result;
+} hashing;
+
+/* The material has compiled, so it does not use a file that is missing. */
+static void hash_include(void *user, const char *path) {
+    hashing *all = user;
+    if (all->result == KS_OK && ks_file_describe(path).kind == KS_FILE_REGULAR)
+        all->result = hash_file(all->env, path, &all->hash);
+}
+
+static ks_result hash_includes(const ks_env *env, const char *material, uint64_t *hash) {
+    hashing all = {env, *hash, KS_OK};
+    app_visit_includes(material, hash_include, &all);
+    *hash = all.hash;
+    return all.result;
+}
+
 static bool is_either(const char *key, const char *a, const char *b) {
     return strcmp(key, a) == 0 || strcmp(key, b) == 0;
 }
@@ -64,6 +85,8 @@ static ks_result hash_members(const ks_env *env, json_t *object, json_t *usual, 
         const bool names_files =
             is_either(key, "file", "texture") || is_either(key, "material", "material_textures");
         KS_TRY(names_files ? hash_files(env, value, &own) : hash_value(env, value, initial, &own));
+        if (strcmp(key, "material") == 0 && json_is_string(value))
+            KS_TRY(hash_includes(env, json_string_value(value), &own));
         *hash += hash_bytes(own, key, strlen(key));
     }
     return KS_OK;
