@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(kiseki VERSION 0.1.0 LANGUAGES C DESCRIPTION "A Vulkan GPU-compute trail renderer")
+project(kiseki VERSION 0.2.0 LANGUAGES C DESCRIPTION "A Vulkan GPU-compute trail renderer")
 
 option(KISEKI_BUILD_IO "Build kiseki-io: scene files, tables and images" ${PROJECT_IS_TOP_LEVEL})
 option(KISEKI_BUILD_APP "Build the kiseki program" ${PROJECT_IS_TOP_LEVEL})

@@ -1,3 +1,6 @@
+# The number in the sonames. It rises when a program that was built earlier must be built again.
+set(KISEKI_ABI 1)
+
 # Which kind kiseki::kiseki and kiseki::io are. The installed package reads the same variable.
 if(NOT DEFINED KISEKI_SHARED)
   set(KISEKI_SHARED ${BUILD_SHARED_LIBS})
@@ -36,7 +39,7 @@ function(kiseki_library name)
     endif()
   endforeach()
   set_target_properties(${name}-shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    VERSION ${KISEKI_ABI}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION ${KISEKI_ABI})
   if(WIN32)
     kiseki_exports(${name}-shared ${arg_HEADERS})
   endif()

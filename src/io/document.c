@@ -63,8 +63,6 @@ static ks_result load_scene(ks_document *document, const ks_node *root) {
     /* After the trails, since a table fills in what these leave out. */
     KS_TRY(ks_read_options(root, &ks_settings_schema, &document->settings));
     KS_TRY(ks_read_options(root, &ks_look_schema, &document->look));
-    document->first_look = document->look;
-    document->first_look.struct_size = offsetof(ks_look, light_direction);
     KS_TRY(ks_load_annotation(document, root));
 
     /* There is always a first camera, and a dump should show it. */
@@ -225,10 +223,6 @@ void ks_document_destroy(ks_document *document) {
 
 ks_scene *ks_document_scene(ks_document *document) {
     return document ? document->scene : NULL;
-}
-
-const ks_look *ks_document_look(const ks_document *document) {
-    return document ? &document->first_look : NULL;
 }
 
 ks_result ks_document_get_look(const ks_document *document, ks_look *look) {

@@ -28,7 +28,7 @@ struct ks_document {
     ks_source *table_source; /* while loading: the file, if it is a table and not a scene */
     const ks_frame *frames;  /* while loading; may be null */
     ks_settings settings;
-    ks_look look, first_look; /* the second has the size of the first release's */
+    ks_look look;
     ks_annotation annotation;
     ks_scene *scene;
     double last_arrival; /* when the last trail on a spline ends its pass; -infinity if none */

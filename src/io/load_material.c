@@ -54,8 +54,9 @@ static ks_result load_shader(ks_document *document, const ks_node *node, ks_mate
 }
 
 static ks_result load_textures(ks_document *document, const ks_node *list, ks_trails_desc *desc) {
-    if (ks_node_count(list) > KS_MATERIAL_TEXTURES)
-        return KS_REJECT(list, "may have %d, not %zu", KS_MATERIAL_TEXTURES, ks_node_count(list));
+    if (ks_node_count(list) > KS_MAX_MATERIAL_TEXTURES)
+        return KS_REJECT(list, "may have %d, not %zu", KS_MAX_MATERIAL_TEXTURES,
+                         ks_node_count(list));
     for (size_t i = 0; i < ks_node_count(list); i++) {
         const ks_node item = ks_node_item(list, i);
         KS_TRY(ks_load_texture(document, &item, &desc->material_textures[i]));
@@ -65,8 +66,8 @@ static ks_result load_textures(ks_document *document, const ks_node *list, ks_tr
 
 static ks_result load_parameters(ks_pool *scratch, const ks_node *list, ks_trails_desc *desc) {
     const size_t count = ks_node_count(list);
-    if (count > KS_MATERIAL_PARAMETERS)
-        return KS_REJECT(list, "may have %d rows, not %zu", KS_MATERIAL_PARAMETERS, count);
+    if (count > KS_MAX_MATERIAL_PARAMETERS)
+        return KS_REJECT(list, "may have %d rows, not %zu", KS_MAX_MATERIAL_PARAMETERS, count);
     const double *rows = NULL;
     KS_TRY(count ? ks_load_rows(scratch, list, 4, &rows) : KS_OK);
     for (size_t i = 0; i < 4 * count; i++)

@@ -87,7 +87,7 @@ static const void *strided(const void *array, size_t stride, size_t packed, size
 }
 
 static size_t item_count(const ks_samples *s) {
-    return (size_t)s->count * KS_MAX(s->points, 1u);
+    return (size_t)s->count * KS_MAX(s->point_count, 1u);
 }
 
 static uint8_t flags_of(const ks_samples *s, size_t i) {
@@ -139,7 +139,7 @@ static bool measure_samples(const ks_samples *s, box3 *bounds) {
 static ks_result check_samples(const ks_trail_set *set, const ks_env *env, double time,
                                const ks_samples *s, box3 *bounds) {
     KS_TRY(ks_rings_check_range(set, env, s->first, s->count));
-    KS_TRY(ks_trail_set_check_points(set, env, s->points));
+    KS_TRY(ks_trail_set_check_points(set, env, s->point_count));
     if (!ks_in_range(time))
         return KS_INVALID(env, "the time of a push is %g; it must be within %g", time, KS_HUGE);
     if (!vec3_in_range(vec3_load(s->origin)))
@@ -157,7 +157,7 @@ static ks_result check_samples(const ks_trail_set *set, const ks_env *env, doubl
     for (size_t i = 0, count = item_count(s); i < count; i++) {
         if (flags_of(s, i) & KS_SAMPLE_SKIP)
             continue;
-        const uint32_t trail = s->first + (uint32_t)(s->points ? i / s->points : i);
+        const uint32_t trail = s->first + (uint32_t)(s->point_count ? i / s->point_count : i);
         const char *fault = has_attributes ? ks_attributes_fault(attributes_of(s, i)) : NULL;
         if (!vec3_in_range(position_of(s, i)))
             fault = "its position must be finite, and within 1e12";
@@ -166,7 +166,7 @@ static ks_result check_samples(const ks_trail_set *set, const ks_env *env, doubl
         if (fault)
             return KS_INVALID(env, "the sample for trail %u: %s", trail, fault);
         if (time < set->emitters[trail].last_time && set->emitters[trail].count &&
-            !(flags_of(s, i) & KS_SAMPLE_CLEAR) && !s->points)
+            !(flags_of(s, i) & KS_SAMPLE_CLEAR) && !s->point_count)
             return KS_INVALID(env, "time runs backward on trail %u: %.17g follows %.17g", trail,
                               time, set->emitters[trail].last_time);
     }
@@ -188,9 +188,10 @@ static bool is_crowded(const ks_trail_set *set, uint32_t trail, double time, dou
 
 /* Before anything changes, so that a failure leaves all as it was. */
 static ks_result make_room(ks_trail_set *set, ks_env *env, double time, const ks_samples *s) {
-    if (s->points > set->ring)
-        return ks_pushed_grow(set, env, KS_MAX(s->points, 2 * set->ring));
-    const uint32_t count = set->ring < ks_trail_set_most_slots(set) && !s->points ? s->count : 0;
+    if (s->point_count > set->ring)
+        return ks_pushed_grow(set, env, KS_MAX(s->point_count, 2 * set->ring));
+    const uint32_t count =
+        set->ring < ks_trail_set_most_slots(set) && !s->point_count ? s->count : 0;
     for (uint32_t i = 0; i < count; i++)
         if (!(flags_of(s, i) & (KS_SAMPLE_SKIP | KS_SAMPLE_CLEAR)) &&
             is_crowded(set, s->first + i, time, KS_KEPT_LIFETIMES))
@@ -223,7 +224,7 @@ static void push_all(ks_trail_set *set, const struct ks_rules *rules, double tim
 static void replace_trail(ks_trail_set *set, const struct ks_rules *rules, double time,
                           const ks_samples *s, uint32_t number) {
     const uint32_t trail = s->first + number;
-    const size_t first = (size_t)number * s->points, end = first + s->points;
+    const size_t first = (size_t)number * s->point_count, end = first + s->point_count;
     ks_emitter *emitter = &set->emitters[trail];
     uint32_t given = 0;
     ks_emitter_clear(emitter);
@@ -304,11 +305,11 @@ ks_result ks_trails_push(ks_scene *scene, ks_trails trails, double time,
     KS_TRY(make_room(set, env, time, &s));
     if (is_first)
         set->epoch = time;
-    set->first_time = KS_MIN(set->first_time, time - (s.points ? set->desc.lifetime : 0));
+    set->first_time = KS_MIN(set->first_time, time - (s.point_count ? set->desc.lifetime : 0));
     set->last_time = KS_MAX(set->last_time, time);
     set->bounds = box3_union(set->bounds, bounds);
     ks_rings_note_change(set, s.first, s.count);
-    if (s.points)
+    if (s.point_count)
         replace_all(set, time, &s);
     else
         push_and_watch(set, env, time, &s);

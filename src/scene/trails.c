@@ -26,11 +26,11 @@ static ks_result read_desc(const ks_scene *scene, const ks_trails_desc *given, k
         return KS_INVALID(&scene->env, "ks_trails_desc: give at most one kind of path, or fed");
     if (desc->capacity == 1)
         return KS_INVALID(&scene->env, "ks_trails_desc.capacity is 1; it must be 0, or at least 2");
-    for (unsigned i = 0; i < 4 * KS_MATERIAL_PARAMETERS; i++)
+    for (unsigned i = 0; i < 4 * KS_MAX_MATERIAL_PARAMETERS; i++)
         if (!isfinite(desc->material_parameters[i / 4][i % 4]))
             return KS_INVALID(&scene->env, "ks_trails_desc.material_parameters[%u] is not finite",
                               i / 4);
-    for (size_t i = 0; i < KS_MATERIAL_TEXTURES; i++)
+    for (size_t i = 0; i < KS_MAX_MATERIAL_TEXTURES; i++)
         KS_TRY(check_id(scene, &scene->textures, desc->material_textures[i].id,
                         held->material_textures[i].id, "texture"));
     KS_TRY(check_id(scene, &scene->materials, desc->material.id, held->material.id, "material"));

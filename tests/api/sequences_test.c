@@ -117,7 +117,7 @@ static ks_result put_trails(void) {
     desc.texture = one_in(5) ? ANY(textures) : desc.texture;
     desc.material = one_in(5) ? ANY(materials) : desc.material;
     if (one_in(8)) {
-        desc.material_textures[below(KS_MATERIAL_TEXTURES)] = ANY(textures);
+        desc.material_textures[below(KS_MAX_MATERIAL_TEXTURES)] = ANY(textures);
         any_floats(desc.material_parameters[below(3)], 4, -1, 9);
     }
     return is_update ? ks_trails_update(any_scene(), *set, OR_NULL(&desc))
@@ -131,7 +131,7 @@ static ks_result push(void) {
     DEFAULTS(ks_samples, samples);
     samples.first = one_in(4) ? any_count(4) : 0;
     samples.count = one_in(4) ? any_count(6) : 4;
-    samples.points = one_in(5) && samples.count <= 8 ? below(ROWS / 8) : 0;
+    samples.point_count = one_in(5) && samples.count <= 8 ? below(ROWS / 8) : 0;
     samples.origin[below(3)] = any_number(0, 0);
     samples.positions = OR_NULL(positions);
     samples.position_stride = one_in(4) ? below(17) : 0;

@@ -98,22 +98,22 @@ static outcome compare_scores(const char *suite, const char *workload) {
         snprintf(text, sizeof text,
                  "{'version': 1, 'suite': {%s}, 'score': %d, 'results': [{'scene': 'a', "
                  "'workload': {%s}, 'frame_ms': {'median': 1}}]}",
-                 i ? suite : "'preset': 'small', 'version': 1", 400 + 100 * i, i ? workload : WORK);
+                 i ? suite : "'name': 'small', 'version': 1", 400 + 100 * i, i ? workload : WORK);
         put_text(names[i], json(text));
     }
     return COMPARE("new.json");
 }
 
 TEST(scores_are_compared_only_for_the_same_work) {
-    const char *same = "'preset': 'small', 'version': 1";
+    const char *same = "'name': 'small', 'version': 1";
     assert_contains(assert_done(compare_scores(same, WORK)).out, "400        500    +25.0%");
-    assert_contains(assert_done(compare_scores("'preset': 'small', 'version': 2", WORK)).out,
+    assert_contains(assert_done(compare_scores("'name': 'small', 'version': 2", WORK)).out,
                     "are not compared");
     assert_contains(
         assert_exits(compare_scores(same, "'hash': '01', 'size': '8x8'"), 2, "size").out,
         "are not compared");
-    const outcome run = compare_scores("'preset': 'large', 'version': 1", WORK);
-    assert_string_equal(assert_exits(run, 2, "the presets differ: small, then large").out, "");
+    const outcome run = compare_scores("'name': 'large', 'version': 1", WORK);
+    assert_string_equal(assert_exits(run, 2, "the suites differ: small, then large").out, "");
 }
 
 static ks_result parse(const char *bytes, size_t size) {

@@ -59,7 +59,7 @@ TEST(the_suite_runs_when_no_scene_is_named) {
     }
     assert_near(result_number(nth_result(held, 2), "points.drawn"), 1e7, 2e5);
     assert_null(strstr(run.err, "next to nothing"));
-    assert_contains(run.err, "No score for the small preset, version 1, at 320x180: --samples");
+    assert_contains(run.err, "No score for the small suite, version 1, at 320x180: --samples");
 }
 
 /* The middle of the full-size picture. */

@@ -44,7 +44,7 @@ TEST(the_score_is_100_times_the_geometric_mean_of_the_rates) {
     app.options.duration = 30;
     assert_true(suite_score(run, &suite_small, &app.options));
     assert_near(result_number(run, "score"), 100 * sqrt(1000.0 * 10), 1e-6);
-    assert_string_equal(result_text(run, "suite.preset"), "small");
+    assert_string_equal(result_text(run, "suite.name"), "small");
 }
 
 TEST(only_the_whole_of_the_preset_s_work_has_a_score) {

@@ -121,7 +121,7 @@ static ks_result stir_fed(VkCommandBuffer commands, ks_renderer *renderer) {
         ks_device_samples_init(&samples[i], sizeof *samples);
         samples[i].first = 1 + i;
         samples[i].count = 1;
-        samples[i].points = 2;
+        samples[i].point_count = 2;
         samples[i].positions = (ks_device_array){alias, 0, sizeof *skipped};
         samples[i].flags =
             (ks_device_array){buffer, offsetof(struct sample, flags), sizeof *skipped};

@@ -77,7 +77,7 @@ static void add_trails(ks_scene *scene, ks_trails *pushed) {
     }
     static const float beam[300][3];
     samples.positions = samples.velocities = beam[0];
-    samples.points = KS_COUNT(beam);
+    samples.point_count = KS_COUNT(beam);
     PERSIST(ks_trails_push(scene, pool, 0, &samples));
     desc.max_length = desc.scale = desc.clock_rate = 2;
     PERSIST(ks_trails_update(scene, pool, &desc));

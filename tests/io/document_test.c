@@ -68,8 +68,8 @@ TEST(values_mean_what_the_manual_says) {
     assert_near(info.playback, 2.5, 0);
     assert_near(info.still_time, 6, 0);
     assert_int_equal(info.camera_count, 8);
-    assert_near_vec3(vec3_load(ks_document_look(document)->background),
-                     VEC(0.0051815, 0.0144438, 0.0295568), 1e-6);
+    const ks_look look = look_of(document);
+    assert_near_vec3(vec3_load(look.background), VEC(0.0051815, 0.0144438, 0.0295568), 1e-6);
     const ks_scene_info scene = scene_info_of(document);
     assert_int_equal(scene.trails, 7);
     assert_int_equal(scene.gears, 10);
@@ -152,7 +152,7 @@ TEST(overrides_change_create_append_and_remove) {
                        "gears.1={}", "camera.eye=[1, 2, 3]", "camera.eye.1=5", "description=a=b"));
     assert_int_equal(scene_info_of(document).trails, 50);
     assert_int_equal(scene_info_of(document).gears, 2);
-    assert_near(ks_document_look(document)->bloom, 0, 0);
+    assert_near(look_of(document).bloom, 0, 0);
     assert_int_equal(trails_of(document, 0).blend, KS_BLEND_SCREEN);
     assert_near(trails_of(document, 0).color[1], 0, 0);
     assert_int_equal(gear_of(document, 0).teeth, 7);
@@ -234,13 +234,14 @@ TEST(a_windows_file_finds_its_texture_and_so_does_its_dump) {
     remove("art");
 }
 
-TEST(a_copy_of_the_look_is_whole_in_a_program_of_any_age) {
+TEST(the_look_is_given_as_far_as_the_caller_s_struct_goes) {
     ks_document *document = load("{'bloom': 0.5, 'ambient': 0.75}", NULL);
-    DEFAULTS(ks_look, look);
-    assert_ok(ks_document_get_look(document, &look));
-    assert_near(look.ambient, 0.75, 0);
-    assert_int_equal(ks_document_look(document)->struct_size, offsetof(ks_look, light_direction));
-    assert_near(ks_document_look(document)->bloom, 0.5, 0);
+    assert_near(look_of(document).ambient, 0.75, 0);
+    ks_look older = {.ambient = -1};
+    ks_look_init(&older, offsetof(ks_look, ambient));
+    assert_ok(ks_document_get_look(document, &older));
+    assert_near(older.bloom, 0.5, 0);
+    assert_near(older.ambient, -1, 0);
     ks_document_destroy(document);
 }
 
@@ -306,7 +307,7 @@ int main(void) {
         cmocka_unit_test(an_override_of_text_is_taken_as_written),
         cmocka_unit_test(a_dump_loads_to_the_same_scene),
         cmocka_unit_test(a_windows_file_finds_its_texture_and_so_does_its_dump),
-        cmocka_unit_test(a_copy_of_the_look_is_whole_in_a_program_of_any_age),
+        cmocka_unit_test(the_look_is_given_as_far_as_the_caller_s_struct_goes),
         cmocka_unit_test(a_decimal_comma_in_the_locale_changes_nothing),
         cmocka_unit_test(running_out_of_memory_anywhere_leaks_nothing),
     };

@@ -43,6 +43,12 @@ static inline ks_pose pose_of(const ks_document *document, uint32_t camera, doub
     return pose;
 }
 
+static inline ks_look look_of(const ks_document *document) {
+    DEFAULTS(ks_look, look);
+    assert_ok(ks_document_get_look(document, &look));
+    return look;
+}
+
 /* The caller frees the text. */
 static inline char *dump_of(const ks_document *document) {
     char *text = NULL;

@@ -31,7 +31,7 @@ typedef struct loaded {
 static loaded open_file(const char *path, const char *const *overrides) {
     ks_document *document;
     assert_ok(try_open(path, overrides, &document));
-    loaded l = {.look = *ks_document_look(document), .pose = pose_of(document, 0, 0)};
+    loaded l = {.look = look_of(document), .pose = pose_of(document, 0, 0)};
     ks_scene_info_init(&l.scene, sizeof l.scene);
     ks_document_info_init(&l.info, sizeof l.info);
     ks_trails_desc_init(&l.style, sizeof l.style);

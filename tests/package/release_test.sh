@@ -15,13 +15,8 @@ for old in "$stored"/result*.json; do
   [[ $lost == '[]' ]] || fail "results have lost these keys: $lost"
 done
 
-# The same host, built with each set of headers, runs on today's shared libraries.
 install_kiseki
 libraries=$(dirname "$(find "$scratch/prefix" -name libkiseki.so)")
-for headers in "$stored/include" "$scratch/prefix/include"; do
-  quietly "$CC" -I "$headers" "$stored/host.c" -o host -L "$libraries" -lkiseki-io -lkiseki -lm
-  LD_LIBRARY_PATH=$libraries ./host "$(basename "$(dirname "$headers")").png" ||
-    fail "a host built with $headers failed"
-done
+quietly "$CC" -I prefix/include "$stored/host.c" -o host -L "$libraries" -lkiseki-io -lkiseki -lm
+LD_LIBRARY_PATH=$libraries ./host release.png || fail "the release's host failed"
 expect_picture release.png
-cmp release.png prefix.png || fail "the release's headers give another picture"

@@ -150,7 +150,7 @@ static void replace(ks_trails set, bool fed, double time, double height) {
     DEFAULTS(ks_samples, samples);
     samples.first = 1;
     samples.count = BEAMS;
-    samples.points = POINTS;
+    samples.point_count = POINTS;
     samples.positions = places[0][0];
     samples.flags = flags[0];
     give(set, fed, time, &samples);
@@ -201,7 +201,7 @@ TEST(points_past_the_capacity_are_refused) {
     ks_trails_desc desc = plain_trails();
     DEFAULTS(ks_samples, samples);
     samples.count = 1;
-    samples.points = desc.capacity = 4;
+    samples.point_count = desc.capacity = 4;
     samples.positions = (const float[15]){[3] = 9, [6] = 9, [7] = 9, [10] = NAN};
     const ks_trails pushed = add_trails(desc);
     assert_invalid(ks_trails_push(studio.scene, pushed, 0, &samples), "finite");
@@ -209,7 +209,7 @@ TEST(points_past_the_capacity_are_refused) {
     const ks_trails fed = add_trails(desc);
     give(fed, true, 0, &samples);
     assert_near(total_light(glance(0)), 18, 0.5);
-    samples.points = 5;
+    samples.point_count = 5;
     assert_invalid(ks_trails_push(studio.scene, pushed, 0, &samples), "capacity is 4");
     assert_invalid(device_feed(studio.context, studio.scene, fed, 0, &samples), "capacity is 4");
 }

@@ -138,7 +138,7 @@ TEST(it_reads_its_set_s_textures_and_parameters) {
     assert_near_vec3(color_at(p, (vec3){-25, 0, 0}), ((vec3){1, 0, 0}), 0.03);
     assert_near_vec3(color_at(p, (vec3){25, 0, 0}), ((vec3){0, 0, 1}), 0.03);
     desc = probing(LAST, 1, 0);
-    desc.material_parameters[KS_MATERIAL_PARAMETERS - 1][1] = 0.75f;
+    desc.material_parameters[KS_MAX_MATERIAL_PARAMETERS - 1][1] = 0.75f;
     assert_near_vec3(color_at(show(desc), (vec3){0}), ((vec3){0, 0.75, 0}), 0.001);
 }
 

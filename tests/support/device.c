@@ -29,12 +29,12 @@ static ks_result finish(ks_context *context, ks_cmd *cmd, ks_result result) {
 
 ks_result device_feed(ks_context *context, const ks_scene *scene, ks_trails trails, double time,
                       const ks_samples *s) {
-    const size_t items = (size_t)s->count * KS_MAX(s->points, 1u);
+    const size_t items = (size_t)s->count * KS_MAX(s->point_count, 1u);
     ks_buffer buffer = device_buffer(context, (items + 1) * STRIDE);
     DEFAULTS(ks_device_samples, own);
     own.first = s->first;
     own.count = s->count;
-    own.points = s->points;
+    own.point_count = s->point_count;
     memcpy(own.origin, s->origin, sizeof own.origin);
     own.positions = interleave(&buffer, 4, s->positions, 12, items);
     own.colors = interleave(&buffer, 16, s->colors, 16, items);

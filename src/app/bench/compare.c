@@ -182,10 +182,9 @@ static ks_result write_rows(comparison *c, const json_t *old, const json_t *new)
 
 /* A run of named scenes, or of an earlier release, has no preset. */
 static ks_result check_presets(const ks_env *env, const json_t *old, const json_t *new) {
-    const char *before = result_text(old, "suite.preset"),
-               *after = result_text(new, "suite.preset");
+    const char *before = result_text(old, "suite.name"), *after = result_text(new, "suite.name");
     if (*before && *after && strcmp(before, after) != 0)
-        return KS_INVALID(env, "the presets differ: %s, then %s; run both with the same --suite",
+        return KS_INVALID(env, "the suites differ: %s, then %s; run both with the same --suite",
                           before, after);
     return KS_OK;
 }

@@ -78,7 +78,7 @@ static const char *fault_of(const json_t *result) {
 bool suite_score(json_t *run, const suite_preset *preset, const app_options *options) {
     const json_t *results = result_at(run, "results"), *result;
     if (json_object_set_new(run, "suite",
-                            json_pack("{ss si}", "preset", preset->name, "version", SUITE_VERSION)))
+                            json_pack("{ss si}", "name", preset->name, "version", SUITE_VERSION)))
         return false;
     if (changing_option(options))
         return !json_object_set_new(run, "no_score",

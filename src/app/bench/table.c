@@ -212,8 +212,8 @@ static void write_score(const json_t *run, FILE *stream) {
         fprintf(stream, "Score %.0f", result_number(run, "score"));
     else
         fputs("No score", stream);
-    fprintf(stream, " for the %s preset, version %.0f, at %s%s%s%s\n",
-            result_text(run, "suite.preset"), result_number(run, "suite.version"),
+    fprintf(stream, " for the %s suite, version %.0f, at %s%s%s%s\n",
+            result_text(run, "suite.name"), result_number(run, "suite.version"),
             result_text(work, "size"), headless ? "" : " in a window",
             result_at(run, "score") ? "" : ": ", result_text(run, "no_score"));
 }

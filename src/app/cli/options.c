@@ -79,7 +79,7 @@ const app_option app_option_table[] = {
     {"warmup-seconds", "S", APP_BENCH, FIELD(APP_NUMBER, warmup_seconds), .max = 1e9,
      .help = "Then draw untimed for S seconds: 1 in a run that has a duration, and else 0."},
     {"suite", "auto|small|large", APP_BENCH, FIELD(APP_CHOICE, suite), .initial = "auto",
-     .help = "The suite's preset. auto is large on a discrete GPU with 4 GiB or more."},
+     .help = "Which suite to run. auto is large on a discrete GPU with 4 GiB or more."},
     {"endless", NULL, APP_BENCH, FIELD(APP_FLAG, endless),
      .help = "Run one scene until stopped, and check its picture after every --duration, 10 s by "
              "default."},
@@ -89,8 +89,8 @@ const app_option app_option_table[] = {
      .help =
          "Scale each scene by powers of ten, to find the largest that holds 60 frames a second."},
     {"tune", NULL, APP_BENCH, FIELD(APP_FLAG, tune),
-     .help = "First find the fastest tuning for this device and driver, and save it for every "
-             "command."},
+     .help = "First find the fastest tuning for this device and driver, and save it for bench, "
+             "view and saver."},
     {"window", NULL, APP_BENCH, FIELD(APP_FLAG, window),
      .help = "Draw into a window, without waiting for the display if it allows that. Esc ends the "
              "run."},

@@ -52,7 +52,8 @@ typedef struct ks_follow {
 } ks_follow;
 
 /* The nearest view that shows a whole box, at every angle of the camera's orbit if it has one.
- * The near plane moves closer if it would cut the box. */
+ * The near plane moves closer if it would cut the box. A box is flat if its thinnest side is under
+ * 2% of its longest, and an oblique view is from the front, the right and above. */
 typedef struct ks_framing {
     size_t struct_size;
     double bounds[2][3]; /* least and greatest corner */
@@ -100,7 +101,11 @@ typedef enum ks_aim {
     KS_AIM_ORIENTATIONS = 2, /* smoothly through `orientations`, along its path */
 } ks_aim;
 
-/* A camera is placed, aimed, orbited, zoomed and shaken, in that order. Pointers may be null. */
+/* A camera is placed, aimed, orbited, zoomed and shaken, in that order. Pointers may be null.
+ *
+ * One that looks exactly along `up` has +X to its right, and one that tracks a target straight
+ * overhead turns half round as it passes. With KS_AIM_AHEAD the horizon stays level up to a pitch
+ * of about 70 degrees, and through the vertical the camera rolls upright and does not flip. */
 typedef struct ks_camera {
     size_t struct_size;
     double eye[3];
@@ -120,7 +125,8 @@ typedef struct ks_camera {
     ks_aim aim;
     const ks_target *track;
     double look_ahead; /* KS_AIM_AHEAD: at the point this much further on; 0 is the tangent */
-    /* Quaternions (x, y, z, w), evenly spaced along the path. Unturned is along -Z with +Y up. */
+    /* Quaternions (x, y, z, w), evenly spaced along the path, each reached the short way. Unturned
+     * is along -Z with +Y up. */
     const double *orientations;
     uint32_t orientation_count;
 
@@ -161,7 +167,8 @@ KS_API ks_result ks_camera_get_pose(const ks_host *host, const ks_camera *camera
                                     double aspect, ks_pose *pose);
 
 /* Sets the view's two matrices and reversed_depth, to suit its width, height and flip_y, and puts
- * its focus at the pose's distance. */
+ * its focus at the pose's distance. A perspective lens gets reversed depth, and an orthographic one
+ * standard depth. With no far plane, the first is infinite and the second ends at 1e15. */
 KS_API ks_result ks_view_set_pose(const ks_host *host, ks_view *view, const ks_pose *pose);
 
 /* Left, right, bottom, top, near and far planes with unit normals, in the form that

@@ -1,6 +1,7 @@
 /* A renderer with a Vulkan device of its own, for programs that have no Vulkan code.
  * See core.h for the common rules. Its calls may also return KS_ERROR_UNSUPPORTED,
- * KS_ERROR_DEVICE_LOST and KS_ERROR_VULKAN, and they return when the GPU has finished. */
+ * KS_ERROR_DEVICE_LOST and KS_ERROR_VULKAN, and they return when the GPU has finished. A frame that
+ * cannot be submitted gives the result of its cause, and then counts as the loss of the device. */
 #ifndef KISEKI_CONTEXT_H
 #define KISEKI_CONTEXT_H
 

@@ -106,10 +106,15 @@ typedef enum ks_curve {
 /* How translucent light is combined, for colour c and alpha a over a background B. Each mode sums
  * integers, so the order of drawing never changes a bit. */
 typedef enum ks_blend {
-    KS_BLEND_ADD = 0,      /* B + sum(a c) */
-    KS_BLEND_SCREEN = 1,   /* 1 - (1 - B) product(1 - a c) */
-    KS_BLEND_WEIGHTED = 2, /* the depth-weighted mean colour, hiding 1 - product(1 - a) of B */
-    /* Alpha blending in order of depth, for each pixel. It dims other light that lies behind it. */
+    KS_BLEND_ADD = 0,    /* B + sum(a c) */
+    KS_BLEND_SCREEN = 1, /* 1 - (1 - B) product(1 - a c) */
+    /* The mean colour, hiding 1 - product(1 - a) of B. Each weighs a * weight_distance / distance,
+     * with that ratio kept between 1/16 and 1. The mean is right for up to 131,072 layers. */
+    KS_BLEND_WEIGHTED = 2,
+    /* Alpha blending in order of depth, for each pixel. It dims other light that lies behind it.
+     * The four nearest layers are in exact order, as are the next three whose alpha is over 0.42.
+     * The order of any others is estimated. Each segment is a layer, and layers whose distances
+     * agree to one part in a million mix their colours. */
     KS_BLEND_OVER = 3,
 } ks_blend;
 

@@ -1,5 +1,10 @@
 /* Gears: opaque solids that turn about their own +Z, span z = 0 to `thickness`, and have a first
- * tooth along +Y. See core.h for the common rules, and docs/scenes.md for defaults and ranges. */
+ * tooth along +Y. See core.h for the common rules, and docs/scenes.md for defaults and ranges.
+ *
+ * A gear is drawn as a mesh within 0.2 px of its shape. With ks_view.lod, one whose teeth are under
+ * 6 px (24 on a CPU driver) is traced in one quad instead, which changes its light by under 3%. It
+ * stays a mesh if it is near the eye, if its few teeth make it visibly a polygon, or if it has
+ * markers and teeth of 0.9 px. The recess in its face and its chamfers are shading, not shape. */
 #ifndef KISEKI_GEARS_H
 #define KISEKI_GEARS_H
 
@@ -14,7 +19,13 @@ typedef struct ks_gear {
 } ks_gear;
 
 typedef enum ks_profile {
+    /* Each of n teeth is a section of 14 vertices, seven on each face. With body radius R, tooth
+     * height h, tip width w and gap g, let a = asin(g / 2R), b = pi / n - a and m = R cos a. The
+     * seven are the axis, the roots (+-R sin b, R cos b), the tips (+-w / 2, R cos b + h) and the
+     * middles of the gaps (+-m sin(pi / n), m cos(pi / n)). */
     KS_PROFILE_TRAPEZOID = 0,
+    /* Teeth stand one module above the pitch circle and 1.25 below it. They are undercut where a
+     * rack would cut them, so small pinions turn with their mates. */
     KS_PROFILE_INVOLUTE = 1,
 } ks_profile;
 
@@ -50,15 +61,18 @@ typedef struct ks_gear_desc {
 
     double color[3];
     double roughness;
-    bool markers;      /* small dark spheres on the first section's vertices */
-    uint32_t reserved; /* the struct once ended in padding here */
-    uint32_t layers;   /* see KS_ALL_LAYERS */
+    bool markers;    /* small dark spheres on the first section's vertices */
+    uint32_t layers; /* see KS_ALL_LAYERS */
 } ks_gear_desc;
 
 KS_API void ks_gear_desc_init(ks_gear_desc *desc, size_t struct_size);
 
-/* An impossible shape is an invalid argument, whose message gives the valid range. Where two gears
- * are equally near, the one created first is seen; a new gear takes a destroyed one's place. */
+/* An impossible shape is an invalid argument, whose message gives the valid range.
+ *
+ * Where two gears are equally near, the one created first is seen; a new gear takes a destroyed
+ * one's place. Only meshes can keep that order, so in a scene of up to 1,024 gears, those whose
+ * faces overlap in one plane stay meshes. In a larger one, a mesh wins a tie with a traced gear.
+ * Depths that differ only by rounding, as on a slanted plane, may flicker. */
 KS_API ks_result ks_gear_create(ks_scene *scene, const ks_gear_desc *desc, ks_gear *gear);
 KS_API ks_result ks_gear_update(ks_scene *scene, ks_gear gear, const ks_gear_desc *desc);
 

@@ -36,8 +36,7 @@ typedef void (*ks_edit_callback)(void *user, const ks_document_entry *entry);
 /* Told the path of a file that a scene names, before it is read. */
 typedef void (*ks_read_callback)(void *user, const char *path);
 
-/* Creates a material in `scene` from the GLSL at an absolute `path`. It logs any fault to `host`.
- */
+/* Creates a material in `scene` from the GLSL at an absolute `path`, and logs faults to `host`. */
 typedef ks_result (*ks_compile_callback)(void *user, const ks_host *host, const char *path,
                                          ks_scene *scene, ks_material *material);
 
@@ -81,10 +80,6 @@ KS_API ks_scene *ks_document_scene(ks_document *document);
 /* `look` must have been through its _init function. */
 KS_API ks_result ks_document_get_look(const ks_document *document, ks_look *look);
 
-/* The same, up to `antialias`, and owned as the scene is. Its struct_size says so, which keeps a
- * copy of it valid in a program that was built with any version of this header. */
-KS_API const ks_look *ks_document_look(const ks_document *document);
-
 typedef struct ks_document_info {
     size_t struct_size;
     const char *description; /* one line, perhaps empty; lasts as long as the document */
@@ -114,7 +109,6 @@ typedef struct ks_image {
     ks_pixel_format format;
     const void *pixels;
     bool alpha;        /* the fourth channel means something */
-    uint32_t reserved; /* the struct once ended in padding here */
     bool linear_alpha; /* write a PNG for blending in linear light, as a texture is */
 } ks_image;
 

@@ -1,5 +1,10 @@
 /* Point clouds on an Archimedean spiral in the XZ plane, with no storage for each point.
- * See core.h for the common rules, and docs/scenes.md for defaults and ranges. */
+ * See core.h for the common rules, and docs/scenes.md for defaults and ranges.
+ *
+ * With r = sqrt(i / pi), point i is drawn within 0.05 spacing of
+ * spacing * r * (sin(2 pi r), 0, cos(2 pi r)). Its light is in proportion to its area. Over 3 px
+ * across it is an anti-aliased disc, and below that a square at least a pixel wide. Points closer
+ * together than 0.6 px each light one pixel, or with ks_view.lod become an even sheet. */
 #ifndef KISEKI_SPIRALS_H
 #define KISEKI_SPIRALS_H
 

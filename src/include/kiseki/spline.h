@@ -1,4 +1,5 @@
-/* Splines, travelled at constant speed. They need no GPU. See core.h for the common rules. */
+/* Splines, travelled at a speed that is constant within 0.5%. They need no GPU.
+ * See core.h for the common rules. */
 #ifndef KISEKI_SPLINE_H
 #define KISEKI_SPLINE_H
 

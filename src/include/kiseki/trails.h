@@ -1,5 +1,13 @@
 /* Sets of ribbon trails. At time t a trail covers its path from t - lifetime to t.
- * See core.h for the common rules, and docs/scenes.md for each field's default and range. */
+ * See core.h for the common rules, and docs/scenes.md for each field's default and range.
+ *
+ * Detail   A span is cut into segments within 0.3 px of its curve. Short spans merge if that moves
+ *          no sample by over 0.3 px, or 0.55 px in a run's first 6 px so that noise merges away,
+ *          and changes no colour or width by over 1%, unless the run is under 1.5 px long.
+ * Corners  cover each pixel once, in the colour of the nearer arm, up to a turn of about 162
+ *          degrees. A ribbon under 2 px wide may overlap itself there by a pixel or so.
+ * Noise    of up to 0.25 px, as of an emitter at rest, changes a trail's light by under 5% and
+ *          lifts no pixel over 20% above its opacity. Larger noise adds light gradually. */
 #ifndef KISEKI_TRAILS_H
 #define KISEKI_TRAILS_H
 
@@ -23,9 +31,12 @@ typedef struct ks_material {
     uint64_t id;
 } ks_material;
 
-#define KS_MATERIAL_TEXTURES 4
-#define KS_MATERIAL_PARAMETERS 32
+enum {
+    KS_MAX_MATERIAL_TEXTURES = 4,
+    KS_MAX_MATERIAL_PARAMETERS = 32,
+};
 
+/* Where noise hides a path's direction, twist and transport take it from a much longer stretch. */
 typedef enum ks_facing {
     KS_FACING_CAMERA = 0,
     KS_FACING_TWIST = 1,     /* tangent x axis, turned about the tangent by a cubic twist */
@@ -94,8 +105,13 @@ typedef struct ks_trails_desc {
 
     /* Pushed and fed trails. */
     uint32_t count;
-    uint32_t capacity;   /* the most samples that each keeps; 0 for as many as its shape needs */
-    double min_distance; /* samples nearer than this move the head and do not grow the history */
+    /* The most samples that each keeps: the latest, with one warning if that cuts a trail short.
+     * With 0, each keeps what its shape needs, and drops a sample only if the path, colour and
+     * width run straight through it: within 1/128, and 1/16 of a width in world units. */
+    uint32_t capacity;
+    /* A sample nearer than this to the last only moves the head, unless its side vector has swung
+     * the ribbon's edge further. It does not apply to samples that drift. */
+    double min_distance;
 
     /* Pushed and keyed trails. The limits apply to samples as they arrive; 0 is no limit. */
     ks_curve curve;
@@ -144,14 +160,16 @@ typedef struct ks_trails_desc {
     double position[3];
     double orientation[4]; /* a quaternion: x, y, z, w */
 
-    /* Motion after emission, as a function of age. */
+    /* Drift: motion after emission. At age t, a sample of velocity v has moved by
+     * v f + acceleration (t - f) / drag, where f = (1 - exp(-drag t)) / drag. A texture stays on
+     * the samples, and is laid at their speed where they outrun the emitter. */
     double velocity[3];
     double acceleration[3];
     double drag;            /* velocities fall to exp(-drag * age) */
     double turbulence;      /* the speed of eddies, in units a second */
     double turbulence_size; /* their wavelength */
 
-    bool texture_fit;      /* stretch it over the trail's length, and not over its age */
+    bool texture_fit;      /* stretch it over the length of all the trail's pieces, not over age */
     double texture_scroll; /* tiles a second, towards the head */
     uint32_t texture_columns, texture_rows; /* of a flip-book, read as text is */
     double texture_rate; /* its frames a second; 0 plays it once from head to tail */
@@ -159,7 +177,9 @@ typedef struct ks_trails_desc {
     double depth_bias; /* it counts as this much nearer than it is */
     uint32_t layers;   /* see KS_ALL_LAYERS */
 
-    /* Above 1, each trail is drawn as a bundle of so many strands, each in the style above. */
+    /* Above 1, each trail is drawn as a bundle of so many strands, each in the style above. With
+     * ks_view.lod, a far bundle draws five for each pixel of its width, and at least eight. They
+     * take the light of the rest, within 8%. */
     uint32_t strands;
     double strand_spread;     /* about how far they stray from the trail */
     double strand_wavelength; /* about how far along it they part and gather again */
@@ -170,13 +190,14 @@ typedef struct ks_trails_desc {
 
     /* Gives each fragment of the ribbons its colour, from the style's and from these. */
     ks_material material;
-    ks_texture material_textures[KS_MATERIAL_TEXTURES];
-    float material_parameters[KS_MATERIAL_PARAMETERS][4];
+    ks_texture material_textures[KS_MAX_MATERIAL_TEXTURES];
+    float material_parameters[KS_MAX_MATERIAL_PARAMETERS][4];
 
     /* Enlarges the set's own space, with its widths in world units and its other lengths. Depths
      * (soft_depth, depth_bias, weight_distance) stay in the world's units. */
     double scale;
-    /* If not 0, a trail's lifetime is shortened as far as keeps it within this length. */
+    /* If not 0, a trail's lifetime is shortened as far as keeps it within this length. A
+     * wandering trail goes by its mean speed. */
     double max_length;
     /* The set's own time is clock_offset + clock_rate * the scene's. The times of its samples and
      * of its style are in that. */
@@ -211,7 +232,7 @@ typedef struct ks_samples {
     size_t flag_stride;
     const float *velocities; /* x, y, z: adds to the style's */
     size_t velocity_stride;
-    /* Above 0, and at most 1. From now on, multiplies the style's for that whole trail. */
+    /* Above 0, and at most 1. Multiplies the style's for that whole trail, until it is cleared. */
     const float *lifetimes;
     size_t lifetime_stride;
     const float *data; /* four numbers, for a material */
@@ -219,7 +240,7 @@ typedef struct ks_samples {
     /* If not 0, each trail is replaced by so many points, from its tail to its head, and every
      * array has `count` times as many items. Those that are not skipped get evenly spaced times,
      * from a lifetime ago until the time of the push. It allocates only if rings must grow. */
-    uint32_t points;
+    uint32_t point_count;
 } ks_samples;
 
 enum {
@@ -264,7 +285,8 @@ KS_API ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t fir
 KS_API ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count);
 
 /* Forgets the samples of some pushed trails that are later than `time`, so that pushing can go on
- * from there. Where samples are thinned, the path is cut at that very time. */
+ * from there. Where samples are thinned, the path is cut at that very time. What a full ring has
+ * dropped does not come back. */
 KS_API ks_result ks_trails_rewind(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count,
                                   double time);
 
@@ -282,7 +304,7 @@ KS_API ks_result ks_texture_create(ks_scene *scene, uint32_t width, uint32_t hei
 KS_API ks_result ks_texture_destroy(ks_scene *scene, ks_texture texture);
 
 /* A material from SPIR-V, which is copied and must be valid: see <kiseki/material.glsl>. All of a
- * scene's materials share their pipelines, so create them before the warm-up. */
+ * scene's materials share their pipelines, so create and destroy them before the warm-up. */
 KS_API ks_result ks_material_create(ks_scene *scene, const uint32_t *spirv, size_t bytes,
                                     ks_material *material);
 

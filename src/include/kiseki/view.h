@@ -25,12 +25,23 @@ typedef struct ks_look {
     double light_direction[3];
     double ambient; /* what is left of their colour where that light does not reach */
     /* Depth of field for trails and points: the diameter of a lens that is focused at the view's
-     * `focus`. With 0, all is sharp. */
+     * `focus`. With 0, all is sharp. At distance z, a point spreads over a disc that is
+     * aperture * |z - focus| / z across at the focus. Shapes are widened and softened to that
+     * variance, and keep their light within 3%, or 5% if short with wide round caps. The radius
+     * stops at 1/24 of the view's height, but at no less than 16 px and no more than 72. */
     double aperture;
-    double trail_light;       /* how brightly trails light the gears near them; 0 costs nothing */
-    double trail_light_reach; /* the distance at which that light has all but gone */
-    double occlusion;         /* how much gears shade each other; 0 costs nothing */
-    double occlusion_reach;   /* the furthest that they do */
+    /* How brightly trails light the gears near them; 0 costs nothing. The light falls as a Gaussian
+     * whose deviation is a third of the reach. It is gathered around the gears that are in view and
+     * near trails, at nodes a quarter of the reach apart: at most 2,097,152 of 32 bytes, and 512
+     * along a side. If those are too few, the nearest gears are lit. A bundle of strands shines as
+     * its one trail. */
+    double trail_light;
+    double trail_light_reach;
+    /* How much gears shade each other; 0 costs nothing. Their colour is multiplied by the share of
+     * the sky that is left, to this power. That is judged from their depth in the picture, at most
+     * a quarter of its height away, and beside a wall is up to 0.13 too great. */
+    double occlusion;
+    double occlusion_reach; /* the furthest that they do */
 } ks_look;
 
 KS_API void ks_look_init(ks_look *look, size_t struct_size);
@@ -65,11 +76,10 @@ typedef struct ks_view {
     const ks_look *look;
     double pre_exposure; /* multiplies trails, points and gears as they are drawn */
     ks_raster raster;
-    bool lod;          /* merge points and simplify gears that are small on the screen */
-    uint32_t shuffle;  /* nonzero: do the work in another order, which changes no pixel */
-    uint32_t reserved; /* the struct once ended in padding here */
-    uint32_t layers;   /* see KS_ALL_LAYERS */
-    double focus;      /* the view distance that is sharp, if the look has an aperture */
+    bool lod;         /* merge points and simplify gears that are small on the screen */
+    uint32_t shuffle; /* nonzero: do the work in another order, which changes no pixel */
+    uint32_t layers;  /* see KS_ALL_LAYERS */
+    double focus;     /* the view distance that is sharp, if the look has an aperture */
 } ks_view;
 
 KS_API void ks_view_init(ks_view *view, size_t struct_size);

@@ -47,7 +47,7 @@ static ks_result check_samples(const ks_env *env, const ks_trail_set *set, doubl
     if (s->first > set->trail_count || s->count > set->trail_count - s->first)
         return KS_INVALID(env, "%u trails from trail %u do not fit a set of %u", s->count, s->first,
                           set->trail_count);
-    KS_TRY(ks_trail_set_check_points(set, env, s->points));
+    KS_TRY(ks_trail_set_check_points(set, env, s->point_count));
     if (!ks_in_range(time))
         return KS_INVALID(env, "the time of a feed is %g; it must be within %g", time, KS_HUGE);
     if (!vec3_in_range(vec3_load(s->origin)))
@@ -112,7 +112,7 @@ static void end_wave(feeder *f) {
 }
 
 static void add_sources(feeder *f, const ks_device_samples *samples, uint32_t first, uint32_t end) {
-    const uint32_t each = KS_MAX(samples->points, 1u), items = (end - first) * each;
+    const uint32_t each = KS_MAX(samples->point_count, 1u), items = (end - first) * each;
     for (uint32_t i = 0; i < KS_FED_ARRAYS; i++) {
         const ks_device_array array = array_of(samples, i);
         if (!array.buffer)
@@ -143,7 +143,7 @@ static void add_run(feeder *f, const feed *own, const ks_page *page, uint32_t fi
                                               f->awaited->count + run->number + 1)))
         return;
     struct ks_fed_run *record = &run->record;
-    record->points = own->samples.points;
+    record->points = own->samples.point_count;
     if (record->points)
         record->rules = ks_rules_for_points(record->rules);
     else
@@ -172,7 +172,7 @@ static void add_feed(feeder *f, const feed *own) {
             packed += kinds[i].bytes;
         }
     const uint32_t most = (uint32_t)(ks_runs_room(f->rec->cmd->gpu) /
-                                     ((stride + packed + 1) * KS_MAX(samples->points, 1u)));
+                                     ((stride + packed + 1) * KS_MAX(samples->point_count, 1u)));
     for (size_t i = 0; i < pages->count; i++) {
         const ks_page *page = &pages->items[i];
         const uint32_t start = (uint32_t)page->first_track;
@@ -195,8 +195,8 @@ static bool expect(ks_renderer *renderer, ks_history *history, const feed *own) 
     }
     history->epoch = history->is_fed ? history->epoch : own->time;
     history->is_fed = true;
-    if (samples->points)
-        return ks_history_expect_points(history, own->set, samples->points);
+    if (samples->point_count)
+        return ks_history_expect_points(history, own->set, samples->point_count);
     return ks_history_expect(history, own->set, own->time, samples->first,
                              samples->first + samples->count);
 }

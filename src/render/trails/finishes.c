@@ -5,7 +5,8 @@
 
 #define MATERIAL_PERIOD 3600.0 /* seconds, after which a float would be coarse */
 
-_Static_assert(KS_TEXTURES == KS_MATERIAL_TEXTURES && KS_PARAMETERS == KS_MATERIAL_PARAMETERS,
+_Static_assert(KS_TEXTURES == KS_MAX_MATERIAL_TEXTURES &&
+                   KS_PARAMETERS == KS_MAX_MATERIAL_PARAMETERS,
                "the shaders have room for what a style has");
 
 /* Strips always need a finish, for the frame of a flip-book that the host draws. */

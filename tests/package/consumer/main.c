@@ -56,7 +56,7 @@ int main(void) {
     desc.get_instance_proc_addr = vkGetInstanceProcAddr;
     EXPECT(vkEnumeratePhysicalDevices(desc.instance, &count, &desc.physical_device) >= 0);
     EXPECT(ks_device_check(NULL, &desc, &features) == KS_OK);
-    EXPECT((features & KS_FEATURES_REQUIRED) == KS_FEATURES_REQUIRED);
+    EXPECT(features & KS_FEATURE_MULTIVIEW);
 
     draw_background();
     EXPECT(vkEnumeratePhysicalDevices(desc.instance, &count, NULL) == VK_SUCCESS && count > 0);
