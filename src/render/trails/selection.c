@@ -14,7 +14,7 @@ uint32_t ks_batch_cost(const ks_recorder *rec, const ks_listed_batch *batch) {
 }
 
 enum {
-    MOST_SPLATS = 1 << 19 /* jobs of a pass, past which they are made longer */
+    MOST_SPLATS = 1 << 19 /* jobs of a view, past which they are made longer */
 };
 
 static ks_listed_pass *add_pass(const ks_recorder *rec, const ks_listed_batch *first) {
@@ -101,6 +101,7 @@ void ks_list_passes(const ks_recorder *rec) {
     ks_scratch *scratch = &rec->renderer->scratch;
     ks_listed_pass *pass = NULL;
     uint32_t sections = 0, jobs = 0;
+    double all_spans = 0;
     scratch->passes.count = 0;
     for (size_t i = 0; i < scratch->batches.count; i++) {
         ks_listed_batch *batch = &scratch->batches.items[i];
@@ -110,6 +111,7 @@ void ks_list_passes(const ks_recorder *rec) {
         if (!pass)
             return;
         add_batch(rec, pass, batch);
+        all_spans += ks_batch_spans(batch);
     }
     if (ks_recorder_rehearses(rec))
         rehearse_other_variants(rec);
@@ -122,7 +124,7 @@ void ks_list_passes(const ks_recorder *rec) {
         jobs += (uint32_t)fmin(pass->spans, rec->targets->plan.segment_room);
         pass->record.first_splat = jobs;
         pass->record.splat_spans = pass->record.job_spans;
-        while (pass->spans > (double)MOST_SPLATS * pass->record.splat_spans &&
+        while (all_spans > (double)MOST_SPLATS * pass->record.splat_spans &&
                pass->record.splat_spans < KS_SECTION)
             pass->record.splat_spans *= 2;
         const uint32_t own = pass->record.section_count, spans = pass->record.splat_spans;
