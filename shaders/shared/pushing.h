@@ -1,7 +1,8 @@
 /* Which samples a ring keeps. Pushes follow these rules on the CPU, and feeds on the device.
  *
  * The newest knot, the head, is always the newest sample. The next sample either follows it, which
- * keeps it for good, or takes its place. Needs a KS_TRACK: see portable.h. */
+ * keeps it for good, or takes its place. Needs a KS_TRACK (see portable.h) whose places and times
+ * count from its anchor, as those of samples do. */
 #ifndef KS_SHARED_PUSHING_H
 #define KS_SHARED_PUSHING_H
 
@@ -12,7 +13,8 @@
 /* How a sample fails to go on as the span before it went. */
 struct ks_swerve {
     ks_real miss;  /* the change of velocity, times that span's duration */
-    ks_real speed; /* the greater of the two */
+    ks_real chord; /* the greater of the two speeds, likewise */
+    ks_real lasted; /* that duration, but never 0 */
     ks_real style; /* as `miss`, for the colour, width, side or data that changes most against its
                       size */
 };
@@ -48,10 +50,10 @@ KS_SHARED KS_STRUCT ks_swerve ks_swerve_of(KS_STRUCT ks_rules rules, KS_STRUCT k
                                            KS_STRUCT ks_sample b, KS_STRUCT ks_sample c) {
     const ks_real instant = 1e-6 * rules.lifetime, wait = KS_MAX(c.time - b.time, instant);
     const ks_real lasted = KS_MAX(b.time - a.time, instant), ratio = lasted / wait;
+    const vec3 span = vec3_sub(b.place, a.place), step = vec3_sub(c.place, b.place);
     KS_STRUCT ks_swerve swerve = {
         ks_vector_miss(a.place, b.place, c.place, ratio),
-        KS_MAX(vec3_distance(a.place, b.place) / lasted, vec3_distance(b.place, c.place) / wait),
-        0.0};
+        sqrt(KS_MAX(vec3_dot(span, span), vec3_dot(step, step) * ratio * ratio)), lasted, 0.0};
     if ((rules.flags & KS_RULE_ATTRIBUTES) != 0u) {
         const ks_real color =
             ks_vector_miss(a.color, b.color, c.color, ratio) / (vec3_length(b.color) + 1e-6);
@@ -78,14 +80,15 @@ KS_SHARED bool ks_gives_way(KS_TRACK track, KS_STRUCT ks_rules rules, KS_STRUCT 
     const KS_STRUCT ks_sample head = ks_track_sample(track, pen.count - 1u);
     const KS_STRUCT ks_swerve swerve = ks_swerve_of(rules, before, head, next);
     const ks_real lifetime = rules.lifetime * pen.share;
-    const ks_real chord = swerve.speed * (head.time - before.time);
+    const ks_real chord = head.time > before.time ? swerve.chord : 0.0;
     bool gives = swerve.miss <= KS_MIN(KS_STRAIGHT * chord, rules.tolerance) &&
                  swerve.style <= KS_STRAIGHT &&
                  next.time - before.time < rules.longest_span * lifetime;
 
-    const ks_real debt = pen.debt - 1e-3, room = KS_MAX(rules.spare - KS_CORNER_KNOTS, 0.0);
+    const ks_real debt = pen.debt - 1e-3;
     if (!gives && debt > 0.0) {
-        const ks_real stride = swerve.speed * lifetime / rules.pace + 1e-20;
+        const ks_real room = KS_MAX(rules.spare - KS_CORNER_KNOTS, 0.0);
+        const ks_real stride = swerve.chord * lifetime / (swerve.lasted * rules.pace) + 1e-20;
         const ks_real worth = KS_MAX(swerve.miss / stride, swerve.style) / KS_CORNER;
         const bool corner = swerve.miss > KS_CORNER * chord || swerve.style > KS_CORNER;
         gives = corner
@@ -120,19 +123,17 @@ struct ks_push {
     bool far;      /* the ring must first be anchored at it */
 };
 
-/* `anchor` and `anchor_time` are in the terms of the sample. */
 KS_SHARED KS_STRUCT ks_push ks_push_sample(KS_TRACK track, KS_STRUCT ks_rules rules,
                                            KS_STRUCT ks_pen pen, KS_STRUCT ks_sample next,
-                                           vec3 anchor, ks_real anchor_time, uint32_t trail) {
+                                           uint32_t trail) {
     KS_STRUCT ks_push push = {pen, true, false, true};
     push.pen.ended = false;
     push.pen.near = false;
     if (pen.count > 0u) {
         const uint32_t head = pen.count - 1u;
         const vec3 step = vec3_sub(next.place, ks_track_place(track, head));
-        const vec3 offset = vec3_sub(next.place, anchor);
-        const ks_real wait = next.time - ks_track_time(track, head), age = next.time - anchor_time;
-        const ks_real square_step = vec3_dot(step, step), square = vec3_dot(offset, offset);
+        const ks_real wait = next.time - ks_track_time(track, head), age = next.time;
+        const ks_real square_step = vec3_dot(step, step), square = vec3_dot(next.place, next.place);
         push.broken = pen.ended || square_step > rules.max_jump * rules.max_jump ||
                       wait > rules.max_gap + KS_TIME_ROUNDING * fabs(age);
         const bool near = !push.broken && ks_is_near(track, rules, head, next);
@@ -185,9 +186,8 @@ struct ks_rewind {
 
 /* A sample that was pushed at that very time stays, however its time was rounded. */
 KS_SHARED KS_STRUCT ks_rewind ks_rewind_ring(KS_TRACK track, KS_STRUCT ks_rules rules,
-                                             KS_STRUCT ks_pen pen, ks_real time,
-                                             ks_real anchor_time) {
-    const ks_real rounding = KS_TIME_ROUNDING * (fabs(time - anchor_time) + rules.lifetime);
+                                             KS_STRUCT ks_pen pen, ks_real time) {
+    const ks_real rounding = KS_TIME_ROUNDING * (fabs(time) + rules.lifetime);
     uint32_t kept = pen.count;
     while (kept > 0u && ks_track_time(track, kept - 1u) > time + rounding)
         kept--;

@@ -117,7 +117,7 @@ bool push(uint track, ks_sample given, float age) {
     if (HAS(KS_RULE_ATTRIBUTES) && IS_GIVEN(SIDES))
         s.side = ks_side_unpack(pack_side(given.side));
     ks_push outcome =
-        ks_push_sample(track, run.rules, pen, s, vec3(0.0), 0.0, run.first_trail + track);
+        ks_push_sample(track, run.rules, pen, s, run.first_trail + track);
     float lifetimes = run.rules.pace > 0.0 ? KS_KEPT_LIFETIMES : KS_SHORT_LIFETIMES;
     bool crowded =
         run.watched != 0u && !outcome.replaces &&
@@ -185,7 +185,7 @@ void main() {
     anchor_time = uintBitsToFloat(arena[cell + 2u].xy);
     refits = false;
 
-    ks_rewind left = ks_rewind_ring(track, run.rules, pen, from_anchor(vec3(0.0)).w, 0.0);
+    ks_rewind left = ks_rewind_ring(track, run.rules, pen, from_anchor(vec3(0.0)).w);
     pen = left.pen;
     if (left.shortened)
         put_head(track, left.head, false);

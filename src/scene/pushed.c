@@ -6,7 +6,7 @@ void ks_samples_init(ks_samples *samples, size_t struct_size) {
     ks_struct_init(samples, struct_size, NULL);
 }
 
-static void reanchor(ks_trail_set *set, const struct ks_rules *rules, uint32_t trail, vec3 position,
+KS_COLD static void reanchor(ks_trail_set *set, struct ks_rules rules, uint32_t trail, vec3 position,
                      double time) {
     ks_emitter *emitter = &set->emitters[trail];
     const ks_emitter old = *emitter;
@@ -18,7 +18,7 @@ static void reanchor(ks_trail_set *set, const struct ks_rules *rules, uint32_t t
 
     const vec3 shift = vec3_sub(vec3_load_floats(old.anchor), vec3_load_floats(emitter->anchor));
     const ks_track track = ks_ring_at(set, trail);
-    ks_restart_lengths(&track, *rules);
+    ks_restart_lengths(&track, rules);
     for (uint32_t i = 0; i < track.count; i++) {
         struct ks_knot *knot = &set->knots[ks_track_index(&track, i)];
         *knot = ks_knot_pack(vec3_add(vec3_load_floats(knot->offset), shift),
@@ -28,19 +28,14 @@ static void reanchor(ks_trail_set *set, const struct ks_rules *rules, uint32_t t
     }
 }
 
-static inline struct ks_knot knot_at(const ks_emitter *emitter, vec3 position, double time,
-                                     bool broken) {
+static inline struct ks_knot knot_at(const ks_emitter *emitter, vec3 position, double time) {
     return ks_knot_pack(vec3_sub(position, vec3_load_floats(emitter->anchor)),
-                        time - emitter->anchor_time, broken);
+                        time - emitter->anchor_time, false);
 }
 
 /* It is rounded as it will be stored, so that a repeated value is at no distance. */
-static inline struct ks_sample sample_of(const ks_emitter *emitter, vec3 position, double time,
-                                         ks_attributes given) {
-    const struct ks_knot knot = knot_at(emitter, position, time, false);
-    struct ks_sample own =
-        ks_plain_sample(vec3_add(vec3_load_floats(emitter->anchor), vec3_load_floats(knot.offset)),
-                        emitter->anchor_time + knot.time);
+static inline struct ks_sample sample_of(struct ks_knot knot, ks_attributes given) {
+    struct ks_sample own = ks_plain_sample(vec3_load_floats(knot.offset), knot.time);
     if (given.color) {
         own.color = vec3_load_floats(given.color);
         own.alpha = given.color[3];
@@ -60,16 +55,18 @@ static inline struct ks_sample sample_of(const ks_emitter *emitter, vec3 positio
 static inline void push_one(ks_trail_set *set, const struct ks_rules *rules, uint32_t trail,
                             vec3 position, double time, ks_attributes attributes) {
     ks_emitter *emitter = &set->emitters[trail];
-    ks_track track = ks_ring_at(set, trail);
-    const struct ks_push push = ks_push_sample(
-        &track, *rules, ks_emitter_pen(emitter), sample_of(emitter, position, time, attributes),
-        vec3_load_floats(emitter->anchor), emitter->anchor_time, trail);
-    if (push.far)
-        reanchor(set, rules, trail, position, time);
+    ks_track track = ks_anchored_ring_at(set, trail);
+    struct ks_knot knot = knot_at(emitter, position, time);
+    const struct ks_push push =
+        ks_push_sample(&track, *rules, ks_emitter_pen(emitter), sample_of(knot, attributes), trail);
+    if (push.far) {
+        reanchor(set, *rules, trail, position, time);
+        knot = knot_at(emitter, position, time);
+    }
+    knot.time = ks_with_break(knot.time, push.broken);
     ks_emitter_put_pen(emitter, push.pen);
     track.oldest = push.pen.oldest;
-    set->knots[ks_track_index(&track, push.pen.count - 1)] =
-        knot_at(emitter, position, time, push.broken);
+    set->knots[ks_track_index(&track, push.pen.count - 1)] = knot;
     emitter->edits++;
 }
 
@@ -180,7 +177,7 @@ static void set_lifetime(ks_emitter *emitter, float share) {
     emitter->brevity = brevity;
 }
 
-static bool is_crowded(const ks_trail_set *set, uint32_t trail, double time, double lifetimes) {
+static inline bool is_crowded(const ks_trail_set *set, uint32_t trail, double time, double lifetimes) {
     const ks_track track = ks_ring_at(set, trail);
     return ks_is_crowded(&track, track.ring, time - set->epoch,
                          lifetimes * set->desc.lifetime * (1 - track.emitter->brevity));
@@ -202,6 +199,7 @@ static ks_result make_room(ks_trail_set *set, ks_env *env, double time, const ks
 static void push_all(ks_trail_set *set, const struct ks_rules *rules, double time,
                      const ks_samples *s) {
     const bool has_attributes = rules->flags & KS_RULE_ATTRIBUTES;
+    const double clock = time - set->epoch;
     for (uint32_t i = 0; i < s->count; i++) {
         ks_emitter *emitter = &set->emitters[s->first + i];
         const uint8_t flags = flags_of(s, i);
@@ -214,7 +212,7 @@ static void push_all(ks_trail_set *set, const struct ks_rules *rules, double tim
         if (s->lifetimes)
             set_lifetime(emitter, *lifetime_of(s, i));
         const ks_attributes attributes = has_attributes ? attributes_of(s, i) : (ks_attributes){0};
-        push_one(set, rules, s->first + i, position_of(s, i), time - set->epoch, attributes);
+        push_one(set, rules, s->first + i, position_of(s, i), clock, attributes);
         emitter->last_time = time;
         if (has_attributes)
             push_attributes(set, rules, s->first + i, attributes);
@@ -260,10 +258,14 @@ static void replace_all(ks_trail_set *set, double time, const ks_samples *s) {
 /* Most pushes in a crowd have only places, and this lets the compiler drop all the rest. */
 KS_FLATTEN static void push_places(ks_trail_set *set, struct ks_rules rules, double time,
                                    ks_samples s) {
-    rules.flags &= KS_RULE_DRIFTS;
-    if (rules.pace > 0) {
+    if (rules.flags & KS_RULE_DRIFTS) {
+        rules.flags = KS_RULE_DRIFTS;
+        push_all(set, &rules, time, &s);
+    } else if (rules.pace > 0) {
+        rules.flags = 0;
         push_all(set, &rules, time, &s);
     } else {
+        rules.flags = 0;
         rules.pace = 0;
         push_all(set, &rules, time, &s);
     }

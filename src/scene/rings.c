@@ -117,9 +117,7 @@ static void put_head(ks_trail_set *set, const struct ks_rules *rules, uint32_t t
     vec3_store_floats(head->color, color);
     vec3_store_floats(head->side, side);
     vec3_store_floats(head->velocity, velocity);
-    set->knots[ks_track_index(&track, track.count - 1)] =
-        ks_knot_pack(vec3_sub(head->place, vec3_load_floats(track.emitter->anchor)),
-                     head->time - track.emitter->anchor_time, false);
+    set->knots[ks_track_index(&track, track.count - 1)] = ks_knot_pack(head->place, head->time, false);
     ks_track_put_attributes(
         &track, track.count - 1,
         (ks_attributes){color, &width, vec3_length(head->side) > 0 ? side : NULL, velocity, data});
@@ -130,9 +128,9 @@ static void put_head(ks_trail_set *set, const struct ks_rules *rules, uint32_t t
 static void rewind_trail(ks_trail_set *set, const struct ks_rules *rules, uint32_t trail,
                          double time) {
     ks_emitter *emitter = &set->emitters[trail];
-    const ks_track track = ks_ring_at(set, trail);
+    const ks_track track = ks_anchored_ring_at(set, trail);
     const struct ks_rewind left = ks_rewind_ring(&track, *rules, ks_emitter_pen(emitter),
-                                                 time - set->epoch, emitter->anchor_time);
+                                                 time - set->epoch - emitter->anchor_time);
     ks_emitter_put_pen(emitter, left.pen);
     emitter->last_time = fmin(emitter->last_time, time);
     emitter->edits += left.shortened || emitter->count != track.count;

@@ -15,6 +15,7 @@ typedef struct ks_track {
     uint32_t trail;            /* with the flags of ks_track_record */
     const ks_emitter *emitter; /* one of these two has its anchors */
     struct ks_anchor *anchors;
+    bool from_anchor; /* a ring's places and times count from its anchor, as its knots do */
 } ks_track;
 
 #define KS_TRACK const ks_track *
@@ -30,7 +31,15 @@ static inline ks_track ks_ring_at(const ks_trail_set *set, size_t trail) {
                       own->count,
                       (uint32_t)trail | KS_TRACK_HAS_HEAD,
                       own,
-                      NULL};
+                      NULL,
+                      false};
+}
+
+/* As the rules of shared/pushing.h see it. */
+static inline ks_track ks_anchored_ring_at(const ks_trail_set *set, size_t trail) {
+    ks_track track = ks_ring_at(set, trail);
+    track.from_anchor = true;
+    return track;
 }
 
 static inline ks_track ks_track_at(const ks_trail_set *set, size_t index) {
@@ -45,7 +54,8 @@ static inline ks_track ks_track_at(const ks_trail_set *set, size_t index) {
                       own->count,
                       own->trail,
                       NULL,
-                      &set->anchors[own->first_section]};
+                      &set->anchors[own->first_section],
+                      false};
 }
 
 static inline uint32_t ks_track_count(const ks_track *track) {
@@ -90,14 +100,18 @@ static inline bool ks_track_is_broken(const ks_track *track, uint32_t knot) {
 
 /* A knot's place in the world, and its time from the set's epoch. */
 static inline vec3 ks_track_place(const ks_track *track, uint32_t knot) {
+    const vec3 offset = vec3_load_floats(track->set->knots[ks_track_index(track, knot)].offset);
+    if (track->from_anchor)
+        return offset;
     const float *anchor =
         track->emitter ? track->emitter->anchor : track->anchors[knot / KS_SECTION].place;
-    return vec3_add(vec3_load_floats(anchor),
-                    vec3_load_floats(track->set->knots[ks_track_index(track, knot)].offset));
+    return vec3_add(vec3_load_floats(anchor), offset);
 }
 
 static inline double ks_track_time(const ks_track *track, uint32_t knot) {
     const float time = ks_with_break(track->set->knots[ks_track_index(track, knot)].time, false);
+    if (track->from_anchor)
+        return time;
     if (track->emitter)
         return track->emitter->anchor_time + time;
     if (track->set->time_rests)
@@ -139,7 +153,7 @@ void ks_trail_set_note_attributes(ks_trail_set *set, ks_attributes attributes);
 void ks_track_put_attributes(const ks_track *track, uint32_t knot, ks_attributes attributes);
 
 uint32_t ks_side_pack(vec3 side);
-vec3 ks_side_unpack(uint32_t packed);
+KS_CONST vec3 ks_side_unpack(uint32_t packed);
 
 static inline struct ks_shape ks_track_shape(const ks_track *track, uint32_t knot) {
     return track->set->shapes[ks_track_index(track, knot)];
