@@ -76,10 +76,10 @@ KS_API const char *bridge_get_id(const bridge_scene *scene, size_t index);
  * long they last. */
 KS_API ks_result bridge_start_pushing(bridge_scene *scene, uint32_t capacity, double *lifetime);
 
-/* `positions` has x, y and z for each of those trails. A NaN breaks its trail. `values` is null, or
- * has a number for each if the entry was coloured by numbers. */
-KS_API ks_result bridge_push(bridge_scene *scene, double time, const double *positions,
-                             const double *values);
+/* Each of those trails has a row: a time, x, y, z and a value, and with `has_data` four numbers
+ * more. A NaN in its place breaks it. The values are read if the entry was coloured by numbers. */
+KS_API ks_result bridge_push(bridge_scene *scene, const double *rows, bool has_values,
+                             bool has_data);
 
 /* Puts other values at the palette's ends, and forgets the samples that have the old colours. */
 KS_API ks_result bridge_recolor(bridge_scene *scene, double low, double high);

@@ -24,57 +24,74 @@ ks_result bridge_start_pushing(bridge_scene *scene, uint32_t capacity, double *l
     return ks_trails_create(document->scene, &desc, set);
 }
 
-/* Room for one push. */
-typedef struct room {
-    float *offsets, *colors;
-    uint8_t *flags;
-} room;
+/* The columns of a row. */
+enum {
+    TIME,
+    PLACE,
+    VALUE = PLACE + 3,
+    DATA,
+};
 
-/* Floats stay exact about the first position. */
-static ks_result push(bridge_scene *scene, double time, const double *positions,
-                      const double *values, room r) {
+typedef struct sample {
+    float offset[3], color[4], data[4];
+    uint8_t flags;
+} sample;
+
+/* The rows have one time, and `samples` points into `room`. Floats stay exact about the first. */
+static ks_result push(bridge_scene *scene, const double *rows, size_t columns, ks_samples samples,
+                      sample *room) {
     const ks_document *document = scene->loaded.document;
     const ks_annotation *about = &document->annotation;
     const vec3 factors = ks_enlargement(about->up, about->exaggeration, about->magnification);
-    ks_samples samples = {sizeof samples, .count = scene->pushed_count, .positions = r.offsets,
-                          .colors = values ? r.colors : NULL, .flags = r.flags};
     box3 box = box3_empty();
     for (size_t i = 0; i < samples.count; i++) {
-        const vec3 position = vec3_mul(vec3_load(&positions[3 * i]), factors);
-        if (isnan(position.x) || isnan(position.y) || isnan(position.z)) {
-            r.flags[i] = KS_SAMPLE_SKIP | KS_SAMPLE_BREAK;
+        const double *row = &rows[i * columns];
+        const vec3 position = vec3_mul(vec3_load(&row[PLACE]), factors);
+        const bool absent = isnan(position.x) || isnan(position.y) || isnan(position.z);
+        room[i].flags = absent ? KS_SAMPLE_SKIP | KS_SAMPLE_BREAK : 0;
+        if (absent)
             continue;
-        }
         if (!vec3_in_range(position))
             return KS_INVALID(&scene->env,
                               "trail %zu: the position must be NaN, or within %g unless a "
                               "magnification below 1 brings it there",
-                              i, KS_HUGE);
+                              samples.first + i, KS_HUGE);
         if (box3_is_empty(box))
             vec3_store(position, samples.origin);
         box = box3_with(box, position);
-        vec3_store_floats(vec3_sub(position, vec3_load(samples.origin)), &r.offsets[3 * i]);
-        if (values) {
+        vec3_store_floats(vec3_sub(position, vec3_load(samples.origin)), room[i].offset);
+        if (samples.colors) {
             const ks_legend *legend = about->legends.items;
-            vec3_store_floats(ks_palette_color(&legend->palette, legend->range, values[i]),
-                              &r.colors[4 * i]);
-            r.colors[4 * i + 3] = 1;
+            vec3_store_floats(ks_palette_color(&legend->palette, legend->range, row[VALUE]),
+                              room[i].color);
+            room[i].color[3] = 1;
         }
+        for (size_t k = DATA; k < columns; k++)
+            room[i].data[k - DATA] = (float)row[k];
     }
-    KS_TRY(ks_trails_push(document->scene, document->trails.items[0], time, &samples));
+    KS_TRY(ks_trails_push(document->scene, document->trails.items[0], rows[TIME], &samples));
     scene->bounds = box3_union(scene->bounds, box);
     return KS_OK;
 }
 
-ks_result bridge_push(bridge_scene *scene, double time, const double *positions,
-                      const double *values) {
-    const size_t count = scene->pushed_count;
-    float *floats = ks_alloc(&scene->env, count, 7 * sizeof(float) + 1);
-    const ks_result result =
-        floats ? push(scene, time, positions, values,
-                      (room){floats, floats + 3 * count, (uint8_t *)(floats + 7 * count)})
-               : KS_ERROR_OUT_OF_MEMORY;
-    ks_free(&scene->env, floats);
+ks_result bridge_push(bridge_scene *scene, const double *rows, bool has_values, bool has_data) {
+    const size_t columns = has_data ? DATA + 4 : DATA;
+    sample *room = ks_alloc(&scene->env, scene->pushed_count, sizeof *room);
+    if (!room)
+        return KS_ERROR_OUT_OF_MEMORY;
+    ks_samples run = {sizeof run, .positions = room->offset, .flags = &room->flags,
+                      .colors = has_values ? room->color : NULL,
+                      .data = has_data ? room->data : NULL};
+    run.position_stride = run.color_stride = run.data_stride = run.flag_stride = sizeof *room;
+    ks_result result = KS_OK;
+    for (; result == KS_OK && run.first < scene->pushed_count; run.first += run.count) {
+        const double *own = &rows[run.first * columns];
+        for (run.count = 1; run.first + run.count < scene->pushed_count &&
+                            own[run.count * columns + TIME] == own[TIME];)
+            run.count++;
+        result = push(scene, own, columns, run, room);
+    }
+    ks_free(&scene->env, room);
     return result;
 }
 

@@ -38,7 +38,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "describe": (c_int, c_void_p, _Numbers),
     "get_id": (c_char_p, c_void_p, c_size_t),
     "start_pushing": (c_int, c_void_p, c_uint32, _Numbers),
-    "push": (c_int, c_void_p, c_double, c_void_p, c_void_p),
+    "push": (c_int, c_void_p, c_void_p, c_bool, c_bool),
     "recolor": (c_int, c_void_p, c_double, c_double),
     "write_png": (c_int, c_char_p, c_uint32, c_uint32, c_bool, c_void_p),
     "film_most_fps": (c_double, c_char_p),

@@ -92,11 +92,14 @@ class Scene:
         with self._lock:
             return self._loaded().list_ids()
 
-    def push(self, positions: Any, time: Time | None = None, *, values: Any = None) -> None:
+    def push(
+        self, positions: Any, time: Time | None = None, *, values: Any = None, data: Any = None
+    ) -> None:
         """Adds a sample to every trail: `positions` is trails × 3, or trails × 2 if flat.
 
         A NaN breaks its trail. With no time, pushes start at 0 and are 1/60 s apart. `values` has
-        a number for each trail, to colour its sample by.
+        a number for each trail, to colour its sample by, and `data` has up to four, for the
+        `material`.
         """
         if self._keys is None:
             raise InputError("push() is for a scene that was made with no data")
@@ -105,11 +108,14 @@ class Scene:
             raise InputError(f"positions must be trails × 3 or trails × 2, not {given.shape}")
         seconds = None if time is None else as_seconds(time, "time")
         numbers = None if values is None else np.atleast_1d(as_floats(values, "values"))
+        extras = None if data is None else np.atleast_1d(as_floats(data, "data"))
+        if extras is not None and extras.ndim == 1:
+            extras = extras[None] if len(given) == 1 else extras[:, None]
         with self._lock:
             pusher = self._pusher or Pusher(
                 self._keys, given.shape, self._capacity, has_values=values is not None
             )
-            pusher.push(given, seconds, numbers)
+            pusher.push(given, seconds, numbers, extras)
             self._pusher, self._document = pusher, pusher.document
 
     def render(self, time: Time | None = None, *, size: Size = _SIZE, camera: int = 0) -> Image:
@@ -123,8 +129,8 @@ class Scene:
         camera = _whole("camera", camera, 0, 2**32 - 1)
         with self._lock:
             if time is None:
-                last = self._pusher and self._pusher.last
-                time = last.time if last else self._describe()[2]
+                last = self._pusher.last_time if self._pusher else None
+                time = self._describe()[2] if last is None else last
             seconds, document = as_seconds(time, "time"), self._loaded()
             image = Image((height, width, 4), np.uint8)
             with borrow() as device:

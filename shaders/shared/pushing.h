@@ -12,11 +12,11 @@
 
 /* How a sample fails to go on as the span before it went. */
 struct ks_swerve {
-    ks_real miss;  /* the change of velocity, times that span's duration */
-    ks_real chord; /* the greater of the two speeds, likewise */
+    ks_real miss;   /* the change of velocity, times that span's duration */
+    ks_real chord;  /* the greater of the two speeds, likewise */
     ks_real lasted; /* that duration, but never 0 */
-    ks_real style; /* as `miss`, for the colour, width, side or data that changes most against its
-                      size */
+    ks_real style;  /* as `miss`, for the colour, width, side or data that changes most against its
+                       size */
 };
 
 KS_SHARED ks_real ks_vector_miss(vec3 before, vec3 head, vec3 next, ks_real ratio) {

@@ -116,8 +116,7 @@ bool push(uint track, ks_sample given, float age) {
     s.time = knot.w - age;
     if (HAS(KS_RULE_ATTRIBUTES) && IS_GIVEN(SIDES))
         s.side = ks_side_unpack(pack_side(given.side));
-    ks_push outcome =
-        ks_push_sample(track, run.rules, pen, s, run.first_trail + track);
+    ks_push outcome = ks_push_sample(track, run.rules, pen, s, run.first_trail + track);
     float lifetimes = run.rules.pace > 0.0 ? KS_KEPT_LIFETIMES : KS_SHORT_LIFETIMES;
     bool crowded =
         run.watched != 0u && !outcome.replaces &&

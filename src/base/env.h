@@ -16,7 +16,7 @@
 #define KS_PREFETCH(address) __builtin_prefetch(address)
 #define KS_FLATTEN __attribute__((flatten)) /* inlines all that the function calls */
 #define KS_COLD __attribute__((cold, noinline))
-#define KS_CONST __attribute__((const))     /* a call whose result is not used may be dropped */
+#define KS_CONST __attribute__((const)) /* a call whose result is not used may be dropped */
 #else
 #define KS_PREFETCH(address) ((void)(address))
 #define KS_FLATTEN

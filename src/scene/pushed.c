@@ -6,8 +6,8 @@ void ks_samples_init(ks_samples *samples, size_t struct_size) {
     ks_struct_init(samples, struct_size, NULL);
 }
 
-KS_COLD static void reanchor(ks_trail_set *set, struct ks_rules rules, uint32_t trail, vec3 position,
-                     double time) {
+KS_COLD static void reanchor(ks_trail_set *set, struct ks_rules rules, uint32_t trail,
+                             vec3 position, double time) {
     ks_emitter *emitter = &set->emitters[trail];
     const ks_emitter old = *emitter;
     float high, low;
@@ -177,7 +177,8 @@ static void set_lifetime(ks_emitter *emitter, float share) {
     emitter->brevity = brevity;
 }
 
-static inline bool is_crowded(const ks_trail_set *set, uint32_t trail, double time, double lifetimes) {
+static inline bool is_crowded(const ks_trail_set *set, uint32_t trail, double time,
+                              double lifetimes) {
     const ks_track track = ks_ring_at(set, trail);
     return ks_is_crowded(&track, track.ring, time - set->epoch,
                          lifetimes * set->desc.lifetime * (1 - track.emitter->brevity));

@@ -117,7 +117,8 @@ static void put_head(ks_trail_set *set, const struct ks_rules *rules, uint32_t t
     vec3_store_floats(head->color, color);
     vec3_store_floats(head->side, side);
     vec3_store_floats(head->velocity, velocity);
-    set->knots[ks_track_index(&track, track.count - 1)] = ks_knot_pack(head->place, head->time, false);
+    set->knots[ks_track_index(&track, track.count - 1)] =
+        ks_knot_pack(head->place, head->time, false);
     ks_track_put_attributes(
         &track, track.count - 1,
         (ks_attributes){color, &width, vec3_length(head->side) > 0 ? side : NULL, velocity, data});

@@ -74,3 +74,39 @@ def test_colours_match_the_range_however_it_grew(color_by, color_range):
     assert 0 <= low <= 2 and 10 <= high <= 13 and color_range in (None, (low, high))
     blues = (scene.render(size=SIZE)[8, [5, 30, 55], 2] / 255) ** 2.2
     assert np.allclose(blues, (np.array([4, 2, 10]) - low) / (high - low), atol=0.02)
+
+
+@pytest.mark.parametrize("capacity", [None, 32])
+def test_corners_and_gaps_outlast_a_change_of_range(capacity):
+    """Two zigzags, with corners at different times, are pushed far more often than is kept."""
+    times = np.linspace(0, 60, 5001)
+    paths = np.stack([
+        np.stack([times, base + 2 * np.abs((times + phase) % 12 - 6)], axis=1)
+        for base, phase in [(2, 1.2), (18, 4.8)]
+    ], axis=1)
+    paths[2000:2200, 1] = np.nan
+    keys = {**FLAT, "width_units": "world", "lifetime": 70, "palette": [[1, 1, 1], [1, 1, 1]]}
+    pictures = []
+    for color_range in (0, 9), None:
+        scene = kiseki.Scene(capacity=capacity, color_range=color_range, **keys)
+        for time, positions in zip(times, paths):
+            scene.push(positions, time, values=[1, 1] if time < 60 else [9, 9])
+        pictures.append(scene.render(size=SIZE)[..., 0] / 255)
+    assert pictures[0].sum() > 300
+    assert np.abs(pictures[0] ** 2.2 - pictures[1] ** 2.2).max() < 0.05
+
+
+def test_data_reaches_the_material_and_outlasts_a_change_of_range(tmp_path):
+    material = tmp_path / "data.glsl"
+    material.write_text(
+        "#version 450\n#include <kiseki/material.glsl>\n"
+        "vec4 material(ks_fragment f) { return vec4(f.data.xyz, 1.0 - f.data.w); }\n"
+    )
+    scene = kiseki.Scene(width_units="world", material=str(material), **FLAT)
+    for time, x in enumerate([0, 30, 60]):
+        scene.push([x, 24], time, values=time, data=[x / 60, 0.5])
+    colors = (scene.render(size=SIZE)[8, [15, 45], :3] / 255) ** 2.2
+    assert np.allclose(colors, [[0.26, 0.5, 0], [0.76, 0.5, 0]], atol=0.02)
+    for data, message in [(None, "every push"), (np.ones(5), "up to 4"), (np.nan, "its data")]:
+        with pytest.raises(kiseki.InputError, match=message):
+            scene.push([0, 0], 3, values=0, data=data)
