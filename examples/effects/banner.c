@@ -12,7 +12,8 @@ static void create(game *g) {
     style.twist = 70;
     style.twist_period = 0.45;
     style.width = 0.55;
-    style.width_curve = (ks_ramp){4, {{0, 0.1f}, {0.08f, 1}, {0.75f, 1}, {1, 0}}};
+    style.width_curve = (ks_ramp){
+        7, {{0, 0}, {0.03f, 0.4f}, {0.07f, 0.72f}, {0.12f, 0.92f}, {0.2f, 1}, {0.75f, 1}, {1, 0}}};
     style.fade = 0;
     memcpy(style.color, (double[]){0.8, 0.8, 0.85}, sizeof style.color);
     MUST(ks_material_create(g->scene, silk, sizeof silk, &style.material));
