@@ -132,6 +132,40 @@ TEST(a_trail_keeps_within_its_greatest_length_and_fades_over_that) {
     }
 }
 
+/* The world's origin jumps twice, far, while the trail is laid. The host then has only places from
+ * the new one, and the total by which it has moved. */
+TEST(a_history_stays_in_place_while_the_origin_shifts) {
+    const vec3 eye = {10, 20, 60};
+    for (int source = PUSHED; source < SOURCES; source++) {
+        look_from(eye, (vec3){0});
+        ks_trails_desc desc = busy_style(1);
+        lay(desc, source, wave, 1, false);
+        const picture *expected = shoot(1);
+
+        empty_the_scene();
+        desc.fed = source == FED;
+        desc.texture = stripes();
+        const ks_trails set = add_trails(desc);
+        vec3 total = {0};
+        for (int i = 0; i <= STEPS; i++) {
+            const double time = (double)i / STEPS;
+            if (i == 20 || i == 33) {
+                (void)glance(time);
+                total = vec3_add(total, (vec3){1024, -300, 77});
+                vec3_store(vec3_scale(total, -1), desc.position);
+                assert_ok(ks_trails_update(studio.scene, set, &desc));
+            }
+            float place[3];
+            vec3_store_floats(vec3_sub(wave(time), total), place);
+            ks_samples samples = {sizeof samples, .count = 1, .positions = place};
+            vec3_store(total, samples.origin);
+            give(set, desc.fed, time, &samples);
+        }
+        look_from(vec3_sub(eye, total), vec3_scale(total, -1));
+        assert_near(greatest_difference(expected, glance(1)), 0, 0.005);
+    }
+}
+
 enum {
     BEAMS = 2,
     POINTS = 200,
@@ -219,6 +253,7 @@ int main(void) {
         STUDIO_TEST(a_scale_and_a_clock_give_what_larger_and_later_samples_would),
         STUDIO_TEST(what_the_scene_tells_is_in_the_worlds_space_and_time),
         STUDIO_TEST(a_trail_keeps_within_its_greatest_length_and_fades_over_that),
+        STUDIO_TEST(a_history_stays_in_place_while_the_origin_shifts),
         STUDIO_TEST(points_replace_a_trail_as_keys_would_and_allocate_nothing),
         STUDIO_TEST(points_past_the_capacity_are_refused),
     };

@@ -1,4 +1,5 @@
-/* What a view leaves out: other layers, and what is before an oblique near plane. */
+/* What a view leaves out: other layers, and what is before an oblique near plane. And that its
+ * handedness does not matter. */
 #include <kiseki/gears.h>
 #include <kiseki/spirals.h>
 
@@ -91,11 +92,50 @@ TEST(a_depth_bias_shows_a_mark_that_lies_in_a_surface_whole) {
     assert_near(total_light(glance(1)) - metal, 0, 0.05 * whole);
 }
 
+/* With each z multiplied by `hand`. No two corners of the texture are alike. */
+static void build_in_hand(double hand) {
+    static const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 9, 9, 9, 255};
+    empty_the_scene();
+    add_wheel(14, 1, (vec3){-12, 3, hand < 0 ? -0.1 : 0}); /* which is 0.1 thick, above its place */
+    ks_trails_desc desc = plain_trails();
+    desc.lifetime = desc.lighting = 1;
+    desc.width = 9;
+    desc.cap = KS_CAP_ROUND;
+    assert_ok(ks_texture_create(studio.scene, 2, 2, pixels, &desc.texture));
+    ADD_KEYED(desc, {0, -35, -9, -9 * hand}, {0.5, 0, -5, 6 * hand}, {1, 30, 25, 9 * hand});
+    desc.facing = KS_FACING_FIXED;
+    vec3_store((vec3){0, 0.8, 0.6 * hand}, desc.side);
+    ADD_KEYED(desc, {0, -30, -25, 5 * hand}, {1, 30, -20, -9 * hand});
+}
+
+/* A left-handed engine has the same scene with z the other way, and looks along +z. */
+TEST(a_left_handed_host_gets_the_same_picture) {
+    for (int flat = 0; flat < 2; flat++) {
+        if (flat)
+            look_flat((vec3){0}, 90);
+        else
+            look_from((vec3){15, 10, 45}, (vec3){0});
+        build_in_hand(1);
+        const picture *expected = shoot(1);
+        assert_true(total_light(expected) > 100);
+        for (size_t i = 0; i < 4; i++) {
+            studio.view.view[4 * i + 2] *= -1;
+            studio.view.projection[8 + i] *= -1;
+        }
+        assert_near(greatest_difference(expected, glance(1)), 0, 0.001);
+        for (size_t i = 0; i < 4; i++)
+            studio.view.view[8 + i] *= -1;
+        build_in_hand(-1);
+        assert_near(greatest_difference(expected, glance(1)), 0, 0.002);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_view_draws_only_its_layers),
         STUDIO_TEST(an_oblique_near_plane_cuts_light_and_gears),
         STUDIO_TEST(a_depth_bias_shows_a_mark_that_lies_in_a_surface_whole),
+        STUDIO_TEST(a_left_handed_host_gets_the_same_picture),
     };
     return RUN_STUDIO_TESTS(tests);
 }
