@@ -35,12 +35,15 @@ static ks_result create_stage(ks_gpu *gpu, const ks_signature *signature,
                               const ks_pipeline *pipeline, ks_shader_id id,
                               VkShaderStageFlagBits kind, const VkSpecializationInfo *variant,
                               VkPipelineShaderStageCreateInfo *stage) {
-    const bool swiftshader = gpu->properties.vendorID == SWIFTSHADER;
+    /* With plain constants SwiftShader drops the other variants' code, and the validation layer
+     * remembers what it has checked, which halves the time of a test on lavapipe. */
+    const bool is_cpu = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+               swiftshader = gpu->properties.vendorID == SWIFTSHADER;
     const ks_spirv_changes rounds[] = {
         {.output = kind == VK_SHADER_STAGE_FRAGMENT_BIT ? pipeline->program.output : 0,
          .stored = pipeline->program.stored,
          .unviewed = signature->unviewed},
-        {.constants = swiftshader ? variant->pData : NULL,
+        {.constants = is_cpu ? variant->pData : NULL,
          .workaround = swiftshader ? ks_spirv_suit_swiftshader : NULL},
     };
     ks_shader shader = gpu->shaders[id - 1];
