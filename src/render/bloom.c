@@ -34,8 +34,11 @@ static void blur(const ks_recorder *rec, const ks_gpu_image *to, const ks_gpu_im
                                    ks_sampled(coarse ? coarse : fine, KS_SAMPLER_LINEAR),
                                    rec->in_compute ? ks_stored(to) : (ks_binding){0}};
     ks_set set = ks_cmd_set(rec->cmd, bindings, KS_COUNT(bindings));
-    const VkExtent2D used = (coarse ? coarse : fine)->extent;
-    KS_PUSH(&set, (vec4){(float)used.width, (float)used.height, COARSE_SHARE, 0});
+    const VkExtent2D own = fine->extent, other = (coarse ? coarse : fine)->extent;
+    const float push[] = {(float)own.width,   (float)own.height,
+                          (float)other.width, (float)other.height,
+                          COARSE_SHARE,       fine == rec->targets->falling ? 0.5f : 0};
+    KS_PUSH(&set, push);
     if (rec->in_compute) {
         compute_level(rec, to, SHADER_POST_BLUR_COMP, coarse != NULL, &set);
         return;
