@@ -50,7 +50,7 @@ float quad_area(vec2 a, vec2 b, vec2 c, vec2 d) {
 // over the outer `softness` of the radius.
 float soft_integral(float x, float radius, float softness) {
     float inside = min(abs(x), radius), soft = softness * radius;
-    float t = saturate((inside - radius) / max(soft, 1e-20) + 1.0);
+    float t = saturate((inside - radius) * (1.0 / max(soft, 1e-20)) + 1.0);
     inside -= soft * t * t * t * (1.0 - 0.5 * t);
     return x < 0.0 ? -inside : inside;
 }

@@ -34,7 +34,7 @@ uint tier_for(uint needs, uint segments) {
     needs |= crowded ? KS_CROWDED : 0u;
     uint tier = KS_BARE_TIER;
     [[unroll]] for (uint i = KS_BARE_TIER; i-- > 0u;) tier =
-        (needs & ~TIERS[i]) == 0u && any_of(raster.tiers, 1u << i) ? i : tier;
+        (needs & ~(TIERS[i] ^ KS_FACING)) == 0u && any_of(raster.tiers, 1u << i) ? i : tier;
     return segments != 0u ? tier : KS_BARE_TIER;
 }
 

@@ -66,6 +66,12 @@ uint patches_missed(Slab along, Slab across, Square tile) {
     return missed;
 }
 
+uint needs_of(uint flags) {
+    bool facing =
+        DETAILED && any_of(raster.tiers, 1u << KS_FLAT_TIER) && !any_of(flags, KS_ORIENTED);
+    return flags & KS_NEEDS | (facing ? KS_FACING : 0u);
+}
+
 void bin_segment(uint index, uint lane, uint lanes) {
     ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
     ks_link link = load_link(link_cells, index);
@@ -76,7 +82,7 @@ void bin_segment(uint index, uint lane, uint lanes) {
     ks_joint earlier_joint = load_joint(joint_cells, previous * KS_JOINT_CELLS);
     bool tangled = QUEUED && any_of(link.flags, KS_TANGLED);
     bool follows = tangled && earlier_link.next == index && any_of(earlier_link.flags, KS_TANGLED);
-    uint mode = blend_of(link.flags), needs = link.flags & KS_NEEDS;
+    uint mode = blend_of(link.flags), needs = needs_of(link.flags);
     bool sampled =
         hash(floatBitsToUint(segment.x0) + 31u * floatBitsToUint(segment.y1)) % SAMPLED == 0u;
 
@@ -107,7 +113,7 @@ void bin_segment(uint index, uint lane, uint lanes) {
                     if (starts && listed)
                         atomicAdd(bins[at].counts[mode], 1u);
                     if (needs != 0u && level == 0u &&
-                        (starts || inside && needs != (earlier_link.flags & KS_NEEDS)))
+                        (starts || inside && needs != needs_of(earlier_link.flags)))
                         atomicOr(bins[at].needs, needs);
                     if (QUEUED && inside && !starts && sampled && listed)
                         atomicAdd(bins[at].lingering, SAMPLED);

@@ -50,6 +50,15 @@ const Hit MISS = Hit(NO_HIT);
 #define add_extra(hit, extra, center)
 #endif
 
+// A shader that makes its own segments knows which they are.
+bool is_head(uint flags) {
+#ifdef HEADS
+    return HEADS;
+#else
+    return HAS(KS_SOFT) && any_of(flags, KS_HEAD);
+#endif
+}
+
 // Filtering over one pixel of the minor axis makes each column's sum exactly the stroke's width.
 float filter_width(vec2 direction) {
     return largest(abs(direction));

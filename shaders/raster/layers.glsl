@@ -151,6 +151,18 @@ float transmittance(Layers layers, float view_distance) {
     return saturate((through - 1.0) * (1.0 / (1.0 - LEAK)) + 1.0);
 }
 
+// The nearness behind which the four nearest keys hide everything, or -1.
+int horizon_of(Layers layers) {
+    uvec4 keys = vector_of(layers.nearest), squares = (keys & 255u) * (keys & 255u);
+    uint sum = 0u;
+    int horizon = -1;
+    [[unroll]] for (uint i = 0u; i < 4u; i++) {
+        sum += squares[i];
+        horizon = max(horizon, sum >= 255u * 255u ? int(keys[i] >> 8) - tie() : -1);
+    }
+    return horizon;
+}
+
 // A fragment's share of its pixel is its optical depth times its weight.
 struct Standing {
     float weight;

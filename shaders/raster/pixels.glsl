@@ -15,6 +15,7 @@ ivec2 corner;     // the first pixel
 uint own_patches; // as in an entry
 Solid solids[PIXELS];
 Layers layers[PIXELS];
+int horizons[PIXELS], furthest_horizon; // as from horizon_of, once the survey is over
 Words firsts[PIXELS], seconds[PIXELS];
 
 ivec2 pixel_of(uint i) {
@@ -25,8 +26,8 @@ uint entry_at(uint place) {
     return texelFetch(entry_cells, int(place)).x;
 }
 
-uint segment_at(uint place) {
-    return entry_at(place) & (1u << KS_MISSES_SHIFT) - 1u;
+uint segment_in(uint entry) {
+    return entry & (1u << KS_MISSES_SHIFT) - 1u;
 }
 
 ks_detail detail_of(uint index, uint flags) {
@@ -40,7 +41,7 @@ ks_extra extra_of(uint index, uint flags) {
 
 // A bin that is larger than a tile also lists segments that need more, and so are elsewhere.
 bool is_drawable(uint flags) {
-    return (flags & KS_NEEDS & ~VARIANT) == 0u;
+    return (flags & KS_NEEDS & ~VARIANT) == 0u && (!HAS(KS_FLAT) || any_of(flags, KS_ORIENTED));
 }
 
 // No amount is as large as KS_MOST_SUM, so this cannot wrap.
@@ -60,6 +61,8 @@ float visibility_at(uint i, float view_distance, float sharpness) {
 
 void add_fragment(uint i, Fragment f, ks_finish finish, uint flags, uint mode, bool surveying) {
     f.color *= visibility_at(i, f.view_distance, finish.depth_sharpness);
+    if (HAS(KS_LAYERED) && !surveying)
+        f.area = nearness_of(f.view_distance) < horizons[i] ? 0.0 : f.area;
     if (surveying)
         add_layer(layers[i], key_of(f, noise_of(i, flags)));
     else
@@ -74,7 +77,7 @@ void draw_plain_strips(uint entry, uint end) {
         reds[i] = greens[i] = blues[i] = 0.0;
     if (entry < end)
         do {
-            uint index = segment_at(entry);
+            uint index = segment_in(entry_at(entry));
             ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
             ks_link link = load_link(link_cells, index);
             Plain plain = plain_of(strip_of(segment, detail_of(index, 0u),
@@ -111,11 +114,22 @@ void draw_strip(uint index, uint mode, bool surveying) {
     }
 }
 
-// A bit for each of the next 32 entries that does not miss these pixels.
-uint sift(uint entry, uint end) {
+// Whether a strip lies wholly behind layers that are opaque. A tube bulges by its radius.
+bool is_hidden(uint index) {
+    ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
+    float bulge = girth_of(segment) * pixel_size(max(segment.distance0, segment.distance1));
+    float nearest = min(segment.distance0, segment.distance1) - bulge - raster.most_bias;
+    return nearness_of(nearest) < furthest_horizon &&
+           !is_oriented(load_link(link_cells, index).flags);
+}
+
+// A bit for each of the next 32 entries that may show in these pixels.
+uint sift(uint entry, uint end, bool surveying) {
     uint found = 0u, bit = 1u;
     do {
-        found |= (~entry_at(entry) & own_patches) != 0u ? bit : 0u;
+        uint own = entry_at(entry);
+        bool hidden = HAS(KS_LAYERED) && !surveying && is_hidden(segment_in(own));
+        found |= (~own & own_patches) != 0u && !hidden ? bit : 0u;
         entry += WAYS;
         bit <<= 1;
     } while (bit != 0u && entry < end);
@@ -129,10 +143,11 @@ void draw_strips(uint entry, uint end, uint mode, bool surveying) {
         draw_plain_strips(entry, end);
     else if (entry < end)
         do {
-            uint left = sift(entry, end);
+            uint left = sift(entry, end, surveying);
             if (left != 0u)
                 do {
-                    draw_strip(segment_at(entry + uint(findLSB(left)) * WAYS), mode, surveying);
+                    draw_strip(segment_in(entry_at(entry + uint(findLSB(left)) * WAYS)), mode,
+                               surveying);
                     left &= left - 1u;
                 } while (left != 0u);
             entry += 32u * WAYS;

@@ -60,10 +60,9 @@ Hit hit_quad(Quad quad, ks_segment segment, ks_detail detail, uint flags, vec2 o
     float size = max(length(chord), 1e-9), nearest = saturate(dot(offset, chord) / (size * size));
     float side = blur_square(signed_blur(LERP(segment.distance0, segment.distance1, nearest)));
     float less = floor(side), more = (side * side - less * less) / (2.0 * less + 1.0);
-    float area = 0.0, turn = 0.0;
-    do
-        area += area_in_square(quad, offset, less + turn) * (turn == 0.0 ? 1.0 - more : more);
-    while (++turn < 2.0 && more > 0.0);
+    float area = area_in_square(quad, offset, less);
+    if (more > 0.0)
+        area = LERP(area, area_in_square(quad, offset, less + 1.0), more);
 
     // The distances from the two ribs place the pixel, except edge-on, where the chord takes over.
     // Each is measured against that rib's reach along the chord, which differs in perspective.
@@ -96,8 +95,10 @@ Hit hit_quad(Quad quad, ks_segment segment, ks_detail detail, uint flags, vec2 o
     hit.u_rate = abs(detail.u1 - detail.u0) * side / max(size, 1e-3);
     vec4 corners = vec2(segment.distance0, segment.distance1).xxyy +
                    vec2(detail.rise0, detail.rise1).xxyy * vec4(-1.0, 1.0, -1.0, 1.0);
-    hit.view_distance = plane_distance(quad, corners, offset, vec2(along, across),
-                                       hit.view_distance + true_across * rise, biased);
+    hit.view_distance += true_across * rise;
+    if (HAS(KS_OCCLUDED | KS_LAYERED))
+        hit.view_distance =
+            plane_distance(quad, corners, offset, vec2(along, across), hit.view_distance, biased);
 
     float cover = flat_mean(abs(cross2(chord, offset)) / (size * side), radius);
     cover *= any_of(flags, KS_FIRST) ? saturate(0.5 + past0 * sign(gap) / side) : 1.0;

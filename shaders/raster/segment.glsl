@@ -64,6 +64,15 @@ float girth_of(ks_segment segment) {
     return max(segment.radius0, segment.radius1) + 0.5;
 }
 
+// The share of a pixel's filter over which each end fades. Inside a trail, the next segment covers
+// what a cut takes off. So that cut is nearly sharp, and few pixels are drawn by both.
+const float INNER_CUT = 0.125;
+
+vec2 cut_widths(uint flags) {
+    return vec2(any_of(flags, KS_FIRST) ? 1.0 : INNER_CUT,
+                any_of(flags, KS_LAST) ? 1.0 : INNER_CUT);
+}
+
 // The pixels of one that is not in a run. A soft end may fade over its whole girth.
 Box box_of(ks_segment segment, uint flags, vec2 tilts) {
     vec2 chord = end_of(segment) - start_of(segment), axis = unit_or(chord, vec2(1.0, 0.0));
@@ -72,7 +81,8 @@ Box box_of(ks_segment segment, uint flags, vec2 tilts) {
                 float(any_of(flags, KS_SOFT | KS_ROUND_FIRST | KS_ROUND_LAST));
     vec2 overhangs =
         (1.002 * abs(tilts) + ends) * girth +
-        (any_of(flags, KS_ORIENTED) ? vec2(0.75) : filtered * (1.0 + 2.0 * abs(tilts)));
+        (any_of(flags, KS_ORIENTED) ? vec2(0.75)
+                                    : filtered * cut_widths(flags) * (1.0 + 2.0 * abs(tilts)));
     return Box(start_of(segment) + 0.5 * (chord + axis * (overhangs.y - overhangs.x)), axis,
                vec2(0.5 * (dot(chord, axis) + overhangs.x + overhangs.y),
                     girth - 0.5 + (any_of(flags, KS_SOFT) ? 0.5 : filtered)));

@@ -10,7 +10,7 @@
 #endif
 
 bool is_oriented(uint flags) {
-    return HAS(KS_ORIENTED) && any_of(flags, KS_ORIENTED);
+    return HAS(KS_FLAT) || HAS(KS_ORIENTED) && any_of(flags, KS_ORIENTED);
 }
 
 ks_finish finish_of(uint flags, uint cell) {
@@ -56,7 +56,7 @@ Fragment shade(Hit hit, ks_finish finish, uint flags, float hazy) {
         Fragment(vec4(hit.r, hit.g, hit.b, hit.a), hit.cover, hit.cover, hit.view_distance);
     if (!HAS(KS_SOFT))
         return f;
-    bool oriented = is_oriented(flags), head = any_of(flags, KS_HEAD);
+    bool oriented = is_oriented(flags), head = !oriented && is_head(flags);
     float gap = length(vec2(hit.along, hit.across)), softness = head ? hit.u : finish.softness;
     Profile profile = blurred_line(hit.radius, softness, hit.blur);
     float cover = soft_mean(gap, profile.radius, profile.softness) * profile.gain;
@@ -72,7 +72,7 @@ Fragment shade(Hit hit, ks_finish finish, uint flags, float hazy) {
     float shrink = hit.radius / profile.radius, across = hit.across / profile.radius;
     float radius = hit.radius / blur_square(hit.blur);
     if (HAS(KS_SHADED)) {
-        if (finish.lighting > 0.0) {
+        if (!oriented && finish.lighting > 0.0) {
             gap *= shrink;
             f.color.rgb *= 1.0 + finish.lighting * tube_light(hit, gap);
             f.view_distance -= sqrt(max(hit.radius * hit.radius - gap * gap, 0.0)) * hit.pixel;

@@ -28,7 +28,7 @@ Strip strip_of(ks_segment segment, ks_detail detail, uint flags, vec2 tilts) {
     float scale = 1.0 / filter_width(axis), pixels = dot(chord, axis);
     vec2 normal0 = axis + perpendicular(axis) * tilts.x,
          normal1 = axis + perpendicular(axis) * tilts.y;
-    vec2 widths = vec2(filter_width(normal0), filter_width(normal1)),
+    vec2 widths = vec2(filter_width(normal0), filter_width(normal1)) * cut_widths(flags),
          outers = vec2(segment.radius0, segment.radius1);
     vec2 radii = HAS(KS_SOFT) && any_of(flags, KS_DETAILED) ? vec2(detail.x0, detail.x1) : outers;
     if (HAS(KS_SOFT)) { // an end fades over any blur
@@ -37,16 +37,15 @@ Strip strip_of(ks_segment segment, ks_detail detail, uint flags, vec2 tilts) {
                        any_of(flags, KS_LAST) ? blur_square(blurs.y) : 1.0);
     }
     // A round end that is not in a run becomes a square one of the same area. A head has no cuts.
-    vec2 ends =
-        HAS(KS_SOFT) && any_of(flags, KS_HEAD)
-            ? vec2(1e6)
-            : vec2(any_of(flags, KS_ROUND_FIRST), any_of(flags, KS_ROUND_LAST)) * 0.7 * radii;
+    vec2 ends = is_head(flags) ? vec2(1e6)
+                               : vec2(any_of(flags, KS_ROUND_FIRST), any_of(flags, KS_ROUND_LAST)) *
+                                     0.7 * radii;
     return Strip(segment, detail, flags, quad_of(segment, detail), scale, pixels * scale,
                  vec3(axis, -0.5 * pixels) * scale, vec3(perpendicular(axis) * scale, 0.0),
                  vec3(normal0, ends.x) / widths.x,
                  vec3(-normal1, pixels + ends.y + dot(normal1 - axis, chord)) / widths.y,
                  widths * scale,
-                 (girth_of(segment) * largest(abs(tilts)) + largest(widths + ends)) * scale);
+                 (largest(girth_of(segment) * abs(tilts)) + largest(widths + ends)) * scale);
 }
 
 // The share of a pixel that lies between two parallel lines, from how far it is inside each.
@@ -63,11 +62,10 @@ struct Plain {
 // Those of a value that goes from one end to the other. It stays positive as far as the cuts reach,
 // and is level over one that is shorter than a pixel.
 vec3 graded(Strip strip, float first, float last) {
-    float middle = 0.5 * (first + last),
-          steepest = 0.999 * abs(middle) / (0.5 * strip.size + strip.overhang);
-    return strip.along *
-               clamp((last - first) * saturate(0.5 * strip.size - 0.5) / max(strip.size, 1.0),
-                     -steepest, steepest) +
+    float per_size = saturate(0.5 * strip.size - 0.5) / max(strip.size, 1.0),
+          per_reach = 0.999 / (0.5 * strip.size + strip.overhang);
+    float middle = 0.5 * (first + last), steepest = abs(middle) * per_reach;
+    return strip.along * clamp((last - first) * per_size, -steepest, steepest) +
            vec3(0.0, 0.0, middle);
 }
 
@@ -94,7 +92,7 @@ Fragment plain_fragment(Plain plain, vec2 offset, vec2 step) {
 Fragment strip_fragment(Strip strip, ks_extra extra, ks_finish finish, vec2 offset, vec2 step) {
     ks_segment segment = strip.segment;
     ks_detail detail = strip.detail;
-    bool head = HAS(KS_SOFT) && any_of(strip.flags, KS_HEAD);
+    bool head = is_head(strip.flags);
     vec2 past = vec2(value_at(strip.past0, offset, step), value_at(strip.past1, offset, step));
     // It is shaded at the middle of the part of the pixel that lies between the cuts.
     float inward = 0.5 * dot(max(0.5 - past, 0.0), strip.lengths * vec2(1.0, -1.0));

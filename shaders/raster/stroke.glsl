@@ -25,8 +25,9 @@ struct Stroke {
 // How steeply a cut fades: over the pixel, and where the trail ends over any blur too.
 float sharpness_of(Cut cut, vec2 outward, float blur) {
     vec2 normal = outward * cut.normal.x + perpendicular(outward) * cut.normal.y;
-    return filter_width(outward) /
-           (filter_width(normal) * (HAS(KS_SOFT) && cut.ends ? blur_square(blur) : 1.0));
+    return filter_width(outward) / (filter_width(normal) * (!cut.ends      ? INNER_CUT
+                                                            : HAS(KS_SOFT) ? blur_square(blur)
+                                                                           : 1.0));
 }
 
 Stroke stroke_of(ks_segment segment, ks_detail detail, ks_link link, ks_joint joint) {

@@ -167,6 +167,9 @@ void main() {
                                   vector_of(layers[i].moments));
             return;
         }
+        furthest_horizon = 0xffffff;
+        UNROLLED (i, PIXELS)
+            furthest_horizon = min(furthest_horizon, horizons[i] = horizon_of(layers[i]));
     }
 
     Resolved pixels[PIXELS];

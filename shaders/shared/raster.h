@@ -21,6 +21,8 @@
 #define KS_SURVEY (1u << 9)   /* for splats: the first pass of `over` */
 #define KS_CROWDED (1u << 10) /* for tiles: a workgroup draws one pixel */
 #define KS_BARE (1u << 11)    /* for tiles: they have no lists, and only splats */
+#define KS_FLAT (1u << 15) /* for tiles: all that they list is oriented. No splat has this bit. */
+#define KS_FACING KS_FLAT  /* among a tile's needs: not all is, so that tier will not do */
 
 /* Variants of raster/bin.comp. */
 #define KS_BIN_QUEUED (1u << 0)
@@ -39,6 +41,7 @@
     KS_TANGLED, \
     KS_TANGLED | KS_SOFT, \
     KS_TANGLED | KS_LAYERED, \
+    KS_FLAT | KS_SOFT | KS_SHADED | KS_ORIENTED, \
     KS_TANGLED | KS_SOFT | KS_SHADED | KS_ORIENTED, \
     KS_TANGLED | KS_SOFT | KS_SHADED | KS_LAYERED, \
     KS_TANGLED | KS_SOFT | KS_BLENDED, \
@@ -51,9 +54,10 @@
     KS_CROWDED | KS_NEEDS, \
     KS_BARE /* and the needs of the planes */
 // clang-format on
-#define KS_TIERS 15u
-#define KS_CROWDED_TIER 11u /* the first of three */
-#define KS_BARE_TIER 14u
+#define KS_TIERS 16u
+#define KS_FLAT_TIER 4u
+#define KS_CROWDED_TIER 12u /* the first of three */
+#define KS_BARE_TIER 15u
 #define KS_CROWD 8192u /* segments that make a tile crowded */
 
 #define KS_TILE 8u    /* pixels along a side */
@@ -207,7 +211,8 @@ struct ks_raster_plan {
     KS_UINT thinnest;           /* the class of width below which trails are always splatted */
     KS_UINT points;             /* 1 if spirals are in view */
     KS_UINT painted_crowd;      /* segments that make a tile with a material crowded */
-    KS_UINT unused0, unused1;
+    float most_bias;            /* of any set's depth */
+    KS_UINT unused;
     uvec4 lanes[(KS_TIERS + 3u) / 4u]; /* for each tier: the invocations that draw a tile */
 };
 

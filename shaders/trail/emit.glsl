@@ -10,13 +10,24 @@
 
 void draw_span(uint slot, uint strand_number, Variety variety);
 
+// The spans that an invocation draws for each time that it opens their section. With one, little of
+// that section stays in registers.
+const uint SPANS = SHAPE & (1u << KS_IMAGES_SHIFT) - 1u;
+
 // What all segments of the open strand have.
 uint common_flags() {
     return batch.flags & 0xffffu | (source_number() * 39u & 0x3fu) << KS_SEED_SHIFT;
 }
 
-uint own_strand() {
-    return gl_WorkGroupID.z << pass.lane_bits | invocation_number() & (1u << pass.lane_bits) - 1u;
+// The number of an invocation's job, and its strand. A dispatch's z counts sets of strands, but
+// those of one job go to consecutive workgroups, which spreads the sets that are idle.
+uvec2 own_place() {
+    if (!HAS(KS_STRANDED))
+        return uvec2(invocation_number(), 0u);
+    uint group = group_number() + gl_WorkGroupID.z * gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+    uint lane = gl_LocalInvocationID.x;
+    return uvec2(group / gl_NumWorkGroups.z * KS_GROUP + lane >> pass.lane_bits,
+                 group % gl_NumWorkGroups.z << pass.lane_bits | lane & (1u << pass.lane_bits) - 1u);
 }
 
 #ifdef SPLAT
@@ -49,26 +60,30 @@ void emit(Piece piece, int index, int count) {
 
 void main() {
     uint count = pass_work[pass.number].splat.w;
-    uint number = item_in_share(run.share, invocation_number() >> pass.lane_bits, count);
+    uint number = item_in_share(run.share, own_place().x, count), strand_number = own_place().y;
     if (number >= count)
         return;
     uvec2 job = texelFetch(jobs, int(pass.first_splat + shuffled(number, count))).xy;
-    open_section(job.x, job.y / KS_SECTION);
-    ks_section section = section_of(track.first_slot);
-    if (own_strand() >= section.sizes >> KS_STRANDS_SHIFT)
-        return;
-    if (HAS(KS_SURVEY) && blend_of(batch.flags) != BLEND_OVER)
-        return;
-    Variety variety = load_variety();
-    float lifetime = style.lifetime;
-    uint left = section.drawn & ~0u << job.y % KS_SECTION, done = 0u;
+    uint left = ~0u << job.y % KS_SECTION, done = 0u;
     do {
-        style.lifetime = lifetime;
-        draw_span(track.first_slot + uint(findLSB(left)), own_strand(), variety);
-        left &= left - 1u;
-    } while (++done < pass.splat_spans && left != 0u);
+        // This adds 0, which keeps a compiler from opening it before the loop.
+        open_section(job.x + done / KS_SECTION, job.y / KS_SECTION);
+        ks_section section = section_of(track.first_slot);
+        if (strand_number >= section.sizes >> KS_STRANDS_SHIFT ||
+            HAS(KS_SURVEY) && blend_of(batch.flags) != BLEND_OVER)
+            return;
+        left &= section.drawn;
+        Variety variety = load_variety();
+        float lifetime = style.lifetime;
+        do {
+            style.lifetime = lifetime;
+            draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety);
+            left &= left - 1u;
+            done++;
+        } while (SPANS > 1u && done % SPANS != 0u && left != 0u);
+    } while (done < pass.splat_spans && left != 0u);
     if (!HAS(KS_SURVEY) && run.band_top == raster.plane_top) {
-        count_up(KS_COUNT_SPANS, is(KS_HEAD) ? 0u : done);
+        count_up(KS_COUNT_SPANS, HEADS ? 0u : done);
         count_up(KS_COUNT_SEGMENTS, segments_made);
     }
     finish_splats();
@@ -143,15 +158,14 @@ void emit(Piece piece, int index, int count) {
         links[next].previous = own;
 }
 
-// The second specialisation constant is the most spans that a job has.
 void main() {
-    uint number = invocation_number() >> pass.lane_bits, count = pass_work[pass.number].flatten.w;
+    uint number = own_place().x, count = pass_work[pass.number].flatten.w;
     if (number >= count)
         return;
     uvec2 job = texelFetch(jobs, int(pass.first_job + shuffled(number, count))).xy;
     open_section(job.x, job.y / KS_SECTION);
     ks_section section = section_of(track.first_slot);
-    uint strand_number = own_strand(), left = section.drawn & ~0u << job.y % KS_SECTION, done = 0u;
+    uint strand_number = own_place().y, left = section.drawn & ~0u << job.y % KS_SECTION, done = 0u;
     if (strand_number >= section.sizes >> KS_STRANDS_SHIFT)
         return;
     first_segment = section.first + strand_number * uint(bitCount(section.drawn)) +
@@ -164,7 +178,7 @@ void main() {
         draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety);
         first_segment++;
         left &= left - 1u;
-    } while (SHAPE > 1u && ++done < SHAPE && left != 0u);
+    } while (SPANS > 1u && ++done < SPANS && left != 0u);
     NOTE_TOUCHED(run.part, touched)
 }
 #endif

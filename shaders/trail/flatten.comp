@@ -1,5 +1,6 @@
 #version 450
 // Cuts spans into segments. This is the only stage that knows of curves, drift, strands and facing.
+#define HEADS false
 #include "trail/emitter.glsl"
 
 #include "trail/emit.glsl"

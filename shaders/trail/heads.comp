@@ -1,5 +1,6 @@
 #version 450
 // Makes the glowing head that is on each span: one soft disc, as a segment of no length.
+#define HEADS true
 #include "trail/emitter.glsl"
 
 #include "trail/emit.glsl"

@@ -5,7 +5,7 @@
 #include "trail/span.glsl"
 
 vec3 line_of_sight(vec3 point) {
-    vec3 forward = track.to_clip[2];
+    vec3 forward = to_set(frame.to_clip[2].xyz);
     return frame.perspective != 0.0 ? unit_or(point, forward) : forward;
 }
 

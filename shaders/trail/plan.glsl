@@ -132,12 +132,11 @@ bool span_is_in_view(Span span) {
     return is_in_view(center, radius);
 }
 
-// That the waves of a span's strands need.
-float steps_for_strands(Span span) {
+// That the waves of a span's strands need, if it comes within a gap of the eye.
+float steps_for_strands(Span span, float gap) {
     Cubic c = span.curve;
-    float gap = max(gap_to_eye(c.start, chord_of(c)) - bulge_of(c), strand_reach());
     return (length(c.leg0) + length(c.leg1) + length(c.leg2)) * (span.live.y - span.live.x) *
-           sqrt(style.bundle.bending / (TOLERANCE * pixel_size(gap)));
+           sqrt(style.bundle.bending / (TOLERANCE * pixel_size(max(gap, strand_reach()))));
 }
 
 // Gives the open strand's lifetime to the style, and its length and colour to a span.
@@ -171,8 +170,10 @@ Plan plan_span(Span span) {
     float for_style = style.style_steps * lifetimes;
     for_style += HAS(KS_RICH) && batch.colors != 0u ? 4.0 * alive : 0.0;
     if (HAS(KS_STRANDED)) {
-        float for_strands = steps_for_strands(span);
-        extent.visible = extent.visible && span_is_in_view(span);
+        float gap = gap_to_eye(span.curve.start, chord_of(span.curve)) - bulge_of(span.curve);
+        float for_strands = steps_for_strands(span, gap);
+        extent.visible =
+            extent.visible && span_is_in_view(span) && strand.number < strands_drawn(gap);
         extent.steps = length(vec2(extent.steps, for_strands));
         extent.path += 2.0 * for_strands;
         for_style += 4.0 * style.bundle.fray * lifetimes;

@@ -156,14 +156,13 @@ bool clip_stroke(inout Rib a, inout Rib b, inout uint flags) {
         keep_positive(range, low.x, low.y);
         keep_positive(range, high.x, high.y);
     }
-    Rib first = rib_between(a, b, min(range.x, 1.0)), last = rib_between(a, b, range.y);
-    if (range.x > 0.0) {
-        a = first;
-        flags = flags & ~KS_ROUND_FIRST | KS_FIRST;
-    }
     if (range.y < 1.0) {
-        b = last;
+        b = rib_between(a, b, range.y);
         flags = flags & ~KS_ROUND_LAST | KS_LAST;
+    }
+    if (range.x > 0.0) {
+        a = rib_between(a, b, min(range.x / range.y, 1.0));
+        flags = flags & ~KS_ROUND_FIRST | KS_FIRST;
     }
     return range.x < range.y;
 }
@@ -289,6 +288,8 @@ Piece make_piece(Rib a, Rib b, uint flags, vec2 corners) {
         b.color *= weights.y;
         weights = vec2(1.0);
     }
+    if (!HAS(KS_RICH)) // which no texture needs
+        a.u = b.u = a.age = b.age = 0.0;
     uvec2 color0 = pack_color(a.color.rgb), color1 = pack_color(b.color.rgb);
     return Piece(ks_segment(a.point.x, a.point.y, b.point.x, b.point.y, radii.x, radii.y, a.point.z,
                             b.point.z, color0.x, color0.y, color1.x, color1.y),

@@ -17,7 +17,6 @@ struct Track {
     uint first_slot;    // of the open section
     uint first_knot;    // where slot 0 is in the page's arrays
     uint ring;          // slots in all
-    mat3 to_clip;       // from the set's axes
     uint oldest, count;
     uint first, last; // the numbers of the knots that its own spans touch
     uint trail;
@@ -76,7 +75,8 @@ vec3 to_set(vec3 v) {
 // Trails keep their set's axes, at the world's scale and with the eye at the origin, until they are
 // projected.
 vec3 project_vector(vec3 v) {
-    return v * track.to_clip;
+    return v * mat3(to_set(frame.to_clip[0].xyz), to_set(frame.to_clip[1].xyz),
+                    to_set(frame.to_clip[2].xyz));
 }
 
 vec3 project(vec3 point) {
@@ -110,8 +110,6 @@ void open_section(uint batch_index, uint section) {
     uint number = HAS(KS_STORED) ? track.anchor.section : section - index * ring_sections;
     ks_track_record record = load_track_record(scene_cells, batch.tracks + index);
 
-    track.to_clip = mat3(to_set(frame.to_clip[0].xyz), to_set(frame.to_clip[1].xyz),
-                         to_set(frame.to_clip[2].xyz));
     track.place = from_eye(track.anchor.place);
     track.age = age_of(track.anchor);
     track.first_anchor =

@@ -25,44 +25,60 @@ vec4 nearest_to_eye(vec3 offset, vec3 chord) {
     return vec4(point + rest, first + second);
 }
 
-Span load_narrowed_span(uint slot, Variety variety) {
-    uint end_slot = kept_after(slot);
-    Knot from = load_knot(slot), to = load_knot(end_slot);
-    vec3 chord = to.offset - from.offset;
-    vec4 nearest = nearest_to_eye(from.offset / style.scale, chord / style.scale);
+// The part of a chord that can be seen. It has no size if that is no less than an eighth.
+struct Part {
+    vec3 start; // in eye space
+    float size;
+    vec2 range; // of the chord's parameter
+    bvec2 cut;  // at each end
+};
+
+Part visible_part(vec3 offset, vec3 chord, float half_width) {
+    vec4 nearest = nearest_to_eye(offset / style.scale, chord / style.scale);
     nearest.xyz *= style.scale;
     float size = length(chord);
     vec3 way = chord / max(size, 1e-30);
-    vec2 ends = vec2(dot(track.place + from.offset - nearest.xyz, way),
-                     dot(track.place + from.offset + chord - nearest.xyz, way));
-    Span span = span_between(slot, end_slot, from, to, variety);
+    vec2 ends = vec2(dot(track.place + offset - nearest.xyz, way),
+                     dot(track.place + offset + chord - nearest.xyz, way));
 
     // A line that recedes is seen until it all but reaches its vanishing point.
     float gap = length(nearest.xyz);
     gap += pixel_size(gap) * largest(screen_size()) +
-           world_half_width(largest(span.half_widths) * style.widening, gap) + strand_reach();
-    float recedes = frame.perspective * abs(dot(way, track.to_clip[2]));
+           world_half_width(half_width * style.widening, gap) + strand_reach();
+    float recedes = frame.perspective * abs(dot(to_world(way), frame.to_clip[2].xyz));
     float reach = gap * clamp(16384.0 * recedes, 32.0, 2048.0);
     vec2 kept = clamp(ends, -reach, reach);
+    return Part(nearest.xyz + way * kept.x, size > 8.0 * reach ? kept.y - kept.x : 0.0,
+                clamp(nearest.w + kept / size, 0.0, 1.0), bvec2(kept.x > ends.x, kept.y < ends.y));
+}
+
+Span load_narrowed_span(uint slot, Variety variety) {
+    uint end_slot = kept_after(slot);
+    Knot from = load_knot(slot), to = load_knot(end_slot);
+    Part part =
+        visible_part(from.offset, to.offset - from.offset,
+                     variety.half_width * max(shape_at(slot).width, shape_at(end_slot).width));
+    Span span = span_between(slot, end_slot, from, to, variety);
 
     Cubic c = span.curve;
+    float size = length(span.chord);
     bool straight = distance(c.leg0, c.leg1) + distance(c.leg2, c.leg1) < 1e-6 * size;
-    if (straight && size > 8.0 * reach && kept.x < kept.y && !HAS(KS_GENERATED) &&
-        span.live.x < span.live.y && span.given_sides.x == span.given_sides.y) {
-        vec2 s = clamp(nearest.w + kept / size, 0.0, 1.0);
-        vec3 leg = way * ((kept.y - kept.x) / 3.0);
-        span.curve = Cubic(nearest.xyz + way * kept.x, leg, leg, leg);
+    if (straight && part.size > 0.0 && !HAS(KS_GENERATED) && span.live.x < span.live.y &&
+        span.given_sides.x == span.given_sides.y) {
+        vec2 s = part.range;
+        vec3 leg = span.chord * (part.size / (3.0 * size));
+        span.curve = Cubic(part.start, leg, leg, leg);
         Neighbour onward = Neighbour(leg, leg, 1.0, 1.0, KS_NONE);
-        if (kept.x > ends.x)
+        if (part.cut.x)
             span.before = onward;
-        if (kept.y < ends.y)
+        if (part.cut.y)
             span.after = onward;
         span.ages = LERP(span.ages.xx, span.ages.yy, s);
         span.live = live_range(span.ages.x, span.ages.y);
         span.half_widths = LERP(span.half_widths.xx, span.half_widths.yy, s);
         span.tiles = is(KS_FITTED) ? LERP(span.tiles.xx, span.tiles.yy, s)
                                    : fract(LERP(span.tiles.x, span.tiles.y, s.x)) +
-                                         vec2(0.0, (kept.y - kept.x) * style.tiles);
+                                         vec2(0.0, part.size * style.tiles);
         vec4 color = span.color0, data = span.data0;
         span.data0 = LERP(data, span.data1, s.x);
         span.data1 = LERP(data, span.data1, s.y);

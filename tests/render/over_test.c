@@ -224,6 +224,35 @@ TEST(opaque_smoke_hides_the_brightest_fire) {
     assert_near(middle_of(shoot(1), 0)[0], 0, 0.002);
 }
 
+/* Tiles skip what is hidden, but a tube bulges towards the eye, and a bias brings a ribbon nearer.
+ */
+TEST(only_what_is_wholly_behind_an_opaque_layer_is_left_out) {
+    ks_trails_desc desc = plain_trails();
+    desc.blend = KS_BLEND_OVER;
+    desc.width = 100;
+    vec3_store((vec3){0, 1, 0}, desc.color);
+    ADD_KEYED(desc, {0, -50, 0, 0}, {1, 50, 0, 0});
+    desc.width = 10;
+    vec3_store((vec3){1000, 0, 0}, desc.color);
+    ADD_KEYED(desc, {0, -40, 30, -2}, {1, 40, 30, -2});
+    assert_near(brightest(glance(1)), 0, 0);
+
+    desc.depth_bias = 30;
+    ADD_KEYED(desc, {0, -40, 0, -20}, {1, 40, 0, -20});
+    assert_near(light_at(glance(1), (vec3){0.5, 0.5, 0}), 1000, 2);
+    empty_the_scene();
+    desc.depth_bias = 0;
+    desc.lighting = 1;
+    ADD_KEYED(desc, {0, -40, 0, -2}, {1, 40, 0, -2});
+    const double lit = light_at(glance(1), (vec3){0.5, 0.5, 0});
+    assert_true(lit > 100);
+    desc.lighting = 0;
+    desc.width = 100;
+    desc.color[0] = 0;
+    ADD_KEYED(desc, {0, -50, 0, 0}, {1, 50, 0, 0});
+    assert_near(light_at(glance(1), (vec3){0.5, 0.5, 0}), lit, 0.002 * lit);
+}
+
 TEST(crossing_ribbons_change_places_where_they_meet) {
     const ks_trails bars = add_bars(KS_BLEND_OVER, 2, 6);
     push_bar(bars, 0, (const float[4]){1, 0, 0, 0.8f}, (vec3){-60, 0, -0.1}, (vec3){60, 0, 0.1});
@@ -338,6 +367,7 @@ int main(void) {
         STUDIO_TEST(tied_layers_mix_and_keep_their_colour_in_any_number),
         WITH_EACH_TUNING(layers_dim_only_the_light_behind_them),
         STUDIO_TEST(opaque_smoke_hides_the_brightest_fire),
+        WITH_EACH_TUNING(only_what_is_wholly_behind_an_opaque_layer_is_left_out),
         WITH_EACH_TUNING(crossing_ribbons_change_places_where_they_meet),
         STUDIO_TEST(joints_leave_no_seam_and_ribbons_in_one_plane_do_not_fight),
         WITH_EACH_TUNING(neither_order_nor_the_size_of_atomics_changes_a_byte),

@@ -282,7 +282,9 @@ static double inside_by(vec3 offset, vec3 normal) {
     return vec3_dot(offset, normal) / fmax(fabs(normal.x), fabs(normal.y));
 }
 
+/* A cut inside the trail is eight times as sharp. */
 static double light_from(const piece *twin, double x, double y) {
+    const ptrdiff_t bend = (twin - pieces[0]) % BENDS;
     const vec3 chord = vec3_sub(twin->end, twin->start),
                axis = vec3_scale(chord, 1 / vec3_length(chord));
     const vec3 side = {-axis.y, axis.x, 0}, offset = {x - twin->start.x, y - twin->start.y, 0};
@@ -292,7 +294,8 @@ static double light_from(const piece *twin, double x, double y) {
     const double past_start = inside_by(offset, vec3_add_scaled(axis, side, twin->tilts[0]));
     const double past_end =
         inside_by(vec3_sub(offset, chord), vec3_add_scaled(axis, side, twin->tilts[1]));
-    return share_inside(radius + across, radius - across) * share_inside(past_start, -past_end) *
+    return share_inside(radius + across, radius - across) *
+           share_inside(past_start * (bend == 0 ? 1 : 8), -past_end * (bend == BENDS - 1 ? 1 : 8)) *
            (twin->lights[0] + (twin->lights[1] - twin->lights[0]) * along);
 }
 

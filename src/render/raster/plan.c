@@ -31,9 +31,11 @@ typedef struct contents {
     ks_area trails, points;
     uint32_t trail_modes, point_modes;
     bool mixes[KS_NEEDS + 1]; /* whether a tile may have each set of needs */
+    bool hairlines;           /* may be among the trails */
     uint32_t flags;           /* of all batches */
     double tracks, strands;   /* the first with the second */
-    demand every, wide;       /* of all trails, and of those that may be more than hairlines */
+    double most_bias;
+    demand every, wide; /* of all trails, and of those that may be more than hairlines */
 } contents;
 
 static void allow_needs(contents *all, uint32_t needs) {
@@ -58,20 +60,24 @@ static void add_demand(const ks_recorder *rec, demand *sum, const ks_listed_batc
         heads ? 0 : (double)batch->page->track_count * set->desc.strands * batch->own->steps;
 }
 
-/* False only if width_class in trail/select.comp is sure to find hairlines. */
-static bool may_be_wide(const ks_viewpoint *viewpoint, const ks_listed_batch *batch, box3 bounds) {
+/* Bounds on the radii that width_class in trail/select.comp may find. */
+typedef struct radii {
+    double least, most;
+} radii;
+
+static radii radii_of(const ks_viewpoint *viewpoint, const ks_listed_batch *batch, box3 bounds) {
     const ks_trail_set *set = batch->set;
     if (batch->record.flags & KS_HEAD || set->desc.fed & KS_FED_SHAPES)
-        return true;
+        return (radii){0, INFINITY};
+    const double radius = 0.5 * ks_trail_set_widest(set), blur = 0.25 * viewpoint->frame.most_blur;
+    if (set->desc.width_units == KS_UNITS_PIXELS)
+        return (radii){radius, radius + blur};
     const vec3 way = viewpoint->to_clip[2].normal,
-               reach = vec3_sub(bounds.high, box3_center(bounds));
+               reach = vec3_sub(bounds.high, box3_center(bounds)),
+               center = vec3_sub(box3_center(bounds), viewpoint->eye);
     const double depth = fabs(way.x) * reach.x + fabs(way.y) * reach.y + fabs(way.z) * reach.z;
-    const double pixel =
-        set->desc.width_units == KS_UNITS_PIXELS
-            ? 1
-            : ks_viewpoint_pixel_size(viewpoint, vec3_sub(box3_center(bounds), viewpoint->eye),
-                                      -depth);
-    return 0.5 * ks_trail_set_widest(set) / pixel + 0.25 * viewpoint->frame.most_blur >= 0.999;
+    return (radii){radius / ks_viewpoint_pixel_size(viewpoint, center, depth),
+                   radius / ks_viewpoint_pixel_size(viewpoint, center, -depth) + blur};
 }
 
 static void note_batch(const ks_recorder *rec, contents *all, const ks_listed_batch *batch) {
@@ -84,6 +90,7 @@ static void note_batch(const ks_recorder *rec, contents *all, const ks_listed_ba
         all->trails = ks_area_union(all->trails, ks_area_of_box(viewpoint, bounds, 0));
     all->trail_modes |= 1u << set->desc.blend;
     all->flags |= flags;
+    all->most_bias = fmax(all->most_bias, set->desc.depth_bias);
     allow_needs(all, flags & KS_NEEDS);
     allow_needs(all, (flags & KS_NEEDS) | (flags & KS_HEAD ? 0 : KS_TANGLED));
     if (viewpoint->frame.perspective) /* which may be steep */
@@ -93,7 +100,9 @@ static void note_batch(const ks_recorder *rec, contents *all, const ks_listed_ba
     all->tracks += tracks;
     all->strands += set->desc.strands > 1 ? tracks : 0;
     add_demand(rec, &all->every, batch);
-    if (ks_recorder_rehearses(rec) || may_be_wide(viewpoint, batch, bounds))
+    const radii own = radii_of(viewpoint, batch, bounds);
+    all->hairlines |= ks_recorder_rehearses(rec) || own.least <= 1.001;
+    if (ks_recorder_rehearses(rec) || own.most >= 0.999)
         add_demand(rec, &all->wide, batch);
 }
 
@@ -126,10 +135,8 @@ static void plan_room(const ks_recorder *rec, const contents *all, struct ks_ras
     const double budget = renderer->most_segments ? renderer->most_segments : usual;
     const double tiles = (double)plan->columns * plan->rows;
     /* Lists do not pay for a crowd of hairlines, unless those are layers. */
-    plan->thinnest =
-        (all->tracks >= CROWD_TRACKS || all->strands >= CROWD_STRANDS) && !plan->layered
-            ? KS_HAIRLINE
-            : 0;
+    const bool many = all->tracks >= CROWD_TRACKS || all->strands >= CROWD_STRANDS;
+    plan->thinnest = many && all->hairlines && !plan->layered ? KS_HAIRLINE : 0;
     const demand stored = plan->thinnest ? all->wide : all->every;
     rec->targets->crowd = stored.expected > budget || plan->thinnest;
     plan->segment_room =
@@ -146,10 +153,10 @@ static void plan_room(const ks_recorder *rec, const contents *all, struct ks_ras
     plan->large_room = KS_MIN(plan->segment_room, MOST_LARGE_GROUPS / plan->large_slices);
 }
 
-/* The bit of the first that meets some needs. */
+/* The bit of the first that meets some needs, for any mix of strokes and quads. */
 static uint32_t tier_for(uint32_t needs) {
     uint32_t tier = 0;
-    while (needs & ~ks_tiers[tier])
+    while (needs & ~ks_tiers[tier] || tier == KS_FLAT_TIER)
         tier++;
     return 1u << tier;
 }
@@ -167,8 +174,11 @@ static void plan_tiers(const ks_recorder *rec, const contents *all, struct ks_ra
     const uint32_t possible = rec->scene->materials.live ? KS_NEEDS : KS_BUILT_IN;
     plan->tiers = plan->sum_cells ? 1u << KS_BARE_TIER : 0;
     for (uint32_t needs = 0; needs <= KS_NEEDS && plan->segment_room; needs++)
-        if (all->mixes[needs] || (ks_recorder_rehearses(rec) && needs <= possible))
-            plan->tiers |= tier_for(needs) | tier_for(needs | crowded);
+        if (all->mixes[needs] || (ks_recorder_rehearses(rec) && needs <= possible)) {
+            const bool flat = needs & KS_ORIENTED && !(needs & ~ks_tiers[KS_FLAT_TIER]);
+            plan->tiers |=
+                tier_for(needs) | tier_for(needs | crowded) | (uint32_t)flat << KS_FLAT_TIER;
+        }
     uint32_t lanes[KS_TIERS];
     for (uint32_t tier = 0; tier < KS_TIERS; tier++)
         lanes[tier] = KS_TILE * KS_TILE / ks_tier_pixels(rec, tier);
@@ -186,6 +196,7 @@ static void plan_view(const ks_recorder *rec, contents *all) {
     plan->rows = (area.bottom - area.top) / KS_TILE;
     plan->points = all->point_modes != 0;
     plan->layered = targets->modes >> KS_BLEND_OVER & 1;
+    plan->most_bias = (float)all->most_bias;
     plan->veiled = (targets->modes & ~(1u << KS_BLEND_ADD)) != 0;
     plan_room(rec, all, plan);
 

@@ -145,6 +145,7 @@ static void splat(const ks_recorder *rec, const ks_listed_pass *pass, ks_splatte
             KS_PUSH(&set, step);
             ks_recorder_run_listed(rec, shader,
                                    pass->variant | splatter.variant |
+                                       (uint64_t)pass->record.job_spans << 32 |
                                        ks_images_shape(rec, splatter.variant),
                                    &set, work_of(pass, offsetof(struct ks_pass_work, splat)));
         } while (ks_shares_next(rec, &step.share));
