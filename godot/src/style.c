@@ -92,7 +92,9 @@ void style_add_class(void) {
                                    set_taper,
                                    get_taper,
                                    NULL});
-    options_add_properties(&ks_trails_schema, (const char *[]){"position", "layers", NULL});
+    /* A set lies in the world, on Godot's clock: another would take a trail away from its node. */
+    options_add_properties(&ks_trails_schema, (const char *[]){"position", "scale", "clock_offset",
+                                                               "clock_rate", "layers", NULL});
 }
 
 void style_stop(void) {

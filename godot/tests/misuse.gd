@@ -9,6 +9,11 @@ func test_a_bad_value_leaves_the_old_one() -> void:
 	check(style.width == 0.5 and style.axis == Vector3.BACK, "it was taken")
 
 
+func test_no_property_takes_a_trail_from_its_node() -> void:
+	for key: String in ["position", "orientation", "scale", "clock_offset", "clock_rate"]:
+		check(not key in plain(), "a style has " + key)
+
+
 func test_bad_positions_spoil_no_other_trail() -> void:
 	var device := RenderingServer.get_rendering_device()
 	var short := device.storage_buffer_create(16)
