@@ -1,6 +1,19 @@
 #!/usr/bin/env bash
-# Prints the figures that are not a row of the suite. docs/benchmark.md defines each.
+# Prints the figures that are not a row of the suite, each beside its aim.
 # usage: figures.sh BUILD_FOLDER [GROUP...] [OPTIONS OF kiseki bench]
+#   scaling   the suite's scenes with ten times as much in the same part of the view
+#   culling   1% in view against all, less the time of the same scene with a count of 1
+#   startup   of kanata, in the second of two runs
+#   push      the CPU's time for bench-pushed; with 1,000,000 trails, the frame, the upload, the
+#             allocations, and all host and device memory divided by the number of samples
+#   lod       a billion points against ten million: one disc seen whole, and one spacing close up
+#   gears     a field of 1,000,000
+#   dense     bench-dense, against the same curve in 40,000 samples
+#   counts    commands, uploads, CPU time and memory, for each source of trails
+#   blending  bench-thin and bench-wide with weighted and with over, against add
+#   tangles   noisy tracks that turn within their own width
+#   aims      the frame of 1,000,000 pushed trails, and points a second with --lod off: of a billion
+#             on a GPU, and of ten million on a CPU driver
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C

@@ -34,6 +34,13 @@ function(kiseki_search_path target path)
     INSTALL_RPATH "${path}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
+# The manual and the examples lie as they do in the checkout, so that the links among them work.
+function(kiseki_install_manual)
+  install(FILES README.md CHANGELOG.md ${ARGN})
+  install(DIRECTORY docs examples ${ARGN}
+    REGEX "/examples/(CMakeLists.txt|[a-z]+/build)$" EXCLUDE)
+endfunction()
+
 kiseki_install_library(kiseki)
 install(DIRECTORY src/include/kiseki TYPE INCLUDE)
 write_basic_package_version_file(kiseki-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -57,7 +64,7 @@ if(TARGET kiseki-app)
   if(KISEKI_BUILD_SAVER AND NOT WIN32)
     include(${PROJECT_SOURCE_DIR}/src/app/saver/hosts/install.cmake)
   endif()
-  install(DIRECTORY docs/ TYPE DOC)
+  kiseki_install_manual(DESTINATION ${CMAKE_INSTALL_DOCDIR})
   install(FILES ${KISEKI_FONT_NOTICE} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/font)
   # Debian's notice for Open Sans refers to this.
   install(FILES /usr/share/common-licenses/Apache-2.0 OPTIONAL

@@ -14,7 +14,8 @@ cp -r "$here/demo" kiseki-demo
 addon=kiseki-demo/addons/kiseki
 mkdir -p "$addon"
 cp "$here"/addon/* "$folder/linux/godot/libkiseki-godot.so" "$folder/windows/godot/libkiseki-godot.dll" "$addon"
-cp "$here/../docs/godot.md" "$addon/README.md"
+# The zip has no other page of the manual to link to.
+sed -E '/^!\[/d; s/\[([^]]+)\]\([^)]+\)/\1/g' "$here/../docs/godot.md" | cat -s >"$addon/README.md"
 strip "$addon/libkiseki-godot.so"
 
 newest=$(objdump -T "$addon/libkiseki-godot.so" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)

@@ -15,6 +15,9 @@ usage: ./dev gpu-stats amd|nvidia|intel [OPTION...] SCENE [OPTIONS OF kiseki ren
   --new-mesa        for amd too, use the newer Mesa and not the system's
   --keep FOLDER     leave every statistic there, and each shader's assembly
   --shaders FOLDER  try stand-ins, such as FOLDER/trail/tile.comp.spv
+
+For waves of 64 lanes, halve AMD's "Subgroups per SIMD". AMD's compiler is the system's. The others
+need a newer Mesa, which the first run unpacks from Debian 13's backports. It works on x86-64 only.
 TEXT
   exit 2
 }

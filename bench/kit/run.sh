@@ -9,7 +9,14 @@ usage() {
   cat <<TEXT
 usage: run [-o FOLDER] [-t PATTERN] [STEP...] [-- OPTIONS OF kiseki bench]
 
-Steps, in their usual order: ${all_steps[*]}
+With no step named, it takes all of these. The report's summary.txt has the outcome of each.
+  tests     the drawing tests, under validation
+  score     the suite, for its score
+  suite     the suite with --baseline
+  tune      --tune, saved in the report and not in the home folder
+  sweeps    the suite with --sweep
+  pictures  three scenes, to lay beside another device's
+
   -o  where the report goes; the default is kiseki-report
   -t  run only the tests whose names match, such as 'render.*'
 TEXT

@@ -1,4 +1,4 @@
-/* Scene files that the last release dumped still give the pictures that it drew of them. */
+/* Scene files of earlier releases still give the pictures that those drew of them. */
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,8 +22,8 @@ static ks_result keep_pixels(void *pixels, const ks_image *image) {
 TEST(stored_scenes_keep_their_pictures) {
     static uint8_t then[BYTES], now[BYTES];
     glob_t pictures;
-    assert_int_equal(glob(RELEASE_FOLDER "/scenes/*.png", 0, NULL, &pictures), 0);
-    assert_int_equal(pictures.gl_pathc, 7);
+    assert_int_equal(glob(RELEASE_FOLDER "/*/scenes/*.png", 0, NULL, &pictures), 0);
+    assert_int_equal(pictures.gl_pathc, 12);
     for (size_t i = 0; i < pictures.gl_pathc; i++) {
         const char *picture = pictures.gl_pathv[i];
         char scene[4096];
@@ -34,8 +34,10 @@ TEST(stored_scenes_keep_their_pictures) {
         double difference = 0;
         for (size_t at = 0; at < BYTES; at++)
             difference += abs(now[at] - then[at]);
-        print_message("%s: %.3f\n", strrchr(scene, '/') + 1, difference / (3 * WIDTH * HEIGHT));
-        /* The release lit small gears unlike their meshes, and there are many at this size. */
+        print_message("%s: %.3f\n", scene + sizeof RELEASE_FOLDER,
+                      difference / (3 * WIDTH * HEIGHT));
+        /* The first release lit small gears unlike their meshes, and there are many at this size.
+         */
         const double most = strstr(scene, "clockwork.json") ? 1.7
                             : strstr(scene, "orrery.json")  ? 0.5
                                                             : 0.3;

@@ -40,6 +40,11 @@ TEST(a_saved_tuning_is_used_and_recorded_unless_it_is_ignored_or_broken) {
     assert_near(recorded(BENCH("--validate"), "busy_blocks"), 23, 0);
     assert_near(recorded(BENCH("--default-tuning"), "busy_blocks"), usual, 0);
 
+    put_text(saved.gl_pathv[0], slurp(RELEASE_FOLDER "/542e051/tuning.json", NULL));
+    const outcome released = BENCH("--validate");
+    assert_null(strstr(released.err, "ignoring"));
+    assert_near(recorded(released, "job_spans"), 4, 0);
+
     put_text(saved.gl_pathv[0], "{\"busy_blocks\": 23");
     const outcome broken = assert_exits(BENCH("--validate"), 0, "ignoring the tuning in");
     assert_near(recorded(broken, "busy_blocks"), usual, 0);

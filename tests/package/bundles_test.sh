@@ -8,7 +8,7 @@ quietly cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
 # check_tree PREFIX
 check_tree() {
   local file
-  for file in include/kiseki/vulkan.h share/man/man1/kiseki.1 share/doc/kiseki/embedding.md \
+  for file in include/kiseki/vulkan.h share/man/man1/kiseki.1 share/doc/kiseki/docs/embedding.md \
     share/doc/kiseki/licences/font/copyright; do
     [[ -s $1/$file ]] || fail "$1 has no $file"
   done

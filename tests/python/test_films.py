@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 import kiseki
 
-MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -88,9 +88,11 @@ def test_a_film_that_cannot_be_made_is_refused(scene, name, options, message):
     assert os.listdir() == []
 
 
-def test_the_manual_runs(monkeypatch):
+@pytest.mark.parametrize("manual", ["docs", "tests/release/542e051/manual"])
+def test_the_manual_runs(monkeypatch, manual):
     """As it is written, but in small frames, and drawing one in twenty of them."""
-    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    page = (ROOT / manual / "python.md").read_text()
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert len(examples[0].splitlines()) <= 10
     render, drawn = kiseki.Scene.render, []
 

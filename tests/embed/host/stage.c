@@ -216,7 +216,7 @@ static double screen(double a, double b) {
     return a + b - a * b;
 }
 
-/* Light added to what is under it, as docs/embedding.md says of each kind of target. */
+/* Light added to what is under it, as kiseki/vulkan.h says of each kind of target. */
 static vec3 blended(const target *t, vec3 under, vec3 light) {
     if (t->desc.format != UNORM || t->desc.linear)
         return target_encode(t, vec3_add(under, light));
