@@ -111,6 +111,14 @@ static ks_result save_screenshot(app_viewer *viewer, screenshot *shot) {
     return KS_OK;
 }
 
+static void prepare_overlay(app_viewer *viewer, ks_cmd *cmd, const ks_view *view) {
+    float scale;
+    glfwGetWindowContentScale(viewer->window, &scale, NULL);
+    viewer->content_scale = ks_clamp(scale, 1, 8);
+    viewer_lay_out(viewer, view);
+    canvas_upload(&viewer->canvas, cmd);
+}
+
 static void record(app_viewer *viewer, presenter_frame *frame, screenshot *shot) {
     ks_cmd *cmd = &frame->cmd;
     ks_view view;
@@ -123,11 +131,7 @@ static void record(app_viewer *viewer, presenter_frame *frame, screenshot *shot)
     if (!KS_STEP(cmd, ks_renderer_prepare(viewer->renderer, cmd->handle, viewer->scene.scene, &view,
                                           NULL)))
         return;
-    float scale;
-    glfwGetWindowContentScale(viewer->window, &scale, NULL);
-    viewer->content_scale = ks_clamp(scale, 1, 8);
-    viewer_lay_out(viewer, &view);
-    canvas_upload(&viewer->canvas, cmd);
+    prepare_overlay(viewer, cmd, &view);
     annotator_prepare(&viewer->annotator, &viewer->env, cmd, &viewer->scene, &view, &viewer->pose,
                       viewer->time);
 
@@ -154,4 +158,20 @@ ks_result viewer_draw(app_viewer *viewer) {
     ks_image_destroy(frame.cmd.gpu, &shot.image);
     ks_buffer_destroy(frame.cmd.gpu, &shot.pixels);
     return result;
+}
+
+ks_result viewer_draw_waiting(app_viewer *viewer) {
+    presenter_frame frame;
+    KS_TRY(presenter_begin(&viewer->presenter, window_size(viewer->window), &frame));
+    if (!frame.target)
+        return KS_OK;
+    const VkExtent2D size = frame.target->extent;
+    viewer_notify(viewer, "compiling shaders");
+    prepare_overlay(viewer, &frame.cmd, &(ks_view){.width = size.width, .height = size.height});
+    viewer->notice[0] = 0;
+    ks_rendering pass = {frame.target, .load = KS_LOAD_CLEAR};
+    ks_cmd_begin_pass(&frame.cmd, &pass);
+    canvas_draw(&viewer->canvas, &frame.cmd);
+    ks_cmd_end_pass(&frame.cmd, &pass);
+    return presenter_end(&viewer->presenter, &frame);
 }

@@ -47,11 +47,11 @@ static void watch_shaders(app_viewer *viewer) {
     viewer_touch(viewer);
 }
 
-/* The first frames of a scene wait for its pipelines, and those before the queue is full wait for
- * nothing, so neither says how fast it plays. */
+/* The first frames of a scene wait for its pipelines, which is no time to play. Those before the
+ * queue is full wait for nothing, so neither says how fast it plays. */
 static void advance(app_viewer *viewer, double seconds) {
     const unsigned timed = ++viewer->timed_frames;
-    if (viewer->paused || timed == 1 || seconds > LONGEST_FRAME)
+    if (viewer->paused || timed <= PRESENTER_FRAMES + 1 || seconds > LONGEST_FRAME)
         return;
     if (timed > VIEWER_SETTLING_FRAMES)
         viewer->frame_seconds += (seconds - viewer->frame_seconds) /
@@ -139,6 +139,7 @@ static ks_result run(app_viewer *viewer) {
     KS_TRY(canvas_open(&viewer->canvas, &viewer->env, NULL));
     viewer_listen(viewer);
     KS_TRY(open_presenter(viewer));
+    KS_TRY(viewer_draw_waiting(viewer));
     return run_loop(viewer);
 }
 

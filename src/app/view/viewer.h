@@ -91,6 +91,8 @@ void viewer_listen(app_viewer *viewer);
 
 /* frame.c */
 ks_result viewer_draw(app_viewer *viewer);
+/* The overlay alone, for the seconds that a driver may take to compile the first frame. */
+ks_result viewer_draw_waiting(app_viewer *viewer);
 /* kiseki.png if `plain` and there is none, and else the first free name from kiseki-001.png on. */
 void viewer_free_name(bool plain, char path[VIEWER_NAME]);
 bool viewer_is_shaking(const app_viewer *viewer);
