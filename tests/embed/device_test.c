@@ -57,7 +57,7 @@ TEST(the_least_device_draws_alike) {
 TEST(the_least_device_with_long_texel_buffers_draws_alike) {
     const ks_renderer_desc desc = least_desc();
     pretend.limits.maxTexelBufferElements = 1 << 22;
-    pretend.limits.maxPerStageDescriptorStorageBuffers = 8;
+    pretend.limits.maxPerStageDescriptorStorageBuffers = 6;
     check_draws_alike(desc);
 }
 

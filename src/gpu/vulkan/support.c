@@ -7,8 +7,8 @@
 /* What shaders only read is fetched as texels, or else takes storage buffers: see ks_cmd_set. */
 enum {
     LONG_TEXELS = 1 << 22,
-    STORAGE_BESIDE_TEXELS = 8,
-    STORAGE_ALONE = 12,
+    STORAGE_BESIDE_TEXELS = 6, /* to flatten, and to bin */
+    STORAGE_ALONE = 12,        /* to draw a tile */
 };
 
 typedef struct lack_list {
@@ -97,10 +97,10 @@ ks_result ks_vk_check_support(const ks_vk *vk, ks_env *env, const ks_renderer_de
     need(&lacks, version >= VK_API_VERSION_1_1, "Vulkan 1.1");
     need(&lacks, has_universal_queue(vk, device), "a queue with graphics and compute");
     if (ks_vk_has_long_texels(&properties.limits))
-        need(&lacks, storage >= STORAGE_BESIDE_TEXELS, "maxPerStageDescriptorStorageBuffers of 8");
+        need(&lacks, storage >= STORAGE_BESIDE_TEXELS, "maxPerStageDescriptorStorageBuffers of 6");
     else
         need(&lacks, storage >= STORAGE_ALONE,
-             "maxPerStageDescriptorStorageBuffers of 12, or of 8 with a maxTexelBufferElements of "
+             "maxPerStageDescriptorStorageBuffers of 12, or of 6 with a maxTexelBufferElements of "
              "4194304");
     if (lacks.text[0])
         return KS_FAIL(env, KS_ERROR_UNSUPPORTED, "%s lacks %s", properties.deviceName, lacks.text);
