@@ -122,7 +122,7 @@ static ks_result stir_fed(VkCommandBuffer commands, ks_renderer *renderer) {
         samples[i].first = 1 + i;
         samples[i].count = 1;
         samples[i].point_count = 2;
-        samples[i].positions = (ks_device_array){alias, 0, sizeof *skipped};
+        samples[i].positions = samples[i].data = (ks_device_array){alias, 0, sizeof *skipped};
         samples[i].flags =
             (ks_device_array){buffer, offsetof(struct sample, flags), sizeof *skipped};
         feeds[i] = (ks_feed){fed, 0, &samples[i]};
@@ -401,7 +401,7 @@ TEST(the_host_opens) {
     assert_ok(ks_texture_create(scene, 1, 1, (const uint8_t[]){255, 0, 0, 255}, &texture));
     desc.texture = texture;
     desc.layers = FED_LAYER;
-    desc.fed = KS_FED_POSITIONS;
+    desc.fed = KS_FED_POSITIONS | KS_FED_DATA;
     assert_ok(ks_trails_create(scene, &desc, &fed));
 
     desc.fed = 0;
