@@ -11,15 +11,13 @@
 #include "io/table/read.h"
 #include "io/table/styling.h"
 
-typedef struct ks_loaded_texture {
+/* What has been made from a file. */
+typedef struct ks_loaded_file {
     const char *path;
-    ks_texture texture;
-} ks_loaded_texture;
+    uint64_t id;
+} ks_loaded_file;
 
-typedef struct ks_loaded_material {
-    const char *path;
-    ks_material material;
-} ks_loaded_material;
+typedef KS_ARRAY(ks_loaded_file) ks_loaded_files;
 
 struct ks_document {
     ks_env env;
@@ -45,8 +43,7 @@ struct ks_document {
     ks_outline outline;         /* of them all */
     KS_ARRAY(const char *) ids; /* of their trails */
 
-    KS_ARRAY(ks_loaded_texture) textures; /* one for each file */
-    KS_ARRAY(ks_loaded_material) materials;
+    ks_loaded_files textures, materials;
 
     /* What the cameras and those point to. */
     ks_pool pool;
@@ -119,6 +116,10 @@ ks_result ks_load_annotation(ks_document *document, const ks_node *root);
 /* The parts that entries are made of. A spline lasts as long as the document. */
 ks_result ks_load_spline(ks_document *document, const ks_node *object, const ks_spline **spline);
 ks_result ks_load_rows(ks_pool *pool, const ks_node *list, size_t width, const double **rows);
+/* Gives the id for the file that a node names, and calls `make` only the first time. */
+ks_result ks_load_once(ks_document *document, const ks_node *node, ks_loaded_files *loaded,
+                       ks_result (*make)(ks_document *, const ks_node *, const char *, uint64_t *),
+                       uint64_t *id);
 ks_result ks_load_texture(ks_document *document, const ks_node *node, ks_texture *texture);
 ks_result ks_load_material(ks_document *document, const ks_node *entry, ks_pool *scratch,
                            ks_trails_desc *desc);

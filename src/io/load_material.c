@@ -23,33 +23,20 @@ static ks_result read_spirv(ks_document *document, const ks_env *env, const char
 }
 
 static ks_result create(ks_document *document, const ks_node *node, const char *path,
-                        ks_material *material) {
+                        uint64_t *id) {
     const ks_document_desc *desc = document->reader.desc;
     const ks_file file = ks_file_describe(path);
     const char *ending = strrchr(path, '.');
     if (file.kind != KS_FILE_REGULAR || file.size > MOST_BYTES)
         return KS_REJECT(node, "%s is not a file of at most 1 MiB", path);
-    if (ending && strcmp(ending, ".spv") == 0)
-        return read_spirv(document, ks_blame(node), path, material);
-    if (!desc->compile)
+    const bool is_compiled = ending && strcmp(ending, ".spv") == 0;
+    if (!is_compiled && !desc->compile)
         return KS_REJECT(node, "this program has no compiler: name a .spv that glslc has made");
-    return desc->compile(desc->compile_user, &ks_blame(node)->host, path, document->scene,
-                         material);
-}
-
-static ks_result load_shader(ks_document *document, const ks_node *node, ks_material *material) {
-    const char *path;
-    KS_TRY(ks_load_file_name(node, &path));
-    size_t at = 0;
-    while (at < document->materials.count && strcmp(path, document->materials.items[at].path) != 0)
-        at++;
-    if (at == document->materials.count) {
-        KS_TRY(KS_RESERVE(&document->env, document->materials, at + 1));
-        KS_TRY(ks_pool_keep(&document->pool, path, &document->materials.items[at].path));
-        KS_TRY(create(document, node, path, &document->materials.items[at].material));
-        document->materials.count++;
-    }
-    *material = document->materials.items[at].material;
+    ks_material material = {0};
+    KS_TRY(is_compiled ? read_spirv(document, ks_blame(node), path, &material)
+                       : desc->compile(desc->compile_user, &ks_blame(node)->host, path,
+                                       document->scene, &material));
+    *id = material.id;
     return KS_OK;
 }
 
@@ -82,5 +69,7 @@ ks_result ks_load_material(ks_document *document, const ks_node *entry, ks_pool 
                   parameters = ks_node_key(entry, "material_parameters");
     KS_TRY(load_parameters(scratch, &parameters, desc));
     KS_TRY(load_textures(document, &textures, desc));
-    return shader.json ? load_shader(document, &shader, &desc->material) : KS_OK;
+    return shader.json
+               ? ks_load_once(document, &shader, &document->materials, create, &desc->material.id)
+               : KS_OK;
 }

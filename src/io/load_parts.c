@@ -69,27 +69,46 @@ ks_result ks_load_file_name(const ks_node *node, const char **path) {
     return ks_load_absolute_name(node, joined, path);
 }
 
-static ks_result make_texture(void *user, const ks_image *image) {
-    ks_document *document = user;
-    return ks_texture_create(document->scene, image->width, image->height, image->pixels,
-                             &document->textures.items[document->textures.count].texture);
-}
-
-ks_result ks_load_texture(ks_document *document, const ks_node *node, ks_texture *texture) {
+ks_result ks_load_once(ks_document *document, const ks_node *node, ks_loaded_files *loaded,
+                       ks_result (*make)(ks_document *, const ks_node *, const char *, uint64_t *),
+                       uint64_t *id) {
     const char *path;
     KS_TRY(ks_load_file_name(node, &path));
     size_t at = 0;
-    while (at < document->textures.count && strcmp(path, document->textures.items[at].path) != 0)
+    while (at < loaded->count && strcmp(path, loaded->items[at].path) != 0)
         at++;
-    if (at == document->textures.count) {
-        KS_TRY(KS_RESERVE(&document->env, document->textures, at + 1));
-        KS_TRY(ks_pool_keep(&document->pool, path, &document->textures.items[at].path));
-        KS_TRY(ks_png_read_within(&ks_blame(node)->host, path, KS_MAX_TEXTURE_SIZE, make_texture,
-                                  document));
-        document->textures.count++;
+    if (at == loaded->count) {
+        KS_TRY(KS_RESERVE(&document->env, *loaded, at + 1));
+        KS_TRY(ks_pool_keep(&document->pool, path, &loaded->items[at].path));
+        KS_TRY(make(document, node, path, &loaded->items[at].id));
+        loaded->count++;
     }
-    *texture = document->textures.items[at].texture;
+    *id = loaded->items[at].id;
     return KS_OK;
+}
+
+typedef struct new_texture {
+    ks_scene *scene;
+    ks_texture texture;
+} new_texture;
+
+static ks_result take_pixels(void *user, const ks_image *image) {
+    new_texture *made = user;
+    return ks_texture_create(made->scene, image->width, image->height, image->pixels,
+                             &made->texture);
+}
+
+static ks_result read_texture(ks_document *document, const ks_node *node, const char *path,
+                              uint64_t *id) {
+    new_texture made = {.scene = document->scene};
+    KS_TRY(
+        ks_png_read_within(&ks_blame(node)->host, path, KS_MAX_TEXTURE_SIZE, take_pixels, &made));
+    *id = made.texture.id;
+    return KS_OK;
+}
+
+ks_result ks_load_texture(ks_document *document, const ks_node *node, ks_texture *texture) {
+    return ks_load_once(document, node, &document->textures, read_texture, &texture->id);
 }
 
 ks_result ks_load_absolute_name(const ks_node *node, const char *found, const char **path) {

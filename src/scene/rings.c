@@ -91,22 +91,22 @@ ks_result ks_rings_check_range(const ks_trail_set *set, const ks_env *env, uint3
     return KS_OK;
 }
 
-ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
+static ks_result change_each(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count,
+                             void (*change)(ks_emitter *)) {
     KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
     KS_TRY(ks_rings_check_range(set, &scene->env, first, count));
     ks_rings_note_change(set, first, count);
     for (uint32_t i = 0; i < count; i++)
-        ks_emitter_break(&set->emitters[first + i]);
+        change(&set->emitters[first + i]);
     return KS_OK;
 }
 
+ks_result ks_trails_break(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
+    return change_each(scene, trails, first, count, ks_emitter_break);
+}
+
 ks_result ks_trails_clear(ks_scene *scene, ks_trails trails, uint32_t first, uint32_t count) {
-    KS_FIND(ks_trail_set, set, scene, trail_sets, trails.id, "set of trails");
-    KS_TRY(ks_rings_check_range(set, &scene->env, first, count));
-    ks_rings_note_change(set, first, count);
-    for (uint32_t i = 0; i < count; i++)
-        ks_emitter_clear(&set->emitters[first + i]);
-    return KS_OK;
+    return change_each(scene, trails, first, count, ks_emitter_clear);
 }
 
 static void put_head(ks_trail_set *set, const struct ks_rules *rules, uint32_t trail,

@@ -208,9 +208,9 @@ static ks_document *load_table(const char *text, const char *override) {
 
 static void assert_clock(const char *table, double time, double span, const char *expected) {
     ks_document *document = load_table(table, NULL);
-    wording large, small;
+    ks_phrase large, small;
     word_clock(ks_document_annotation(document), time, span, &large, &small);
-    assert_string_equal(word("%s|%s", large.text, small.text).text, expected);
+    assert_string_equal(ks_say("%s|%s", large.text, small.text).text, expected);
     ks_document_destroy(document);
 }
 

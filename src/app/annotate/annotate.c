@@ -78,19 +78,19 @@ ks_result annotate_set_pose(const ks_host *host, const app_scene *scene, ks_view
 
 /* The header ---------------------------------------------------------------------------------- */
 
-static wording title_of(const app_scene *scene) {
+static ks_phrase title_of(const app_scene *scene) {
     const char *given = about_of(scene)->title, *name = ks_file_name(scene->name);
     if (given)
-        return word("%s", given);
+        return ks_say("%s", given);
     const char *dot = strrchr(name, '.');
     size_t stem = dot ? (size_t)(dot - name) : 0;
     if (app_has_ending(name, ".gz") && stem > 4 && name[stem - 4] == '.')
         stem -= 4;
-    wording title = word("%.*s", (int)(stem ? stem : strlen(name)), name);
+    ks_phrase title = ks_say("%.*s", (int)(stem ? stem : strlen(name)), name);
     for (char *joint = title.text; (joint = strchr(joint, '_'));)
         *joint = ' ';
     return scene->more_table_count
-               ? word("%.200s and %zu more", title.text, scene->more_table_count)
+               ? ks_say("%.200s and %zu more", title.text, scene->more_table_count)
                : title;
 }
 
@@ -99,24 +99,25 @@ static double span_of(const app_scene *scene) {
     return range[1] > range[0] ? range[1] - range[0] : 60;
 }
 
-static void add_remark(wording *caption, wording remark) {
+static void add_remark(ks_phrase *caption, ks_phrase remark) {
     ks_text_append(caption->text, sizeof caption->text, "%s%s", *caption->text ? "  \u00b7  " : "",
                    remark.text);
 }
 
 /* Exaggeration is owned up to, whatever the caption. */
-static wording caption_of(const app_scene *scene) {
+static ks_phrase caption_of(const app_scene *scene) {
     const ks_annotation *about = about_of(scene);
-    wording caption = word("%.200s", about->caption ? about->caption : scene->about.description);
+    ks_phrase caption =
+        ks_say("%.200s", about->caption ? about->caption : scene->about.description);
     if (!about->caption && !*caption.text && about->table_count) {
         const uint64_t trails = scene->contents.trails;
-        add_remark(&caption, word("%s trail%s", word_count(trails).text, trails == 1 ? "" : "s"));
-        add_remark(&caption, word("%s samples", word_count(scene->contents.samples).text));
+        add_remark(&caption, ks_say("%s trail%s", word_count(trails).text, trails == 1 ? "" : "s"));
+        add_remark(&caption, ks_say("%s samples", word_count(scene->contents.samples).text));
         if (about->lifetime < span_of(scene))
-            add_remark(&caption, word("the last %s", word_duration(about, about->lifetime).text));
+            add_remark(&caption, ks_say("the last %s", word_duration(about, about->lifetime).text));
     }
     if (about->exaggeration != 1)
-        add_remark(&caption, word("heights \u00d7%g", about->exaggeration));
+        add_remark(&caption, ks_say("heights \u00d7%g", about->exaggeration));
     return caption;
 }
 
@@ -138,7 +139,7 @@ static void add_header_line(app_sheet *sheet, canvas_pen pen, double line, const
 }
 
 static void add_header(app_sheet *sheet, double time) {
-    wording large = {""}, small = {""};
+    ks_phrase large = {""}, small = {""};
     if (sheet->about->options.clock)
         word_clock(sheet->about, time, span_of(sheet->scene), &large, &small);
     add_header_line(sheet, sheet_pen(sheet, TITLE_SIZE, sheet->ink), TITLE_LINE,
@@ -226,7 +227,7 @@ void annotator_close(app_annotator *annotator, ks_gpu *gpu) {
 
 static uint32_t first_missing(const app_font *font, const app_scene *scene) {
     const ks_annotation *about = about_of(scene);
-    const wording header = word("%s%s", about->unit ? about->unit : "", title_of(scene).text);
+    const ks_phrase header = ks_say("%s%s", about->unit ? about->unit : "", title_of(scene).text);
     uint32_t missing = font_first_missing(font, header.text);
     missing = missing ? missing : font_first_missing(font, caption_of(scene).text);
     for (size_t i = 0; about->options.legend && i < about->legends.count; i++) {

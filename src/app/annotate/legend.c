@@ -42,7 +42,7 @@ static void add_swatch(column *c, vec3 color, const char *text) {
 
 static void add_names(column *c, const ks_legend *legend) {
     if (legend->is_crowd) {
-        add_row(c, 0, c->sheet->dim, word("%s in all", word_count(legend->name_count).text).text);
+        add_row(c, 0, c->sheet->dim, ks_say("%s in all", word_count(legend->name_count).text).text);
         return;
     }
     const uint32_t count = legend->palette.count;
@@ -60,7 +60,7 @@ static void add_bar(column *c, const ks_legend *legend) {
     const double point = sheet->point, first = legend->range[0], spread = legend->range[1] - first;
     const bool is_time = legend->coloring == KS_COLORED_BY_TIME;
     if (!ks_range_varies(legend->range)) {
-        add_swatch(c, ks_palette_along(&legend->palette, 0.5), word("%.6g", first).text);
+        add_swatch(c, ks_palette_along(&legend->palette, 0.5), ks_say("%.6g", first).text);
         return;
     }
     const double top = round(c->y + 18 * point), width = round(SWATCH * point);
@@ -85,11 +85,11 @@ static void add_bar(column *c, const ks_legend *legend) {
     }
 }
 
-static wording heading_of(const ks_annotation *about, const ks_legend *legend) {
+static ks_phrase heading_of(const ks_annotation *about, const ks_legend *legend) {
     const char *unit = about->unit && *about->unit ? about->unit : "units";
     switch (legend->coloring) {
     case KS_COLORED_BY_SPEED:
-        return word("speed (%s/%s)", unit, about->tick);
+        return ks_say("speed (%s/%s)", unit, about->tick);
     case KS_COLORED_BY_HEIGHT:
         return word_quantity(about->geodetic ? "altitude" : "height", about->unit);
     case KS_COLORED_BY_TIME:
@@ -97,7 +97,7 @@ static wording heading_of(const ks_annotation *about, const ks_legend *legend) {
                                      : about->clock == KS_CLOCK_TIMES_OF_DAY ? NULL
                                                                              : about->tick);
     default:
-        return word("%s", legend->label);
+        return ks_say("%s", legend->label);
     }
 }
 
@@ -138,7 +138,7 @@ void sheet_add_legends(app_sheet *sheet) {
             continue;
         c.bottom = fmin(c.y + fmax((end - c.y) / (double)left--, 5 * ROW * point), end);
         if (!has_room(&c, 4)) {
-            add_row(&c, 0, sheet->dim, word("and %zu more", left + 1).text);
+            add_row(&c, 0, sheet->dim, ks_say("and %zu more", left + 1).text);
             break;
         }
         if (count > 1 && *legends[i].table)

@@ -14,7 +14,7 @@
 typedef struct axis {
     vec3 direction; /* of rising values, and as long in the world as one of their units */
     double low, high, step;
-    wording name;
+    ks_phrase name;
     double divisor; /* of its labels, to give the unit in the name */
 } axis;
 
@@ -135,7 +135,7 @@ static double add_marks(const grid *g, const axis *a, vec3 origin, vec3 away) {
     const double gap = LABEL_GAP * sheet->point;
     double value, furthest = 0;
     for (int i = 0; find_mark(a, i, &value); i++) {
-        const wording label = word_number(value / a->divisor, a->step / a->divisor);
+        const ks_phrase label = word_number(value / a->divisor, a->step / a->divisor);
         vec3 pixel;
         if (!project_point(sheet->view, vec3_add_scaled(origin, a->direction, value), &pixel))
             continue;
@@ -209,13 +209,13 @@ static void note_heights(const grid *g) {
     app_sheet *sheet = g->sheet;
     const axis *a = &g->axes[2];
     const double step = round_step(a->step / 50) / a->divisor;
-    const wording low = word_number(a->low / a->divisor, step);
-    const wording high = word_number(a->high / a->divisor, step);
+    const ks_phrase low = word_number(a->low / a->divisor, step);
+    const ks_phrase high = word_number(a->high / a->divisor, step);
     const vec3 corner = {SHEET_MARGIN * sheet->point,
                          sheet->view->height - SHEET_MARGIN * sheet->point, 0};
     if (strcmp(low.text, high.text) != 0)
         add_label(sheet, corner, (vec3){1, 0, 0}, 0, sheet->dim,
-                  word("%s: %s to %s", a->name.text, low.text, high.text).text);
+                  ks_say("%s: %s to %s", a->name.text, low.text, high.text).text);
 }
 
 /* Drawing ------------------------------------------------------------------------------------- */
@@ -281,8 +281,8 @@ void sheet_add_scale_bar(app_sheet *sheet) {
                    thickness, 8 * point + thickness, 0, sheet->ink);
     if (!unit || !*unit)
         unit = shown == 1 ? "unit" : "units";
-    const wording label = word("%s %s%s", word_number(shown, shown).text, unit,
-                               is_perspective ? " at the centre" : "");
+    const ks_phrase label = ks_say("%s %s%s", word_number(shown, shown).text, unit,
+                                   is_perspective ? " at the centre" : "");
     canvas_text(sheet->canvas, sheet_pen(sheet, SHEET_TEXT, sheet->ink), left, y - 30 * point,
                 label.text);
 }
