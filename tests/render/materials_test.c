@@ -166,7 +166,7 @@ TEST(data_goes_with_each_sample_or_point_whether_keyed_pushed_or_fed) {
         const ks_trails set = add_trails(desc);
         for (int i = 0; way && i < COUNT; i += whole ? COUNT : 4) {
             const ks_samples s = {sizeof s, .count = 1, .positions = places[i], .data = data[i],
-                                  .points = whole ? COUNT : 0};
+                                  .point_count = whole ? COUNT : 0};
             const double time = whole ? 1 : rows[i][0];
             assert_ok(fed ? device_feed(studio.context, studio.scene, set, time, &s)
                           : ks_trails_push(studio.scene, set, time, &s));
