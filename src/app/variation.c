@@ -36,22 +36,27 @@ static void share_light(ks_trails_desc *trails, double factor) {
     trails->intensity = fmin(trails->intensity / (factor * finer), MOST_INTENSITY);
 }
 
+/* Gives the factor by which they did change. */
+static double scale_strands(ks_trails_desc *trails, double factor) {
+    const double before = trails->strands;
+    trails->strands = (uint32_t)ks_clamp(FEW_STRANDS * round(before * factor / FEW_STRANDS),
+                                         fmin(before, FEW_STRANDS), MOST_STRANDS);
+    return trails->strands / before;
+}
+
 /* Most of the change goes to the strands of each bundle, since more bundles would fill the gaps
  * that give a scene its structure. */
 static void vary_strands(const ks_document_entry *entry, double factor) {
     ks_trails_desc *trails = entry->trails;
-    const double before = trails->strands;
     const bool many = entry->wander && entry->wander->count > FEW;
-    const double wanted = before * (many ? cbrt(factor * factor) : factor);
-    trails->strands = (uint32_t)ks_clamp(FEW_STRANDS * round(wanted / FEW_STRANDS),
-                                         fmin(before, FEW_STRANDS), MOST_STRANDS);
-    const double done = trails->strands / before;
+    const double done = scale_strands(trails, many ? cbrt(factor * factor) : factor);
     share_light(
         trails,
         done * (many ? scale_count(&entry->wander->count, factor / done, entry->min_count) : 1));
 }
 
-/* Fewer trails burn brighter, to make up some of the light. */
+/* Fewer trails burn brighter, to make up some of the light. Bundles that are too few to be thinned
+ * lose strands. */
 static void vary_wander(const app_variation *variation, const ks_document_entry *entry) {
     reseed(variation, &entry->wander->seed);
     const double factor = scale_count(&entry->wander->count, variation->density, entry->min_count);
@@ -59,6 +64,8 @@ static void vary_wander(const app_variation *variation, const ks_document_entry 
         share_light(entry->trails, factor);
     else
         entry->trails->intensity = fmin(entry->trails->intensity / sqrt(factor), MOST_INTENSITY);
+    if (entry->trails->strands > 1 && variation->density < 0.8 * fmin(factor, 1))
+        share_light(entry->trails, scale_strands(entry->trails, variation->density / factor));
 }
 
 /* A spiral keeps its radius and its light, with coarser or finer grain. */

@@ -138,11 +138,15 @@ TEST(a_richer_level_has_more_strands_and_the_effects_and_as_much_light) {
     playlist_close(&own, &list);
 }
 
-TEST(a_lone_bundle_is_thinned_by_its_strands) {
+TEST(a_few_bundles_are_thinned_by_their_strands) {
     const playlist_entry konata = {"konata", .strands = 16};
     app_scene scene;
     assert_ok(playlist_load(&app, &konata, 0, governor_quality(3, 720), &scene));
     assert_int_equal(app_scene_strands(&scene), 8);
+    app_scene_close(&scene);
+    const playlist_entry galaxy = {"galaxy", .strands = 917000}; /* in 20 sets */
+    assert_ok(playlist_load(&app, &galaxy, 0, governor_quality(3, 720), &scene));
+    assert_int_equal(app_scene_strands(&scene), 20 * 16 * 8);
     app_scene_close(&scene);
 }
 
@@ -220,7 +224,7 @@ int main(void) {
         cmocka_unit_test(a_frame_drawn_before_compiles_nothing),
         cmocka_unit_test(a_seed_chooses_the_paths_and_density_the_counts),
         cmocka_unit_test(a_richer_level_has_more_strands_and_the_effects_and_as_much_light),
-        cmocka_unit_test(a_lone_bundle_is_thinned_by_its_strands),
+        cmocka_unit_test(a_few_bundles_are_thinned_by_their_strands),
         cmocka_unit_test(the_show_visits_every_scene_and_thins_any),
         cmocka_unit_test(a_scene_plays_on_until_the_next_is_ready_and_after_a_lost_device),
     };

@@ -7,9 +7,6 @@
 /* A scene with more strands than a CPU driver can draw starts with these, and the governor adds. */
 #define MODEST_STRANDS 4000.0
 
-/* With so few, it has too few bundles for density to thin, and the governor thins each. */
-#define FEW_STRANDS 128.0
-
 const char *const playlist_defaults[] = {"kanata", "eddies",    "orrery", "swarm", "galaxy",
                                          "konata", "clockwork", "spiral", "chase", NULL};
 
@@ -46,13 +43,11 @@ void playlist_close(app_state *app, saver_playlist *playlist) {
 
 ks_result playlist_load(const app_state *app, const playlist_entry *entry, uint64_t seed,
                         saver_quality quality, app_scene *scene) {
-    const double thinning = entry->strands <= FEW_STRANDS ? fmin(quality.density, 1) : 1;
     app_variation variation = {
         .reseeds = true,
         .seed = seed,
         .density = app->options.density * quality.density,
-        .strands =
-            thinning * quality.strands * MODEST_STRANDS / fmax(entry->strands, MODEST_STRANDS),
+        .strands = quality.strands * MODEST_STRANDS / fmax(entry->strands, MODEST_STRANDS),
     };
     app_state varying = *app;
     varying.edit = app_vary;
