@@ -1,11 +1,11 @@
-// Lists that one shader fills and another is dispatched over, in rows of KS_GROUP_ROW workgroups.
+// Lists that one shader fills and another is dispatched over.
 #ifndef LISTS_GLSL
 #define LISTS_GLSL
 
 #include "shared/layout.h"
 
 uint group_number() {
-    return gl_WorkGroupID.x + gl_WorkGroupID.y * KS_GROUP_ROW;
+    return gl_WorkGroupID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x;
 }
 
 uint invocation_number() {
@@ -27,9 +27,9 @@ uint item_in_share(ks_share share, uint invocation, uint count) {
 // `first`. Its z is at least 1.
 #define COVER(dispatch, first, count)                                                            \
     if (((first) + (count) + KS_GROUP - 1u) / KS_GROUP > ((first) + KS_GROUP - 1u) / KS_GROUP) { \
-        uint last_group = ((first) + (count)-1u) / KS_GROUP;                                     \
-        atomicMax(dispatch.x, min(last_group + 1u, KS_GROUP_ROW));                               \
-        atomicMax(dispatch.y, last_group / KS_GROUP_ROW + 1u);                                   \
+        uint groups = ((first) + (count) + KS_GROUP - 1u) / KS_GROUP;                            \
+        atomicMax(dispatch.x, KS_GROUPS_ACROSS(groups));                                         \
+        atomicMax(dispatch.y, KS_GROUPS_DOWN(groups));                                           \
         atomicMax(dispatch.z, 1u);                                                               \
     }
 

@@ -99,7 +99,7 @@ void draw_plain_strips(uint entry, uint end) {
                                uvec4(0u)));
 }
 
-void draw_strip(uint index, uint mode, bool surveying) {
+void draw_strip(uint index, bool oriented, uint mode, bool surveying) {
     ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
     ks_link link = load_link(link_cells, index);
     Strip strip =
@@ -108,32 +108,42 @@ void draw_strip(uint index, uint mode, bool surveying) {
     ks_finish finish = finish_of(link.flags, strip.detail.finish);
     vec2 offset = vec2(corner) + 0.5 - start_of(segment);
     UNROLLED (i, PIXELS) {
-        Fragment f = strip_fragment(strip, extra, finish, offset, place_of(i));
+        Fragment f = strip_fragment(strip, extra, finish, oriented, offset, place_of(i));
         f.area = is_drawable(link.flags) ? f.area : 0.0;
         add_fragment(i, f, finish, link.flags, mode, surveying);
     }
 }
 
-// Whether a strip lies wholly behind layers that are opaque. A tube bulges by its radius.
+// Whether a stroke lies wholly behind layers that are opaque. A tube bulges by its radius.
 bool is_hidden(uint index) {
     ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
     float bulge = girth_of(segment) * pixel_size(max(segment.distance0, segment.distance1));
     float nearest = min(segment.distance0, segment.distance1) - bulge - raster.most_bias;
-    return nearness_of(nearest) < furthest_horizon &&
-           !is_oriented(load_link(link_cells, index).flags);
+    return nearness_of(nearest) < furthest_horizon;
 }
 
-// A bit for each of the next 32 entries that may show in these pixels.
-uint sift(uint entry, uint end, bool surveying) {
-    uint found = 0u, bit = 1u;
+// A bit for each of the next 32 entries that may show in these pixels: for strokes, and for quads.
+uvec2 sift(uint entry, uint end, bool surveying) {
+    uint strokes = 0u, quads = 0u, bit = 1u;
     do {
-        uint own = entry_at(entry);
+        uint own = entry_at(entry), found = (~own & own_patches) != 0u ? bit : 0u;
+        bool oriented = is_oriented(load_link(link_cells, segment_in(own)).flags);
         bool hidden = HAS(KS_LAYERED) && !surveying && is_hidden(segment_in(own));
-        found |= (~own & own_patches) != 0u && !hidden ? bit : 0u;
+        strokes |= oriented || hidden ? 0u : found;
+        quads |= oriented ? found : 0u;
         entry += WAYS;
         bit <<= 1;
     } while (bit != 0u && entry < end);
-    return found;
+    return uvec2(strokes, quads);
+}
+
+void draw_sifted(uint entry, uint left, bool oriented, uint mode, bool surveying) {
+    if (left != 0u)
+        do {
+            draw_strip(segment_in(entry_at(entry + uint(findLSB(left)) * WAYS)), oriented, mode,
+                       surveying);
+            left &= left - 1u;
+        } while (left != 0u);
 }
 
 // Takes every WAYS-th of the entries from `entry`. Order does not matter, so neighbouring
@@ -143,13 +153,11 @@ void draw_strips(uint entry, uint end, uint mode, bool surveying) {
         draw_plain_strips(entry, end);
     else if (entry < end)
         do {
-            uint left = sift(entry, end, surveying);
-            if (left != 0u)
-                do {
-                    draw_strip(segment_in(entry_at(entry + uint(findLSB(left)) * WAYS)), mode,
-                               surveying);
-                    left &= left - 1u;
-                } while (left != 0u);
+            uvec2 left = sift(entry, end, surveying);
+            if (!HAS(KS_FLAT))
+                draw_sifted(entry, left.x, false, mode, surveying);
+            if (HAS(KS_ORIENTED))
+                draw_sifted(entry, left.y, true, mode, surveying);
             entry += 32u * WAYS;
         } while (entry < end);
 }

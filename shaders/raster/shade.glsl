@@ -51,12 +51,12 @@ float head_cover(Hit hit, float softness, float round) {
 }
 
 // `hazy` is as in texture_color.
-Fragment shade(Hit hit, ks_finish finish, uint flags, float hazy) {
+Fragment shade(Hit hit, ks_finish finish, uint flags, bool oriented, float hazy) {
     Fragment f =
         Fragment(vec4(hit.r, hit.g, hit.b, hit.a), hit.cover, hit.cover, hit.view_distance);
     if (!HAS(KS_SOFT))
         return f;
-    bool oriented = is_oriented(flags), head = !oriented && is_head(flags);
+    bool head = !oriented && is_head(flags);
     float gap = length(vec2(hit.along, hit.across)), softness = head ? hit.u : finish.softness;
     Profile profile = blurred_line(hit.radius, softness, hit.blur);
     float cover = soft_mean(gap, profile.radius, profile.softness) * profile.gain;

@@ -89,7 +89,8 @@ Fragment plain_fragment(Plain plain, vec2 offset, vec2 step) {
                     area, area, value_at(plain.view_distance, offset, step));
 }
 
-Fragment strip_fragment(Strip strip, ks_extra extra, ks_finish finish, vec2 offset, vec2 step) {
+Fragment strip_fragment(Strip strip, ks_extra extra, ks_finish finish, bool oriented, vec2 offset,
+                        vec2 step) {
     ks_segment segment = strip.segment;
     ks_detail detail = strip.detail;
     bool head = is_head(strip.flags);
@@ -119,13 +120,13 @@ Fragment strip_fragment(Strip strip, ks_extra extra, ks_finish finish, vec2 offs
                        any_of(strip.flags, KS_LAST) ? past.y : 1.0);
     hit.cover = flat_mean(abs(hit.across), outer) * hit.kept;
     float own = between(past.x, past.y) / max(hit.kept, 1e-6);
-    if (is_oriented(strip.flags)) {
+    if (oriented) {
         hit = hit_quad(strip.quad, segment, detail, strip.flags, offset + step,
                        finish.depth_bias > 0.0);
         own = 1.0;
     }
     add_extra(hit, extra, start_of(segment) + offset + step);
-    Fragment f = shade(hit, finish, strip.flags, 0.0);
+    Fragment f = shade(hit, finish, strip.flags, oriented, 0.0);
     f.area *= own * hit.weight;
     return f;
 }

@@ -87,7 +87,7 @@ void shade_visit(uint i, float share, uint flags, ks_finish finish, uint mode, b
             (1.0 + 10.0 * haze.weight);
         hit.r = mean.r, hit.g = mean.g, hit.b = mean.b, hit.a = mean.a;
     }
-    Fragment f = shade(hit, finish, flags, haze.weight / (haze.weight + 0.25));
+    Fragment f = shade(hit, finish, flags, is_oriented(flags), haze.weight / (haze.weight + 0.25));
     float covered = memories[i].covered * memories[i].share;
     bool flat_quad = is_oriented(flags) && !any_of(flags, KS_CREASED);
     f.area = clamp((flat_quad ? f.area / max(hit.kept, 1e-9) : f.cover) - covered, 0.0, f.area);

@@ -6,7 +6,11 @@
 
 /* Invocations in every workgroup. A list too long for one axis is dispatched in rows of groups. */
 #define KS_GROUP 64u
-#define KS_GROUP_ROW 128u
+
+/* A grid of at least so many workgroups, with few to spare: a CPU driver runs those too. Neither
+ * side ever shrinks as the number grows. */
+#define KS_GROUPS_ACROSS(n) ((n) > 1024u ? ((n) + 127u) / 128u : (n) > 8u ? 8u : (n))
+#define KS_GROUPS_DOWN(n) ((n) > 1024u ? 128u : ((n) + 7u) / 8u)
 
 /* Bindings: see common/bindings.glsl. Each pass uses the first three in the same way. */
 #define KS_BIND_FRAME 0

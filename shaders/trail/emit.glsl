@@ -54,7 +54,8 @@ void emit(Piece piece, int index, int count) {
     Plain plain = plain_of(strip, 1.0);
     vec2 origin = start_of(piece.segment) - 0.5;
     FILL(paint, box, 0u, 1u,
-         HAS(KS_NEEDS) ? strip_fragment(strip, piece.extra, finish, pixel - origin, vec2(0.0))
+         HAS(KS_NEEDS) ? strip_fragment(strip, piece.extra, finish, is_oriented(piece.flags),
+                                        pixel - origin, vec2(0.0))
                        : plain_fragment(plain, pixel - origin, vec2(0.0)))
 }
 

@@ -5,6 +5,12 @@
 #include "raster/segment.glsl"
 #include "trail/plan.glsl"
 
+#ifdef SPLAT
+const bool SPLATS = true; // which are all drawn as strips
+#else
+const bool SPLATS = false;
+#endif
+
 // A cut across a ribbon, in clip space.
 struct Rib {
     vec3 point;
@@ -270,9 +276,10 @@ Piece make_piece(Rib a, Rib b, uint flags, vec2 corners) {
         // One that only recedes steeply may still lie within the discs of those that are nearer.
         bool steep = largest(radii) > 3.0 && largest(radii) * change > 0.04 * size &&
                      abs(ws.x - ws.y) > 1.5 * size * pixel_size(largest(ws));
-        uint share = max(whole_number(floor(127.0 * end_on)), uint(steep));
+        uint share = SPLATS ? 0u : max(whole_number(floor(127.0 * end_on)), uint(steep));
         radii += KS_BLUR_REACH * abs(vec2(signed_blur(a.point.z), signed_blur(b.point.z)));
-        bool tangled = is_tangled(size, largest(radii) + 0.5, tilts, corners, flags,
+        bool tangled =
+            !SPLATS && is_tangled(size, largest(radii) + 0.5, tilts, corners, flags,
                                   is(KS_PAINTED) ? vec2(1.0) : vec2(a.color.a, b.color.a));
         tilts = tangled ? tilts : clamp(tilts, -1.0, 1.0);
         flags |= share << KS_END_ON_SHIFT | (share != 0u || tangled ? KS_TANGLED : 0u) |

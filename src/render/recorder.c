@@ -186,7 +186,7 @@ static void compute_blocks(const ks_recorder *rec, const ks_program *program,
                            const struct ks_grade *grade, const ks_set *set) {
     const uint32_t all = KS_DIV_UP(grade->width, KS_BLOCK) * KS_DIV_UP(grade->height, KS_BLOCK);
     if (grade->whole || ks_recorder_rehearses(rec))
-        ks_cmd_compute(rec->cmd, program, set, KS_GROUP_ROW, KS_DIV_UP(all, KS_GROUP_ROW));
+        ks_cmd_compute(rec->cmd, program, set, KS_GROUPS_ACROSS(all), KS_GROUPS_DOWN(all));
     else if (grade->columns)
         ks_cmd_compute_indirect(rec->cmd, program, set, &rec->renderer->scratch.work,
                                 offsetof(struct ks_raster_work, blocks));
@@ -211,8 +211,8 @@ void ks_recorder_cover_blocks(const ks_recorder *rec, ks_program program, struct
 void ks_recorder_run(const ks_recorder *rec, ks_shader_id shader, uint64_t variant,
                      const ks_set *set, uint32_t invocations) {
     const uint32_t groups = KS_DIV_UP(invocations, KS_GROUP);
-    ks_cmd_dispatch(rec->cmd, shader, variant, set, KS_MIN(groups, KS_GROUP_ROW),
-                    KS_DIV_UP(groups, KS_GROUP_ROW));
+    ks_cmd_dispatch(rec->cmd, shader, variant, set, KS_GROUPS_ACROSS(groups),
+                    KS_GROUPS_DOWN(groups));
     ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE | KS_DRAW);
 }
 

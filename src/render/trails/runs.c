@@ -121,8 +121,8 @@ static void dispatch(const ks_recorder *rec, ks_shader_id shader, uint32_t varia
     bindings[KS_BIND_TABLE] = ks_texels_of(&rec->renderer->scratch.table);
     ks_set set = ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS);
     KS_PUSH(&set, range);
-    ks_cmd_dispatch(rec->cmd, shader, variant, &set, KS_MIN(groups, KS_GROUP_ROW),
-                    KS_DIV_UP(groups, KS_GROUP_ROW));
+    ks_cmd_dispatch(rec->cmd, shader, variant, &set, KS_GROUPS_ACROSS(groups),
+                    KS_GROUPS_DOWN(groups));
 }
 
 /* The table has the runs, and then `more` cells. */
