@@ -120,7 +120,7 @@ void bin_segment(uint index, uint lane, uint lanes) {
                 } else if (starts) {
                     uint place = atomicAdd(cursors[4u * (cursors_of(at) + uint(tangled)) + mode],
                                            tangled ? ~0u : 1u);
-                    uint missed = DETAILED && !tangled && level == 0u
+                    uint missed = DETAILED && !QUEUED && level == 0u
                                       ? patches_missed(along, across, square)
                                       : 0u;
                     entries[place - uint(tangled)] = index | missed << KS_MISSES_SHIFT;
