@@ -35,9 +35,10 @@ bool has_splats() {
     return (raster.points | totals.splats) != 0u;
 }
 
-// Where a tier's tiles are in the queues.
+// Where a tier's tiles are in the queues. Only those that are dispatched have room.
 uint first_tile(uint tier) {
-    return raster.segment_room + raster.large_room + tier * raster.columns * raster.rows;
+    uint before = uint(bitCount(raster.tiers & (1u << tier) - 1u));
+    return raster.segment_room + raster.large_room + before * raster.columns * raster.rows;
 }
 
 // The sum is kept in two words, since it may not fit in one.
@@ -57,8 +58,9 @@ uint bin_level() {
     return touched <= room ? 0u : uint(clamp((floatBitsToInt(width) >> 23) - 126, 1, 11));
 }
 
+// A view with no room for segments has one bin, which is empty.
 uint bin_index(uvec2 bin, uint level) {
-    return bin.y * ((raster.columns - 1u >> level) + 1u) + bin.x;
+    return raster.segment_room != 0u ? bin.y * ((raster.columns - 1u >> level) + 1u) + bin.x : 0u;
 }
 
 // The cell of its fronts. Its backs follow.

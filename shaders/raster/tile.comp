@@ -134,7 +134,7 @@ void main() {
     uint level = bin_level(), way = gl_LocalInvocationID.x % WAYS;
     uint at = bin_index(tile >> level, level);
     ks_bin bin = load_bin(bin_cells, at * KS_BIN_CELLS);
-    uvec4 fronts = texelFetch(bin_cells, int(cursors_of(at)));
+    uvec4 fronts = HAS(KS_BARE) ? uvec4(0u) : texelFetch(bin_cells, int(cursors_of(at)));
     Square square = square_of(vec2(ivec2(tile >> level)), level);
     UNROLLED (i, PIXELS) {
         uvec2 solid =

@@ -234,16 +234,20 @@ static void reserve_room(const ks_recorder *rec, uint32_t flags) {
                             KS_TEXELS_4);
     ks_recorder_reserve(rec, &scratch->entries, "kiseki entries",
                         segments ? plan->entry_room * word : 0, KS_TEXELS_1);
+    VkDeviceSize tiers = 1; /* the bare one may take a tile that no other will */
+    for (uint32_t tier = 0; tier < KS_BARE_TIER; tier++)
+        tiers += plan->tiers >> tier & 1;
     ks_recorder_reserve(rec, &scratch->queues, "kiseki queues",
-                        (segments + plan->large_room + KS_TIERS * tiles) * word, KS_TEXELS_NONE);
+                        (segments + plan->large_room + tiers * tiles) * word, KS_TEXELS_NONE);
     zero(rec, &scratch->work, "kiseki work",
          sizeof(struct ks_raster_work) + plan->passes * sizeof(struct ks_pass_work), 0,
          KS_TEXELS_4);
     if (targets->crowd)
         zero(rec, &scratch->sort_keys, "kiseki sort keys",
              plan->passes * sizeof(struct ks_sort_keys), 0, KS_TEXELS_NONE);
-    zero(rec, &scratch->bins, "kiseki bins", tiles * sizeof(struct ks_bin),
-         tiles * KS_CURSOR_CELLS * KS_CELL_BYTES, KS_TEXELS_4);
+    const VkDeviceSize bins = segments ? tiles : 1;
+    zero(rec, &scratch->bins, "kiseki bins", bins * sizeof(struct ks_bin),
+         bins * KS_CURSOR_CELLS * KS_CELL_BYTES, KS_TEXELS_4);
     zero(rec, &targets->blocks, "kiseki blocks", sizeof(struct ks_block_list),
          2 * tiles / KS_BLOCK_TILES * word, KS_TEXELS_1);
 
