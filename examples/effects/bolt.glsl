@@ -10,7 +10,8 @@ const float WIDTH = 1.5; // of the ribbon
 // Straight runs between random corners, at several sizes: the offset, and its slope.
 vec2 zigzag(float along, float seed) {
     vec2 sum = vec2(0.0);
-    for (float rate = 1.1; rate < 20.0; rate *= 2.4) {
+    float rate = 1.1;
+    for (int i = 0; i < 4; i++, rate *= 2.4) {
         vec3 cell = vec3(floor(along * rate), round(seed), rate);
         float from = chance(cell) - 0.5, rise = chance(cell + vec3(1, 0, 0)) - 0.5 - from;
         sum += vec2(from + rise * fract(along * rate), rise * rate) * (0.42 / rate);

@@ -5,7 +5,8 @@ enum {
     MAGIC = 0x07230203,
     LATEST_VERSION = 0x10300, /* that Vulkan 1.1 takes */
     MOST_WORDS = 1 << 18,
-    LOOP_TURNS = 128,
+    LOOP_TURNS = 128, /* unless it counts up to a smaller constant */
+    LOOP_TEST = 4,    /* instructions from the head of such a loop to its comparison */
     TEXTURE_TURNS = 2,
     TEXTURE = 3, /* among the imports */
 };
@@ -35,6 +36,7 @@ typedef struct reader {
     ks_material_code *code;
     bool *is_id;
     bool in_functions, in_import;
+    uint32_t until_test; /* instructions, or 0 */
 } reader;
 
 #define REFUSE(r, ...) KS_INVALID((r)->env, "a material " __VA_ARGS__)
@@ -88,6 +90,29 @@ static bool is_import(const ks_material_code *code, uint32_t id) {
     return false;
 }
 
+/* Twice a loop's bound, since it may start below 0 or be run again. */
+static uint32_t turns_up_to(const ks_material_code *code, uint32_t bound) {
+    for (const uint32_t *op = code->words; op < code->words + code->first_function;
+         op += spv_length(op))
+        if (spv_code(op) == SPV_CONSTANT && op[2] == bound)
+            return op[3] < LOOP_TURNS / 2 - 2 ? 2 * (op[3] + 2) : LOOP_TURNS;
+    return LOOP_TURNS;
+}
+
+static void guess_turns(reader *r, const uint32_t *op) {
+    ks_material_code *code = r->code;
+    const uint32_t opcode = spv_code(op);
+    const bool compares = opcode >= SPV_LESS && opcode <= SPV_SIGNED_AT_MOST && spv_length(op) == 5;
+    if (r->until_test && --r->until_test == 0 && compares)
+        code->turns -= LOOP_TURNS - turns_up_to(code, op[4]);
+    if (opcode == SPV_LOOP_MERGE) {
+        code->turns += LOOP_TURNS;
+        r->until_test = LOOP_TEST;
+    }
+    if (opcode == SPV_FUNCTION_CALL && op[3] == code->imports[TEXTURE])
+        code->turns += TEXTURE_TURNS;
+}
+
 static ks_result read_instruction(reader *r, const uint32_t *op) {
     ks_material_code *code = r->code;
     const uint32_t opcode = spv_code(op), third = spv_length(op) > 2 ? op[2] : 0;
@@ -111,10 +136,7 @@ static ks_result read_instruction(reader *r, const uint32_t *op) {
     if (r->in_import || (opcode == SPV_DECORATE && third != SPV_NO_CONTRACTION))
         return KS_OK;
     KS_TRY(keep(r, op, kinds));
-    if (opcode == SPV_LOOP_MERGE)
-        code->turns += LOOP_TURNS;
-    if (opcode == SPV_FUNCTION_CALL && op[3] == code->imports[TEXTURE])
-        code->turns += TEXTURE_TURNS;
+    guess_turns(r, op);
     code->first_declaration = opcode == SPV_DECORATE ? code->count : code->first_declaration;
     code->first_function = r->in_functions ? code->first_function : code->count;
     return KS_OK;

@@ -10,7 +10,7 @@
 enum { /* opcodes */
     SPV_NAME = 5, SPV_IMPORT_SET = 11, SPV_ENTRY_POINT = 15, SPV_CAPABILITY = 17,
     SPV_TYPE_FUNCTION = 33, SPV_SPEC_CONSTANT_TRUE = 48, SPV_FUNCTION_END = 56,
-    SPV_RETURN = 253,
+    SPV_SIGNED_AT_MOST = 179, SPV_RETURN = 253,
 };
 
 enum { SPV_SHADER = 1 };                 /* a capability; the one before it is older still */

@@ -1,8 +1,10 @@
 /* A host's materials: what they are told, and what becomes of what they give. */
+#include "counted.h"
 #include "material/material.h"
 #include "probe.h"
 #include "render/effects.h"
 #include "same.h"
+#include "scene/scene.h"
 #include "support/device.h"
 
 #define RENDERER (studio.context->renderer)
@@ -232,6 +234,13 @@ TEST(long_loops_lose_no_fragment_of_many) {
     assert_near(color_at(p, (vec3){0.5, -0.5, 0}).x, 0.5, 0.01);
 }
 
+/* Long loops send a tile of few segments to a pipeline that is far slower on lavapipe. */
+TEST(a_loop_that_counts_to_a_small_constant_is_known_to_be_short) {
+    ks_material material;
+    assert_ok(ks_material_create(studio.scene, counted, sizeof counted, &material));
+    assert_in_range(studio.scene->material_turns, 128 + 4, 128 + 16);
+}
+
 TEST(a_palette_holds_when_it_is_seen_end_on) {
     add_materials();
     ks_trails_desc desc = probing(PALETTE, 1, 0);
@@ -312,6 +321,7 @@ int main(void) {
         STUDIO_TEST(data_goes_with_each_sample_or_point_whether_keyed_pushed_or_fed),
         STUDIO_TEST(a_bad_value_harms_only_its_own_fragment),
         STUDIO_TEST(order_changes_no_byte),
+        STUDIO_TEST(a_loop_that_counts_to_a_small_constant_is_known_to_be_short),
         STUDIO_TEST(long_loops_lose_no_fragment_of_many),
         STUDIO_TEST(a_palette_holds_when_it_is_seen_end_on),
         STUDIO_TEST(the_hairlines_of_a_crowd_are_painted_too),
