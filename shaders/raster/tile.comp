@@ -39,29 +39,30 @@ layout(binding = KS_BIND_PICTURE, rg32ui) writeonly uniform uimage2DArray pictur
 
 shared uvec4 exchange[3u * WAYS];
 
-// Gives every invocation of a crowded tile what all have found.
+// These give every invocation of a crowded tile what all have found, by pairs, fours and so on.
 void share_layers() {
     uint lane = gl_LocalInvocationID.x;
-    exchange[lane] = vector_of(layers[0].nearest);
-    exchange[WAYS + lane] = vector_of(layers[0].dense);
-    exchange[2u * WAYS + lane] = vector_of(layers[0].moments);
-    barrier();
-    layers[0] = NO_LAYERS;
-    for (uint i = 0u; i < WAYS; i++)
-        merge_layers(layers[0], Layers(words_of(exchange[i]), words_of(exchange[WAYS + i]),
-                                       words_of(exchange[2u * WAYS + i])));
-    barrier();
+    for (uint step = 1u; step < WAYS; step *= 2u) {
+        exchange[lane] = vector_of(layers[0].nearest);
+        exchange[WAYS + lane] = vector_of(layers[0].dense);
+        exchange[2u * WAYS + lane] = vector_of(layers[0].moments);
+        barrier();
+        uint other = lane ^ step;
+        merge_layers(layers[0], Layers(words_of(exchange[other]), words_of(exchange[WAYS + other]),
+                                       words_of(exchange[2u * WAYS + other])));
+        barrier();
+    }
 }
 
 void share_sums() {
     uint lane = gl_LocalInvocationID.x;
-    exchange[lane] = min(vector_of(firsts[0]), KS_MOST_SUM - 1u);
-    exchange[WAYS + lane] = min(vector_of(seconds[0]), KS_MOST_SUM - 1u);
-    barrier();
-    firsts[0] = seconds[0] = NO_WORDS;
-    for (uint i = 0u; i < WAYS; i++)
-        add_amounts(0u, Amounts(exchange[i], exchange[WAYS + i]));
-    barrier();
+    for (uint step = 1u; step < WAYS; step *= 2u) {
+        exchange[lane] = min(vector_of(firsts[0]), KS_MOST_SUM - 1u);
+        exchange[WAYS + lane] = min(vector_of(seconds[0]), KS_MOST_SUM - 1u);
+        barrier();
+        add_amounts(0u, Amounts(exchange[lane ^ step], exchange[WAYS + (lane ^ step)]));
+        barrier();
+    }
 }
 
 // A field's true sum: what it holds and has carried out, less what was carried into it.

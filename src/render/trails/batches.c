@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
+#include "render/raster/planes.h"
 #include "render/trails/style.h"
+
+enum {
+    LARGE_SET = 4096
+};
 
 static uint32_t array_at(const ks_page *page, uint32_t offset) {
     return offset ? page->first_cell + offset : 0;
@@ -69,6 +74,13 @@ struct ks_batch ks_batch_of(const ks_recorder *rec, const ks_trail_set *set,
     return batch;
 }
 
+/* A splat pays for the needs of its whole pass. So a large set that is only coloured stays out of a
+ * pass that may have textures, tubes or quads. */
+static uint32_t kind_of(const ks_trail_set *set, uint32_t variant, uint32_t flags) {
+    const bool large = (double)set->trail_count * set->desc.strands >= LARGE_SET;
+    return (flags & KS_HEAD) | (large && variant & KS_RICH && !(flags & KS_RICH_NEEDS));
+}
+
 static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_set_mirror *own,
                      bool heads) {
     ks_scratch *scratch = &rec->renderer->scratch;
@@ -81,13 +93,15 @@ static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_s
         const ks_page *page = &own->pages.items[ks_recorder_order(rec, i, count)];
         if (set->desc.fed && !own->history.is_fed && rec->cmd->handle)
             continue;
+        const struct ks_batch record = ks_batch_of(rec, set, own, page, heads);
         scratch->batches.items[scratch->batches.count] = (ks_listed_batch){
             .variant = variant,
             .order = (uint32_t)scratch->batches.count,
+            .kind = kind_of(set, variant, record.flags),
             .set = set,
             .own = own,
             .page = page,
-            .record = ks_batch_of(rec, set, own, page, heads),
+            .record = record,
         };
         scratch->batches.count++;
     }
@@ -96,7 +110,7 @@ static void list_set(const ks_recorder *rec, const ks_trail_set *set, const ks_s
 static int by_pass(const void *left, const void *right) {
     const ks_listed_batch *a = left, *b = right;
     const uint32_t keys[][2] = {{a->variant, b->variant},
-                                {a->record.flags & KS_HEAD, b->record.flags & KS_HEAD},
+                                {a->kind, b->kind},
                                 {a->page->arena, b->page->arena},
                                 {a->order, b->order}};
     for (size_t i = 0; i < KS_COUNT(keys); i++)

@@ -7,6 +7,7 @@
 
 typedef struct ks_listed_batch {
     uint32_t variant, order;
+    uint32_t kind; /* batches of different kinds are in different passes */
     const ks_trail_set *set;
     const ks_set_mirror *own;
     const ks_page *page;
@@ -18,8 +19,7 @@ void ks_list_batches(const ks_recorder *rec, bool with_heads);
 
 /* Whether one dispatch can draw both. */
 static inline bool ks_same_pass(const ks_listed_batch *a, const ks_listed_batch *b) {
-    return a->variant == b->variant && !((a->record.flags ^ b->record.flags) & KS_HEAD) &&
-           a->page->arena == b->page->arena;
+    return a->variant == b->variant && a->kind == b->kind && a->page->arena == b->page->arena;
 }
 
 /* The record of one page, without its places among the others. */
