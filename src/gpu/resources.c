@@ -11,10 +11,20 @@ static ks_result build_buffer(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer
     return gpu->backend->make_buffer(gpu, desc, buffer);
 }
 
+/* Lavapipe compiles a shader again, which takes seconds, whenever something that it reads comes to
+ * have a size that is a power of two, or ceases to. So what may grow never has one. */
+static VkDeviceSize uneven(VkDeviceSize size, VkDeviceSize step, VkDeviceSize most) {
+    while ((size & (size - 1)) == 0 && size + step <= most)
+        size += step;
+    return size;
+}
+
 ks_result ks_buffer_create(ks_gpu *gpu, const ks_buffer_desc *desc, ks_buffer *buffer) {
     *buffer = (ks_buffer){0};
     KS_TRY(ks_gpu_admit(gpu));
     buffer->size = KS_MAX(KS_DIV_UP(desc->size, 16), 1) * 16;
+    if (desc->texels)
+        buffer->size = uneven(buffer->size, 16, ks_gpu_binding_limit(gpu, desc->texels));
     buffer->texels = (uint8_t)desc->texels;
     const ks_result result = build_buffer(gpu, desc, buffer);
     if (result != KS_OK)
@@ -134,6 +144,7 @@ ks_result ks_image_fit(ks_gpu *gpu, const ks_image_desc *desc, VkExtent2D most,
         if (alike)
             roomy.extent = (VkExtent2D){grown(room.width, wanted.width, most.width),
                                         grown(room.height, wanted.height, most.height)};
+        roomy.extent = (VkExtent2D){(uint32_t)uneven(roomy.extent.width, 1, most.width), (uint32_t)uneven(roomy.extent.height, 1, most.height)};
         roomy.layers = KS_MAX(desc->layers, alike ? image->layers : 0);
         ks_image_destroy(gpu, image);
         KS_TRY(ks_image_create(gpu, &roomy, image));
