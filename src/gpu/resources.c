@@ -144,7 +144,8 @@ ks_result ks_image_fit(ks_gpu *gpu, const ks_image_desc *desc, VkExtent2D most,
         if (alike)
             roomy.extent = (VkExtent2D){grown(room.width, wanted.width, most.width),
                                         grown(room.height, wanted.height, most.height)};
-        roomy.extent = (VkExtent2D){(uint32_t)uneven(roomy.extent.width, 1, most.width), (uint32_t)uneven(roomy.extent.height, 1, most.height)};
+        roomy.extent = (VkExtent2D){(uint32_t)uneven(roomy.extent.width, 1, most.width),
+                                    (uint32_t)uneven(roomy.extent.height, 1, most.height)};
         roomy.layers = KS_MAX(desc->layers, alike ? image->layers : 0);
         ks_image_destroy(gpu, image);
         KS_TRY(ks_image_create(gpu, &roomy, image));

@@ -141,7 +141,7 @@ TEST(a_cpu_starts_a_large_window_at_540_lines) {
     for (uint32_t side = 720; side <= 2160; side += 360) {
         const saver_quality q = governor_quality(governor_level_for_a_cpu(side), side);
         assert_between(side * q.resolution, 539.9, 594);
-        assert_true(q.density == 0.6 && !q.antialias);
+        assert_true(q.density == 0.6 * 0.6 && !q.antialias);
     }
 }
 

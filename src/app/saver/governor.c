@@ -53,7 +53,7 @@ saver_quality governor_quality(int level, uint32_t side) {
 
 int governor_level_for_a_cpu(uint32_t side) {
     int level = 0;
-    while (side > 1.1 * SHARP_SIDE && governor_quality(level, side).density == 1)
+    while (side > 1.1 * SHARP_SIDE && governor_quality(level, side).density > 0.5)
         level++;
     return level;
 }

@@ -28,7 +28,7 @@ typedef struct saver_quality {
 saver_quality governor_quality(int level, uint32_t side);
 
 /* Where a CPU driver starts a scene that it has not timed, since level 0 may take it a second: with
- * a large picture made smaller, and one step thinner. */
+ * a large picture made smaller, and two steps thinner. */
 int governor_level_for_a_cpu(uint32_t side);
 
 /* The seconds that a frame took, from its start to its end, and those in which work was done. */

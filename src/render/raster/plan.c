@@ -13,7 +13,7 @@ enum {
     CROWD_TRACKS = 2048,
     CROWD_STRANDS = 256,
     CROWD_PIXELS = 32, /* of planes, which cost about as much as one segment in the lists */
-    VAST = 8, /* budgets of segments, past which only the widest few trails are stored */
+    VAST = 8,          /* budgets of segments, past which only the widest few trails are stored */
     SEGMENT_ENTRIES = 10,    /* room in the bins' lists, for each segment */
     LEAST_TILE_ENTRIES = 16, /* and for each tile: one for each trail, within these */
     MOST_TILE_ENTRIES = 128,
@@ -136,7 +136,8 @@ static void plan_room(const ks_recorder *rec, const contents *all, struct ks_ras
     const double budget = renderer->most_segments ? renderer->most_segments : usual;
     const double tiles = (double)plan->columns * plan->rows;
     /* Lists do not pay for a crowd of hairlines, unless those are layers. */
-    const bool many = (all->tracks >= CROWD_TRACKS || all->strands >= CROWD_STRANDS) && CROWD_PIXELS * all->every.expected >= (double)view->width * view->height;
+    const bool many = (all->tracks >= CROWD_TRACKS || all->strands >= CROWD_STRANDS) &&
+                      CROWD_PIXELS * all->every.expected >= (double)view->width * view->height;
     plan->thinnest = many && all->hairlines && !plan->layered ? KS_HAIRLINE : 0;
     const demand stored = plan->thinnest ? all->wide : all->every;
     rec->targets->crowd = stored.expected > budget || plan->thinnest;
