@@ -317,10 +317,12 @@ TEST(neither_order_nor_the_size_of_atomics_changes_a_byte) {
     for (int i = 0; i < 4; i++)
         add_crowd(i);
     const picture *first = shoot(1);
-    assert_true(total_light(first) > 0.3 * SIDE * SIDE && renderer->packed);
+    const bool can_pack = renderer->packed; /* as lavapipe can, and SwiftShader cannot */
+    assert_true(can_pack || renderer->gpu.properties.vendorID != VK_VENDOR_ID_MESA);
+    assert_true(total_light(first) > 0.3 * SIDE * SIDE);
     for (uint32_t turn = 1; turn < 7; turn++) {
         studio.view.shuffle = turn * 7919;
-        renderer->packed = turn % 3 == 0;
+        renderer->packed = can_pack && turn % 3 == 0;
         empty_the_scene();
         for (int i = 0; i < 4; i++)
             add_crowd((i + (int)turn) % 4);

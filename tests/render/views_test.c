@@ -126,7 +126,13 @@ TEST(a_left_handed_host_gets_the_same_picture) {
         for (size_t i = 0; i < 4; i++)
             studio.view.view[8 + i] *= -1;
         build_in_hand(-1);
-        assert_near(greatest_difference(expected, glance(1)), 0, 0.002);
+        /* A driver may snap a few corners of the gear's triangles the other way. */
+        const picture *p = glance(1);
+        int differing = 0;
+        EACH_PIXEL(x, y)
+        differing += fabsf(p->at[y][x][0] - expected->at[y][x][0]) > 0.002f;
+        assert_in_range(differing, 0, 10);
+        assert_near(greatest_difference(expected, p), 0, 0.05);
     }
 }
 
