@@ -27,6 +27,12 @@ static void compute_level(const ks_recorder *rec, const ks_gpu_image *level, ks_
     ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
+/* In texels of the first level. In a thumbnail, one is so large that the whole glow would widen. */
+static float smoothing(const ks_recorder *rec) {
+    const ks_view *view = &rec->targets->viewpoint.view;
+    return (float)(0.5 * ks_clamp(KS_MIN(view->width, view->height) / 256.0 - 0.5, 0, 1));
+}
+
 /* With no `coarse`, it halves `fine`. */
 static void blur(const ks_recorder *rec, const ks_gpu_image *to, const ks_gpu_image *fine,
                  const ks_gpu_image *coarse) {
@@ -37,7 +43,7 @@ static void blur(const ks_recorder *rec, const ks_gpu_image *to, const ks_gpu_im
     const VkExtent2D own = fine->extent, other = (coarse ? coarse : fine)->extent;
     const float push[] = {(float)own.width,   (float)own.height,
                           (float)other.width, (float)other.height,
-                          COARSE_SHARE,       fine == rec->targets->falling ? 0.5f : 0};
+                          COARSE_SHARE,       fine == rec->targets->falling ? smoothing(rec) : 0};
     KS_PUSH(&set, push);
     if (rec->in_compute) {
         compute_level(rec, to, SHADER_POST_BLUR_COMP, coarse != NULL, &set);

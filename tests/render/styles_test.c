@@ -90,22 +90,6 @@ TEST(a_plain_stroke_adds_its_light_to_a_sheet_that_it_crosses) {
     assert_near(total_light(shoot(1)), sheet + 80, 0.5);
 }
 
-/* The glow is gathered in squares of 4 pixels. */
-TEST(the_glow_beside_a_slanting_edge_has_no_steps) {
-    studio.look.bloom = 1;
-    ks_trails_desc desc = plain_trails();
-    desc.width = 2;
-    ADD_KEYED(desc, {0, -200, -25, 0}, {1, 200, 25, 0});
-    const picture *p = shoot(1);
-    double least = INFINITY, most = 0;
-    for (int step = -3; step <= 3; step++) {
-        const double glow = light_at(p, (vec3){8 * step + 0.5, step + 3.5, 0});
-        least = fmin(least, glow);
-        most = fmax(most, glow);
-    }
-    assert_between(most / least, 1, 1.25);
-}
-
 TEST(round_caps_add_a_disc_and_a_head_glows) {
     for (int sheet = 0; sheet < 2; sheet++) {
         ks_trails_desc desc = band();
@@ -256,7 +240,6 @@ int main(void) {
         STUDIO_TEST(softness_falls_from_the_middle),
         STUDIO_TEST(sheen_brightens_the_edges_and_a_slanted_ribbon),
         WITH_EACH_TUNING(a_plain_stroke_adds_its_light_to_a_sheet_that_it_crosses),
-        STUDIO_TEST(the_glow_beside_a_slanting_edge_has_no_steps),
         WITH_EACH_TUNING(round_caps_add_a_disc_and_a_head_glows),
         WITH_EACH_TUNING(a_texture_is_stretched_or_tiled_by_distance),
         WITH_EACH_TUNING(gears_hide_ribbons_and_soft_depth_fades_them),

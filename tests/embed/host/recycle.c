@@ -13,7 +13,7 @@ typedef struct key {
 static struct {
     key key;
     VkPipeline pipeline;
-} kept[128];
+} kept[256];
 static size_t kept_count;
 
 VkResult recycle_create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
