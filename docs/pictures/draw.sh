@@ -7,8 +7,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 
 # draw NAME SCENE SIZE [PATH=VALUE...]. What is drawn transparent is for use as a texture.
 draw() {
-  local changes=("${@:4}")
-  "$program" render "$2" --size "$3" -o "$1.png" --linear-alpha "${changes[@]/#/--set=}"
+  local changes=("${@:4}") alpha=()
+  [[ " ${changes[*]} " != *" transparent=true "* ]] || alpha=(--linear-alpha)
+  "$program" render "$2" --size "$3" -o "$1.png" "${alpha[@]}" "${changes[@]/#/--set=}"
 }
 
 # style NAME [KEY=VALUE...] changes the ribbon; a key that starts with / belongs to the scene.
