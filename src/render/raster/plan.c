@@ -15,6 +15,8 @@ enum {
     CROWD_PIXELS = 32, /* of planes, which cost about as much as one segment in the lists */
     VAST = 8,          /* budgets of segments, past which only the widest few trails are stored */
     SEGMENT_ENTRIES = 10,    /* room in the bins' lists, for each segment */
+    RADIUS_ENTRIES = 4,      /* more for each pixel of its radius, up to this many budgets */
+    MOST_WIDE_ENTRIES = 16,
     LEAST_TILE_ENTRIES = 16, /* and for each tile: one for each trail, within these */
     MOST_TILE_ENTRIES = 128,
     SLICE_TILES = 16384, /* of a large segment, for each workgroup */
@@ -36,6 +38,7 @@ typedef struct contents {
     uint32_t flags;           /* of all batches */
     double tracks, strands;   /* the first with the second */
     double most_bias;
+    double radii;       /* about the sum of those of the segments that are alive, in pixels */
     demand every, wide; /* of all trails, and of those that may be more than hairlines */
 } contents;
 
@@ -100,8 +103,10 @@ static void note_batch(const ks_recorder *rec, contents *all, const ks_listed_ba
     const double tracks = (double)batch->page->track_count * set->desc.strands;
     all->tracks += tracks;
     all->strands += set->desc.strands > 1 ? tracks : 0;
-    add_demand(rec, &all->every, batch);
     const radii own = radii_of(viewpoint, batch, bounds);
+    const double others = all->every.alive;
+    add_demand(rec, &all->every, batch);
+    all->radii += (all->every.alive - others) * fmin(own.most, 2 * own.least);
     all->hairlines |= ks_recorder_rehearses(rec) || own.least <= 1.001;
     if (ks_recorder_rehearses(rec) || own.most >= 0.999)
         add_demand(rec, &all->wide, batch);
@@ -146,6 +151,7 @@ static void plan_room(const ks_recorder *rec, const contents *all, struct ks_ras
                    : stored.spans ? fmin(SPARE_SEGMENTS + stored.expected + stored.styled, budget)
                                   : 0);
     const double entries = (double)SEGMENT_ENTRIES * plan->segment_room +
+                           fmin(RADIUS_ENTRIES * all->radii, MOST_WIDE_ENTRIES * usual) +
                            ks_clamp(all->tracks, LEAST_TILE_ENTRIES, MOST_TILE_ENTRIES) * tiles;
     const double most =
         (double)ks_gpu_binding_limit(&renderer->gpu, KS_TEXELS_1) / sizeof(uint32_t);
