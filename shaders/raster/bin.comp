@@ -66,6 +66,16 @@ uint patches_missed(Slab along, Slab across, Square tile) {
     return missed;
 }
 
+// How many more squares down a walk's column a run is sure to go on in, from one that it does.
+float squares_in_run(ks_segment segment, ks_joint joint, Square square, bool steep) {
+    vec2 axis = vec2(joint.axis_x, joint.axis_y) * (2.0 * square.reach + 1.0),
+         rate = steep ? vec2(axis.x, -axis.y) : axis.yx;
+    vec4 room = room_in_run(segment, joint, square);
+    vec2 ahead = mix(room.zw, room.xy, lessThan(rate, vec2(0.0))) - 1e-5 * (room.xy + room.zw);
+    vec2 squares = (ahead - 0.01) / max(abs(rate), 1e-6);
+    return max(floor(min(squares.x, squares.y)), 0.0);
+}
+
 uint needs_of(uint flags) {
     bool facing =
         DETAILED && any_of(raster.tiers, 1u << KS_FLAT_TIER) && !any_of(flags, KS_ORIENTED);
@@ -125,7 +135,11 @@ void bin_segment(uint index, uint lane, uint lanes) {
                                       : 0u;
                     entries[place - uint(tangled)] = index | missed << KS_MISSES_SHIFT;
                 }
-                walk_step(walk, 1.0);
+                bool skips = QUEUED && inside && !starts &&
+                             (LISTING || !sampled && needs == needs_of(earlier_link.flags));
+                walk_step(walk,
+                          skips ? 1.0 + squares_in_run(earlier, earlier_joint, square, walk.steep)
+                                : 1.0);
             } while (walk_goes_on(walk));
         listed = level == 0u;
         level = 0u;

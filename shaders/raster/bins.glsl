@@ -84,8 +84,9 @@ Square square_of(vec2 bin, uint level) {
     return Square(center.x, center.y, 0.5 * side - 0.5);
 }
 
-// Whether a run goes on past a segment. Binning and the tiles must agree on this to the last bit.
-bool runs_on(ks_segment segment, ks_joint joint, Square square) {
+// How far a square is inside each side of the region in which a run goes on past a segment: behind
+// and to the right, then ahead and to the left. Binning and the tiles must agree to the last bit.
+vec4 room_in_run(ks_segment segment, ks_joint joint, Square square) {
     precise float x = square.x - segment.x1, y = square.y - segment.y1;
     precise vec2 place =
         vec2(x * joint.axis_x + y * joint.axis_y, y * joint.axis_x - x * joint.axis_y);
@@ -93,8 +94,13 @@ bool runs_on(ks_segment segment, ks_joint joint, Square square) {
     precise float girth = max(segment.radius0, segment.radius1) + 0.5;
     precise vec4 limits = vec4(unpackHalf2x16(joint.along), unpackHalf2x16(joint.across)) * girth +
                           vec2(-slack, slack).xyxy;
-    return joint.leaving > 0.0 && place.x >= limits.x && place.x <= limits.y &&
-           place.y >= limits.z && place.y <= limits.w;
+    precise vec4 room = vec4(place - limits.xz, limits.yw - place);
+    return room;
+}
+
+bool runs_on(ks_segment segment, ks_joint joint, Square square) {
+    vec4 room = room_in_run(segment, joint, square);
+    return joint.leaving > 0.0 && min(min(room.x, room.y), min(room.z, room.w)) >= 0.0;
 }
 
 // That of a tangled segment also holds all the tiles in which its run goes on.

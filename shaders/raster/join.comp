@@ -22,6 +22,7 @@ layout(binding = KS_BIND_JOINTS) writeonly buffer Joints {
 #include "raster/cap.glsl"
 
 const uint MOST_STEPS = 48u, TANGLED_STEPS = 12u;
+const float LEAST_LEAVING = 1.5; // girths
 
 // A segment, seen from one that is walking along the trail in either direction.
 struct Step {
@@ -120,19 +121,15 @@ Vicinity look_along(uint index, Step own, float girth, bool forward) {
     return found;
 }
 
-// A pixel that is further than x from the trail has been left, and may be lit again. The arms of a
-// corner do not leave each other, but those of a fold do. They lie towards yz.
-vec3 leaving_distance(Vicinity behind, Vicinity ahead, vec2 pivot, float girth) {
+// A pixel that is further than this from the trail has been left, and may be lit again. The arms of
+// a corner do not leave each other, but those of a fold do. `arms` are the ways to what was seen.
+float leaving_distance(Vicinity behind, Vicinity ahead, mat2 arms, float girth) {
     // Noise turns sharply near by, and a loop does from afar. A corner does both.
-    vec2 arm0 = unit_or(vec2(behind.far_x, behind.far_y) - pivot, vec2(0.0));
-    vec2 arm1 = unit_or(vec2(ahead.far_x, ahead.far_y) - pivot, vec2(0.0));
     float near = 0.5 * distance(vec2(behind.turned_x, behind.turned_y),
                                 vec2(ahead.turned_x, ahead.turned_y));
-    float opening = max(near, 0.5 * distance(arm0, arm1) / 1.35); // the sine of half the angle
-    return vec3(
-        girth * max(1.5, min(1.1 / (opening + 1e-3), CORNER_REACH) * smoothstep(0.04, 0.15, near)) +
-            0.5,
-        0.5 * (arm0 + arm1));
+    float opening = max(near, 0.5 * distance(arms[0], arms[1]) / 1.35); // sine of half the angle
+    float corner = min(1.1 / (opening + 1e-3), CORNER_REACH) * smoothstep(0.04, 0.15, near);
+    return girth * max(LEAST_LEAVING, corner) + 0.5;
 }
 
 // The end of a run, on the screen.
@@ -215,18 +212,23 @@ ks_joint join(uint index) {
              later = look_along(index, ahead, girth, true);
 
     // The run goes on wherever segments on both sides of this one's end may light one pixel.
-    vec3 leaving = leaving_distance(before, later, ahead.far, girth);
+    mat2 arms = mat2(unit_or(vec2(before.far_x, before.far_y) - ahead.far, vec2(0.0)),
+                     unit_or(vec2(later.far_x, later.far_y) - ahead.far, vec2(0.0)));
+    float leaving = leaving_distance(before, later, arms, girth);
     vec2 reach = vec2(min(max(max(before.reach, later.reach), later.overhang), 1.5 * girth) + 0.05,
                       1.0625 * girth + 0.25);
     vec2 low = -reach, high = reach;
     if (before.returns || later.returns || oriented || is_end_on(ahead)) {
-        float gone = leaving.x + 0.8 * girth + 0.5;
+        float gone = leaving + 0.8 * girth + 0.5;
         float around =
             is_end_on(ahead) ? gone : 1.25 * girth + 1.0; // it may come back from any side
-        vec2 arms = vec2(dot(leaving.yz, ahead.way), cross2(ahead.way, leaving.yz));
-        arms *= max(gone - around, 0.0) / max(length(arms), 0.5);
-        low = min(low, min(arms, 0.0) - around);
-        high = max(high, max(arms, 0.0) + around);
+        arms = transpose(mat2(ahead.way, perpendicular(ahead.way))) * arms;
+        vec2 between = 0.5 * (arms[0] + arms[1]);
+        between *= max(gone - around, 0.0) / max(length(between), 0.5);
+        // On the way into a loop, the other arm has not been seen to come back yet.
+        arms *= before.returns != later.returns ? max(gone - around, 0.0) : 0.0;
+        low = min(low, min(min(between, 0.0), min(arms[0], arms[1])) - around);
+        high = max(high, max(max(between, 0.0), max(arms[0], arms[1])) + around);
     }
     bool goes_on = later.end != index;
     uint tail = cut_of(index, behind, before, false), head = cut_of(index, ahead, later, true);
@@ -234,7 +236,7 @@ ks_joint join(uint index) {
                               : vec2(before.overhang, later.overhang) / girth;
     return ks_joint(ahead.way.x, ahead.way.y, packHalf2x16(vec2(low.x, high.x) / girth),
                     packHalf2x16(vec2(low.y, high.y) / girth), packHalf2x16(min(overhangs, 6e4)),
-                    tail, head, goes_on ? leaving.x : 0.0);
+                    tail, head, goes_on ? leaving : 0.0);
 }
 
 void main() {
@@ -251,7 +253,11 @@ void main() {
     COVER(work.bin_queued, place, 1u)
 
     // Any that find no room among the large ones are binned by one invocation, to the same lists.
-    uint large = tiles > LARGE_TILES ? atomicAdd(work.bin_queued.w, 1u) : KS_NONE,
+    // Binning skips most of the box of a short segment, since the run is already there.
+    bool is_short = any_of(link.flags, KS_TANGLED) &&
+                    distance(start_of(segment), end_of(segment)) < 2.0 * girth_of(segment);
+    uint large = tiles > (is_short ? 4.0 : 1.0) * LARGE_TILES ? atomicAdd(work.bin_queued.w, 1u)
+                                                              : KS_NONE,
          size = raster.large_slices * KS_GROUP;
     if (large < raster.large_room) {
         queues[raster.segment_room + large] = index;

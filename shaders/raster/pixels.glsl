@@ -71,32 +71,22 @@ void add_fragment(uint i, Fragment f, ks_finish finish, uint flags, uint mode, b
 
 // The commonest case, with no step to spare. Floats sum whole numbers exactly as far as KS_FULL,
 // and past that only grow.
-void draw_plain_strips(uint entry, uint end) {
-    float reds[PIXELS], greens[PIXELS], blues[PIXELS];
-    UNROLLED (i, PIXELS)
-        reds[i] = greens[i] = blues[i] = 0.0;
-    if (entry < end)
-        do {
-            uint index = segment_in(entry_at(entry));
-            ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
-            ks_link link = load_link(link_cells, index);
-            Plain plain = plain_of(strip_of(segment, detail_of(index, 0u),
-                                            link.flags & ~(KS_ROUND_FIRST | KS_ROUND_LAST),
-                                            unpackHalf2x16(link.tilts)),
-                                   is_drawable(link.flags) ? KS_UNITS : 0.0);
-            vec2 offset = vec2(corner) + 0.5 - start_of(segment);
-            UNROLLED (i, PIXELS) {
-                Fragment f = plain_fragment(plain, offset, place_of(i));
-                vec3 units = floor(f.color.rgb * (f.area * visibility_at(i, f.view_distance,
-                                                                         PLAIN.depth_sharpness)) +
-                                   fraction_of(noise_of(i & 11u, link.flags)));
-                reds[i] += units.r, greens[i] += units.g, blues[i] += units.b;
-            }
-            entry += WAYS;
-        } while (entry < end);
-    UNROLLED (i, PIXELS)
-        add_amounts(i, Amounts(uvec4(rounded(vec4(reds[i], greens[i], blues[i], 0.0), 0.0).rgb, 0u),
-                               uvec4(0u)));
+float reds[PIXELS], greens[PIXELS], blues[PIXELS];
+
+void draw_plain_strip(uint index) {
+    ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
+    ks_link link = load_link(link_cells, index);
+    Plain plain = plain_of(strip_of(segment, detail_of(index, 0u),
+                                    link.flags & (KS_FIRST | KS_LAST), unpackHalf2x16(link.tilts)),
+                           is_drawable(link.flags) ? KS_UNITS : 0.0);
+    vec2 offset = vec2(corner) + 0.5 - start_of(segment);
+    UNROLLED (i, PIXELS) {
+        Fragment f = plain_fragment(plain, offset, place_of(i));
+        vec3 units = floor(f.color.rgb *
+                               (f.area * visibility_at(i, f.view_distance, PLAIN.depth_sharpness)) +
+                           fraction_of(noise_of(i & 11u, link.flags)));
+        reds[i] += units.r, greens[i] += units.g, blues[i] += units.b;
+    }
 }
 
 void draw_strip(uint index, bool oriented, uint mode, bool surveying) {
@@ -122,26 +112,35 @@ bool is_hidden(uint index) {
     return nearness_of(nearest) < furthest_horizon;
 }
 
-// A bit for each of the next 32 entries that may show in these pixels: for strokes, and for quads.
-uvec2 sift(uint entry, uint end, bool surveying) {
-    uint strokes = 0u, quads = 0u, bit = 1u;
+const uint STROKES = 0u, QUADS = 1u, PLAIN_STROKES = 2u;
+// Strokes that are only soft are mostly those seen end-on, among plain ones.
+const bool SIFTS_PLAIN = (VARIANT & KS_NEEDS) == (KS_TANGLED | KS_SOFT);
+
+// For each of those kinds, a bit for each of the next 32 entries that may show in these pixels.
+uvec3 sift(uint entry, uint end, bool surveying) {
+    uint strokes = 0u, quads = 0u, plain = 0u, bit = 1u;
     do {
         uint own = entry_at(entry), found = (~own & own_patches) != 0u ? bit : 0u;
-        bool oriented = is_oriented(load_link(link_cells, segment_in(own)).flags);
+        uint flags = load_link(link_cells, segment_in(own)).flags;
         bool hidden = HAS(KS_LAYERED) && !surveying && is_hidden(segment_in(own));
-        strokes |= oriented || hidden ? 0u : found;
-        quads |= oriented ? found : 0u;
+        strokes |= is_oriented(flags) || hidden ? 0u : found;
+        quads |= is_oriented(flags) ? found : 0u;
+        plain |= SIFTS_PLAIN && !any_of(flags, KS_NEEDS) ? found : 0u;
         entry += WAYS;
         bit <<= 1;
     } while (bit != 0u && entry < end);
-    return uvec2(strokes, quads);
+    return uvec3(strokes & ~plain, quads, plain);
 }
 
-void draw_sifted(uint entry, uint left, bool oriented, uint mode, bool surveying) {
+void draw_sifted(uint entry, uvec3 sifted, uint kind, uint mode, bool surveying) {
+    uint left = sifted[kind];
     if (left != 0u)
         do {
-            draw_strip(segment_in(entry_at(entry + uint(findLSB(left)) * WAYS)), oriented, mode,
-                       surveying);
+            uint index = segment_in(entry_at(entry + uint(findLSB(left)) * WAYS));
+            if (kind == PLAIN_STROKES)
+                draw_plain_strip(index);
+            else
+                draw_strip(index, kind == QUADS, mode, surveying);
             left &= left - 1u;
         } while (left != 0u);
 }
@@ -149,17 +148,27 @@ void draw_sifted(uint entry, uint left, bool oriented, uint mode, bool surveying
 // Takes every WAYS-th of the entries from `entry`. Order does not matter, so neighbouring
 // invocations need not be at the same one: each goes straight to the next that concerns it.
 void draw_strips(uint entry, uint end, uint mode, bool surveying) {
-    if (!HAS(KS_NEEDS & ~KS_TANGLED))
-        draw_plain_strips(entry, end);
-    else if (entry < end)
+    const bool ALL_PLAIN = !HAS(KS_NEEDS & ~KS_TANGLED);
+    UNROLLED (i, PIXELS)
+        reds[i] = greens[i] = blues[i] = 0.0;
+    if (entry < end)
         do {
-            uvec2 left = sift(entry, end, surveying);
-            if (!HAS(KS_FLAT))
-                draw_sifted(entry, left.x, false, mode, surveying);
-            if (HAS(KS_ORIENTED))
-                draw_sifted(entry, left.y, true, mode, surveying);
-            entry += 32u * WAYS;
+            if (ALL_PLAIN) {
+                draw_plain_strip(segment_in(entry_at(entry)));
+            } else {
+                uvec3 sifted = sift(entry, end, surveying);
+                if (SIFTS_PLAIN)
+                    draw_sifted(entry, sifted, PLAIN_STROKES, mode, surveying);
+                if (!HAS(KS_FLAT))
+                    draw_sifted(entry, sifted, STROKES, mode, surveying);
+                if (HAS(KS_ORIENTED))
+                    draw_sifted(entry, sifted, QUADS, mode, surveying);
+            }
+            entry += ALL_PLAIN ? WAYS : 32u * WAYS;
         } while (entry < end);
+    UNROLLED (i, PIXELS)
+        add_amounts(i, Amounts(uvec4(rounded(vec4(reds[i], greens[i], blues[i], 0.0), 0.0).rgb, 0u),
+                               uvec4(0u)));
 }
 
 #endif

@@ -132,13 +132,25 @@ void walk_runs(uint entry, uint end, Square square, uint mode, bool surveying) {
     uint index = entry_at(entry);
     float facing = 0.0; // of the run's last quad that had one
     do {
-        ks_segment segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
-        ks_link link = load_link(link_cells, index);
-        ks_joint joint = load_joint(joint_cells, index * KS_JOINT_CELLS);
-        ks_detail detail = detail_of(index, link.flags);
-        bool goes_on = runs_on(segment, joint, square);
-        hit_pixels(segment, detail, extra_of(index, link.flags), link, joint,
-                   is_near(segment, link, joint, tile));
+        // While the trail lingers, it leaves no pixel and there is nothing to shade.
+        ks_segment segment;
+        ks_link link;
+        ks_joint joint;
+        ks_detail detail;
+        bool goes_on, lingers;
+        do {
+            segment = load_segment(segment_cells, index * KS_SEGMENT_CELLS);
+            link = load_link(link_cells, index);
+            joint = load_joint(joint_cells, index * KS_JOINT_CELLS);
+            detail = detail_of(index, link.flags);
+            bool near = is_near(segment, link, joint, tile);
+            hit_pixels(segment, detail, extra_of(index, link.flags), link, joint, near);
+            goes_on = runs_on(segment, joint, square);
+            lingers =
+                goes_on && near && !is_oriented(link.flags) && runs_on(segment, joint, tile) &&
+                length(abs(vec2(tile.x, tile.y) - end_of(segment)) + tile.reach) < joint.leaving;
+            index = link.next;
+        } while (lingers);
 
         // A ribbon that turns over lies on itself by right.
         float own = is_oriented(link.flags) && !any_of(link.flags, KS_CREASED)

@@ -132,11 +132,34 @@ TEST(strands_and_thin_ribbons_cover_a_corner_and_noise_once) {
     }
 }
 
+/* A loop of this `turn`, in pixels across, on a hairpin. */
+static vec3 on_loop(const path *self, double time) {
+    const double t = 3 * (time / self->length - 0.5);
+    const vec3 way = along(self->heading, 40 * t * t - 45),
+               across = along(self->heading + KS_PI / 2, 14 * t * t * t - self->turn * t);
+    return vec3_add(way, across);
+}
+
+TEST(a_tight_loop_looks_the_same_wherever_the_tiles_fall) {
+    for (int i = 0; i < 12; i++) {
+        show_path(ribbon_of(20), &(path){on_loop, 100, 0.55 * i, 1.5 * i},
+                  (sampling){2, .seed = 1});
+        look_flat((vec3){0}, SIDE);
+        const picture *first = shoot(200);
+        look_flat((vec3){3, -3, 0}, SIDE);
+        const picture *moved = glance(200);
+        EACH_PIXEL(x, y)
+        if (x >= 3 && y >= 3)
+            assert_near(moved->at[y - 3][x - 3][0], first->at[y][x][0], 0.1 * OPACITY);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_EACH_TUNING(a_tube_that_points_at_the_eye_is_a_disc_from_either_side),
         STUDIO_TEST(a_soft_trail_seen_from_behind_is_smooth_and_steady),
         STUDIO_TEST(a_coil_of_smoke_seen_from_behind_has_no_edge_with_or_without_a_texture),
+        STUDIO_TEST(a_tight_loop_looks_the_same_wherever_the_tiles_fall),
         STUDIO_TEST(the_end_of_smoke_does_not_snap_round),
         STUDIO_TEST(blur_adds_no_light_to_noise_and_no_bead_to_a_corner),
         STUDIO_TEST(strands_and_thin_ribbons_cover_a_corner_and_noise_once),
