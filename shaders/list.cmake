@@ -9,7 +9,7 @@ set(shaders
   trail/select.comp trail/coarsen.comp trail/list.comp trail/sort.comp
   trail/flatten.comp trail/flatten.comp+SPLAT trail/flatten.comp+PACKED
   trail/heads.comp trail/heads.comp+SPLAT trail/heads.comp+PACKED
-  raster/mark.comp raster/join.comp raster/bin.comp raster/allot.comp raster/tile.comp raster/wipe.comp
+  raster/mark.comp raster/join.comp raster/bin.comp raster/allot.comp raster/tile.comp raster/settle.comp
   raster/tile.comp+MATERIALS trail/flatten.comp+SPLAT_MATERIALS trail/flatten.comp+PACKED_MATERIALS
   spiral/sort.comp spiral/draw.comp+SPLAT spiral/draw.comp+PACKED
   gear/export.comp trail/export.comp spiral/export.comp

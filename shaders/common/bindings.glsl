@@ -78,10 +78,12 @@ layout(constant_id = 1) const uint SHAPE = 1u;
     layout(binding = KS_BIND_DETAILS) writeonly buffer Extras { ks_extra extra_records[]; }
 // The queued segments, the large ones among them, and then the tiles of each tier.
 #define USES_QUEUES layout(binding = KS_BIND_QUEUES) buffer Queues { uint queues[]; }
+#define READS_PACKED layout(binding = KS_BIND_PACKED) uniform usamplerBuffer packed_cells
 // See raster/texel.glsl.
 #define READS_BLOCKS layout(binding = KS_BIND_BLOCKS) uniform usamplerBuffer blocks
 #define READS_PICTURE \
     READS_BLOCKS; \
+    READS_PACKED; \
     layout(binding = KS_BIND_PICTURE, rg32ui) readonly uniform uimage2DArray picture
 
 #define READS_GLOW layout(binding = KS_BIND_GLOW) uniform sampler2D glow

@@ -3,6 +3,7 @@
 #define PICTURE_GLSL
 
 #include "common/frame.glsl"
+#include "raster/packed.glsl"
 #include "raster/texel.glsl"
 
 // What a pixel makes of a background B: light + passed * B.
@@ -23,6 +24,13 @@ vec3 read_picture(ivec2 pixel, int kind) {
     return unpack_color(texel.x, texel.y);
 }
 
+// As a tile would have left it.
+vec3 read_sums(ivec2 pixel) {
+    uint cell = place_in_plane(uvec2(pixel), grade.columns * KS_BLOCK);
+    vec3 sums = min(sums_of(texelFetch(packed_cells, int(cell)).xy), float(KS_FULL));
+    return uintBitsToFloat(shortened_color(sums * (1.0 / KS_UNITS)) << 10);
+}
+
 // A helper invocation may be just outside the view, and is brought back into it.
 Layer layer_at(ivec2 pixel) {
     pixel = clamp(pixel, ivec2(0), ivec2(grade.width, grade.height) - 1);
@@ -33,9 +41,11 @@ Layer layer_at(ivec2 pixel) {
     uint word =
         texelFetch(blocks, int(inside ? KS_BLOCK_WORDS + block.y * grade.columns + block.x : 0u)).x;
     uint bits = word >> tile.y * (KS_BLOCK / KS_TILE) + tile.x;
-    bool lit = inside && (bits & 1u) != 0u;
+    bool lit = inside && (HAS(KS_SUMMED) || (bits & 1u) != 0u);
     own = lit ? own : ivec2(0);
-    Layer layer = Layer(lit ? read_picture(own, LIGHT) : vec3(0.0),
+    Layer layer = Layer(!lit             ? vec3(0.0)
+                        : HAS(KS_SUMMED) ? read_sums(own)
+                                         : read_picture(own, LIGHT),
                         HAS(KS_VEILED) && lit && (bits & 0x10000u) != 0u ? read_picture(own, PASSED)
                                                                          : vec3(1.0));
     vec4 gears = HAS(KS_GEARS) ? read_gears(pixel) : vec4(0.0);

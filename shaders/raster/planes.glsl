@@ -2,6 +2,8 @@
 #ifndef PLANES_GLSL
 #define PLANES_GLSL
 
+#include "raster/packed.glsl"
+
 bool is_in_planes(uvec2 pixel) {
     return pixel.x >= raster.plane_left && pixel.x < raster.plane_right &&
            pixel.y >= raster.plane_top && pixel.y < raster.plane_bottom;
@@ -9,9 +11,8 @@ bool is_in_planes(uvec2 pixel) {
 
 // A large plane is cut into bands of rows, each in buffers of its own.
 uint plane_index(uvec2 pixel, uint band_top) {
-    pixel -= uvec2(raster.plane_left, band_top);
-    return (pixel.y & ~(KS_STRIP - 1u)) * (raster.plane_right - raster.plane_left) +
-           pixel.x * KS_STRIP + pixel.y % KS_STRIP;
+    return place_in_plane(pixel - uvec2(raster.plane_left, band_top),
+                          raster.plane_right - raster.plane_left);
 }
 
 // A bit for each blend mode that is splatted.

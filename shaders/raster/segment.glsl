@@ -33,8 +33,12 @@ uint blend_of(uint flags) {
 }
 
 // Three floats that are not negative, in 21 bits each: the whole exponent and 13 more.
+uvec3 shortened_color(vec3 color) {
+    return (floatBitsToUint(color) & 0x7fffffffu) + 0x200u >> 10;
+}
+
 uvec2 pack_color(vec3 color) {
-    uvec3 bits = (floatBitsToUint(clamp(color, 0.0, 1e30)) & 0x7fffffffu) + 0x200u >> 10;
+    uvec3 bits = shortened_color(clamp(color, 0.0, 1e30));
     return uvec2(bits.r << 10 | bits.g >> 11, bits.b << 11 | bits.g & 0x7ffu);
 }
 

@@ -2,8 +2,7 @@
 // READS_OCCLUDER, READS_LAYERS, WRITES_SUMS, WRITES_COUNTERS, and a ks_step named `run`.
 //
 // A sum has a word, and the fourth word of its cell flags those that are full. PACKED is for a view
-// with no layers: the three sums of a cell share one 64-bit word, in fields of 21, 21 and 22
-// bits, and the cell counts the carries out of each field, which lets the tiles undo them.
+// with no layers: the sums are as in raster/packed.glsl, and the cell counts their carries.
 #ifndef SPLAT_GLSL
 #define SPLAT_GLSL
 
@@ -34,23 +33,20 @@ bool is_zero(uvec4 amount) {
 
 #ifdef PACKED
 Add send(uint cell, uvec4 amount) {
-    uint carry, low = uaddCarry(amount.r, amount.g << 21, carry);
     uvec2 word = uvec2(0u);
     if (!is_zero(amount))
-        word = unpackUint2x32(
-            atomicAdd(packed_plane[cell],
-                      packUint2x32(uvec2(low, (amount.g >> 11) + (amount.b << 10) + carry))));
-    return Add(cell, amount.rgb,
-               uvec3(word.x & 0x1fffffu, (word.x >> 21 | word.y << 11) & 0x1fffffu, word.y >> 10));
+        word = unpackUint2x32(atomicAdd(packed_plane[cell], packUint2x32(word_of(amount.rgb))));
+    return Add(cell, amount.rgb, fields_of(word));
 }
 
 // What is still to be added to the words of its cell, four bits for each.
 uint excess_of(Add add) {
-    uint r = add.before.r + add.amount.r >> 21, g = add.before.g + add.amount.g + r >> 21;
-    return r | g << 4 | add.before.b + add.amount.b + g >> 22 << 8;
+    uvec3 sums = add.before + add.amount;
+    uint r = sums.r >> FIELD_BITS, g = sums.g + r >> FIELD_BITS;
+    return r | g << 4 | sums.b + g >> FIELD_BITS << 8;
 }
 
-void settle(uint word, uint excess) {
+void add_excess(uint word, uint excess) {
     atomicAdd(sum_plane[word], excess);
     carried = true;
 }
@@ -71,7 +67,7 @@ uint excess_of(Add add) {
     return (filled.r | filled.g << 1 | filled.b << 2) << 12;
 }
 
-void settle(uint word, uint flags) {
+void add_excess(uint word, uint flags) {
     atomicOr(sum_plane[word], flags);
 }
 #endif
@@ -138,12 +134,12 @@ void note_excess(inout Excess kept, Adds adds) {
 
 // Excesses are rare, but a CPU driver runs both sides of every branch. So one short loop deals with
 // those of several pixels.
-void settle_excesses(Excess a, Excess b, Excess c) {
+void add_excesses(Excess a, Excess b, Excess c) {
     if ((a.nibbles | b.nibbles | c.nibbles) != 0u)
         do {
             Excess own = a.nibbles != 0u ? a : b.nibbles != 0u ? b : c;
             uint shift = uint(findLSB(own.nibbles)) & ~3u, rest = own.nibbles & ~(15u << shift);
-            settle(4u * own.cell + shift / 4u, own.nibbles >> shift & 15u);
+            add_excess(4u * own.cell + shift / 4u, own.nibbles >> shift & 15u);
             c.nibbles = (a.nibbles | b.nibbles) == 0u ? rest : c.nibbles;
             b.nibbles = a.nibbles == 0u && b.nibbles != 0u ? rest : b.nibbles;
             a.nibbles = a.nibbles != 0u ? rest : 0u;
@@ -176,14 +172,14 @@ vec4 splat_limits() {
                 walk_step(walk, 3.0);                                                          \
             } while (walk_goes_on(walk) &&                                                     \
                      (excesses[0].nibbles | excesses[1].nibbles | excesses[2].nibbles) == 0u); \
-            settle_excesses(excesses[0], excesses[1], excesses[2]);                            \
+            add_excesses(excesses[0], excesses[1], excesses[2]);                               \
         } while (walk_goes_on(walk));
 
-// Every shader that splats ends with this, which has the cells wiped before their next use.
+// Every shader that splats ends with this, which has any carries settled.
 void finish_splats() {
     count_up(KS_COUNT_PIXEL_ADDS, pixel_adds);
     if (carried)
-        counters.wipe = uvec4(KS_WIPE_GROUPS, 1u, 1u, 0u);
+        counters.settle = uvec4(KS_SETTLE_GROUPS, 1u, 1u, 0u);
 }
 
 #endif

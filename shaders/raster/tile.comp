@@ -18,11 +18,11 @@ READS_DETAILS;
 READS_TEXTURES;
 READS_OCCLUDER;
 READS_TOTALS;
+READS_PACKED;
 USES_QUEUES;
 WRITES_COUNTERS;
 layout(binding = KS_BIND_BINS) uniform usamplerBuffer bin_cells;
 layout(binding = KS_BIND_ENTRIES) uniform usamplerBuffer entry_cells;
-layout(binding = KS_BIND_PACKED) uniform usamplerBuffer packed_cells;
 layout(binding = KS_BIND_SUMS) uniform usamplerBuffer sum_cells;
 layout(binding = KS_BIND_LAYERS) buffer Survey {
     ks_layers surveyed[];
@@ -65,32 +65,21 @@ void share_sums() {
     }
 }
 
-// A field's true sum: what it holds and has carried out, less what was carried into it.
-uint uncarry(uint field, uint bits, uint carried_out, uint carried_in) {
-    uint borrow, low = usubBorrow(field | carried_out << bits, carried_in, borrow);
-    return carried_out >> 32u - bits != borrow ? KS_MOST_SUM : min(low, KS_MOST_SUM);
-}
-
-// The inverse of raster/splat.glsl. Unless the cells have `counted` something, they are all zero.
-uvec4 splatted_cell(uint cell, uint mode, bool counted) {
-    uvec4 sums = texelFetch(sum_cells, int(counted ? cell : 0u));
-    if (raster.packed != 0u) {
-        uvec2 word = texelFetch(packed_cells, int(cell)).xy;
-        sums = uvec4(uncarry(word.x & 0x1fffffu, 21u, sums.r, 0u),
-                     uncarry((word.x >> 21 | word.y << 11) & 0x1fffffu, 21u, sums.g, sums.r),
-                     uncarry(word.y >> 10, 22u, sums.b, sums.g), 0u);
-    } else if (mode != BLEND_OVER) { // the fourth word flags the sums that are full
+// The inverse of raster/splat.glsl.
+uvec4 splatted_cell(uint cell, uint mode) {
+    uvec4 sums = texelFetch(sum_cells, int(raster.packed != 0u ? 0u : cell));
+    if (raster.packed != 0u) // the bound is the greatest float that fits
+        sums = uvec4(ivec3(min(sums_of(texelFetch(packed_cells, int(cell)).xy), 2147483520.0)), 0);
+    else if (mode != BLEND_OVER) // the fourth word flags the sums that are full
         sums = uvec4(sums.rgb | sums.aaa << uvec3(31u, 30u, 29u) & KS_MOST_SUM, 0u);
-    }
     return min(sums, KS_MOST_SUM);
 }
 
-Amounts splatted_sums(uint index, uint mode, bool counted) {
+Amounts splatted_sums(uint index, uint mode) {
     uint cell = index * raster.sum_cells + one_of(raster.mode_cells, mode);
-    return Amounts(splatted_cell(cell, mode, counted),
-                   HAS(KS_BLENDED | KS_LAYERED) && mode != BLEND_ADD
-                       ? splatted_cell(cell + 1u, mode, counted)
-                       : uvec4(0u));
+    return Amounts(splatted_cell(cell, mode), HAS(KS_BLENDED | KS_LAYERED) && mode != BLEND_ADD
+                                                  ? splatted_cell(cell + 1u, mode)
+                                                  : uvec4(0u));
 }
 
 uint index_in_planes(uint i) {
@@ -176,7 +165,6 @@ void main() {
     Resolved pixels[PIXELS];
     UNROLLED (i, PIXELS)
         pixels[i] = NOTHING;
-    bool counted = raster.packed == 0u || counters.wipe.x != 0u;
     uvec4 listed = uvec4(notEqual(bin.counts, uvec4(0u)));
     uint modes =
         listed.x | listed.y << 1 | listed.z << 2 | listed.w << 3 | (splatted ? plane_modes() : 0u);
@@ -185,8 +173,8 @@ void main() {
         uint mode = drawn_mode(uint(findMSB(modes | 1u)));
         bool has_sums = splatted && way == 0u && any_of(plane_modes(), 1u << mode);
         UNROLLED (i, PIXELS) {
-            Amounts sums = has_sums ? splatted_sums(index_in_planes(i), mode, counted)
-                                    : Amounts(uvec4(0u), uvec4(0u));
+            Amounts sums =
+                has_sums ? splatted_sums(index_in_planes(i), mode) : Amounts(uvec4(0u), uvec4(0u));
             firsts[i] = words_of(sums.first);
             seconds[i] = words_of(sums.second);
         }

@@ -68,6 +68,7 @@
 #define KS_OBLIQUE (1u << 7) /* the near plane is */
 
 /* Variants of the composite, which also has KS_GEARS and KS_GEAR_SAMPLES. */
+#define KS_SUMMED (1u << 7) /* the packed plane stands in for the picture */
 #define KS_VEILED (1u << 8) /* as in ks_raster_plan */
 #define KS_BLOOM (1u << 9)
 #define KS_TONE_MAP (1u << 10)
@@ -201,7 +202,7 @@ struct ks_grade {
 #define KS_COUNTER_COLUMNS 16u
 
 struct ks_counters {
-    uvec4 wipe; /* a dispatch that has groups if a packed sum carried */
+    uvec4 settle; /* a dispatch that has groups if a packed sum carried */
     KS_UINT counts[KS_COUNTER_ROWS * KS_COUNTER_COLUMNS];
 };
 

@@ -184,7 +184,7 @@ KS_ASSERT_CELLS(ks_material_settings, 1u)
  * stays in few cache lines. */
 #define KS_STRIP 4u
 #define KS_LAYER_CELLS 3u /* for each pixel: a ks_layers */
-#define KS_WIPE_GROUPS 2048u
+#define KS_SETTLE_GROUPS 2048u
 
 #define KS_HAIRLINE 6u /* the first class that is not one: a radius of a pixel */
 #define KS_WIDTHS 32u  /* classes of width on the screen, two to each doubling */

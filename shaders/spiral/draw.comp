@@ -186,7 +186,7 @@ void draw_dust(Arc arc) {
         note_excess(excess, splat(paint_of(arc.first), shows ? pixel : limits.xy,
                                   Fragment(arc.color, shows ? points * one : 0.0, DUST_SPREAD * one,
                                            view_distance)));
-        settle_excesses(excess, NO_EXCESS, NO_EXCESS);
+        add_excesses(excess, NO_EXCESS, NO_EXCESS);
         done += points;
     } while (done < count);
 }

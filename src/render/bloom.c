@@ -62,9 +62,10 @@ static void gather(const ks_recorder *rec, const ks_gpu_image *to) {
     grade.exposure = (float)targets->viewpoint.look.exposure;
     if (rec->in_compute) {
         ks_binding bindings[KS_MAX_BINDINGS] = {[KS_BIND_TARGET] = ks_stored(to)};
-        const uint32_t variant = ks_bind_picture(rec, NULL, bindings);
+        const ks_variants variants = ks_bind_picture(rec, 0, NULL, bindings);
         const ks_set set = ks_recorder_set_for_blocks(rec, grade, bindings);
-        compute_level(rec, to, SHADER_POST_GATHER_COMP, variant, &set);
+        for (size_t i = 0; i < variants.count; i++)
+            compute_level(rec, to, SHADER_POST_GATHER_COMP, variants.items[i], &set);
         return;
     }
     grade.whole = targets->gears;

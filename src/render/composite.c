@@ -1,23 +1,35 @@
 /* Grades the picture of the tiles, and lays it into the host's target. */
 #include "render/passes.h"
+#include "render/raster/raster.h"
 
-uint32_t ks_bind_picture(const ks_recorder *rec, const ks_gpu_image *glow,
-                         ks_binding bindings[KS_MAX_BINDINGS]) {
+ks_variants ks_bind_picture(const ks_recorder *rec, uint32_t variant, const ks_gpu_image *glow,
+                            ks_binding bindings[KS_MAX_BINDINGS]) {
     const ks_targets *targets = rec->targets;
     const ks_blanks *blanks = &rec->renderer->blanks;
     bindings[KS_BIND_GLOW] = ks_sampled(glow ? glow : &blanks->floats, KS_SAMPLER_LINEAR);
     bindings[KS_BIND_PICTURE] =
-        ks_stored(targets->plan.columns ? &targets->picture : &blanks->word_layers);
+        ks_stored(ks_raster_has_tiles(rec) ? &targets->picture : &blanks->word_layers);
+    bindings[KS_BIND_PACKED] =
+        ks_recorder_texels(rec, targets->summed ? &targets->sums : NULL, KS_TEXELS_2);
     ks_recorder_bind_either(rec, targets->gears ? &targets->gear_color : NULL,
                             &bindings[KS_BIND_GEAR_COLOR]);
-    return ks_gear_variant(targets);
+    variant |= ks_gear_variant(targets);
+    return (ks_variants){{targets->summed ? (variant & ~KS_VEILED) | KS_SUMMED : variant, variant},
+                         targets->summed && ks_recorder_rehearses(rec) ? 2 : 1};
+}
+
+static void cover_picture(const ks_recorder *rec, ks_program program, struct ks_grade grade,
+                          const ks_gpu_image *glow, ks_binding bindings[KS_MAX_BINDINGS]) {
+    const ks_variants variants = ks_bind_picture(rec, (uint32_t)program.variant, glow, bindings);
+    for (size_t i = 0; i < variants.count; i++) {
+        program.variant = variants.items[i];
+        ks_recorder_cover_blocks(rec, program, grade, bindings);
+    }
 }
 
 void ks_draw_picture(const ks_recorder *rec, ks_program program, struct ks_grade grade,
                      const ks_gpu_image *glow) {
-    ks_binding bindings[KS_MAX_BINDINGS] = {0};
-    program.variant |= ks_bind_picture(rec, glow, bindings);
-    ks_recorder_cover_blocks(rec, program, grade, bindings);
+    cover_picture(rec, program, grade, glow, (ks_binding[KS_MAX_BINDINGS]){0});
 }
 
 /* How a format stores light. Any that is not listed holds it linearly, with no need of dither. */
@@ -157,10 +169,8 @@ void ks_compute_composite(const ks_recorder *rec, const ks_storage_image *target
     ks_binding bindings[KS_MAX_BINDINGS] = {[KS_BIND_TARGET] = ks_stored(&image)};
     const ks_program program = {
         .compute = SHADER_POST_COMPOSITE_COMP,
-        .variant =
-            KS_VEILED | variant_of(look, encoded) |
-            ks_bind_picture(rec, look->bloom > 0 ? &rec->targets->rising[0] : NULL, bindings),
+        .variant = KS_VEILED | variant_of(look, encoded),
         .stored = target->format,
     };
-    ks_recorder_cover_blocks(rec, program, grade, bindings);
+    cover_picture(rec, program, grade, look->bloom > 0 ? &rec->targets->rising[0] : NULL, bindings);
 }

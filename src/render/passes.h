@@ -51,9 +51,16 @@ uint32_t ks_gear_variant(const ks_targets *targets);
 /* composite.c: whether the target's format must allow blending. */
 bool ks_composite_blends(const ks_recorder *rec);
 
-/* composite.c: the bindings of post/picture.glsl and of a glow, if any. Returns their variant. */
-uint32_t ks_bind_picture(const ks_recorder *rec, const ks_gpu_image *glow,
-                         ks_binding bindings[KS_MAX_BINDINGS]);
+/* A frame needs one, and a rehearsal all that a frame may. */
+typedef struct ks_variants {
+    uint32_t items[2];
+    size_t count;
+} ks_variants;
+
+/* composite.c: the bindings of post/picture.glsl and of a glow, if any. Adds their bits to a
+ * variant. */
+ks_variants ks_bind_picture(const ks_recorder *rec, uint32_t variant, const ks_gpu_image *glow,
+                            ks_binding bindings[KS_MAX_BINDINGS]);
 
 /* composite.c: draws blocks with a fragment shader that needs those. */
 void ks_draw_picture(const ks_recorder *rec, ks_program program, struct ks_grade grade,

@@ -16,7 +16,7 @@ ks_result ks_renderer_conclude(ks_renderer *renderer, ks_result result) {
         return KS_OK;
     ks_mirrors_distrust(&renderer->mirrors);
     ks_timer_disarm(&renderer->timer, &renderer->gpu);
-    renderer->blanks.ready = renderer->indices_ready = renderer->scratch.carries_known = false;
+    renderer->blanks.ready = renderer->indices_ready = renderer->scratch.no_carries = false;
     for (size_t i = 0; i < KS_MAX_VIEWS; i++)
         renderer->views[i].reported[ks_gpu_slot(&renderer->gpu)] = false;
     return result;

@@ -17,6 +17,7 @@ enum {
 typedef struct ks_targets {
     ks_gpu_image picture; /* what the tiles draw: see shaders/raster/texel.glsl */
     ks_buffer blocks;     /* which of them did */
+    ks_buffer sums;       /* the packed plane, if `summed` */
     ks_gpu_image gear_color, gear_depth, horizons;
     ks_gpu_image falling[KS_BLOOM_LEVELS], rising[KS_BLOOM_LEVELS];
     ks_buffer reports; /* a copy of the counters for each frame in flight */
@@ -31,6 +32,7 @@ typedef struct ks_targets {
     ks_range plan_uniform;
     uint32_t modes; /* a bit for each ks_blend in view */
     bool crowd;     /* some of its trails may be splatted */
+    bool summed;    /* all its light is splatted and added, so there is nothing for tiles to do */
     bool gears;
 } ks_targets;
 
@@ -57,7 +59,7 @@ typedef struct ks_scratch {
     ks_buffer gear_work, drawn_gears, gear_instances;
     ks_buffer spill[2]; /* the light of trails goes to and fro, and ends in the first */
     KS_ARRAY(ks_band) bands;
-    bool carries_known; /* the counters say whether the bands' sums hold any carries */
+    bool no_carries; /* the bands' sums are all zero */
     KS_ARRAY(struct ks_listed_batch) batches;
     KS_ARRAY(struct ks_listed_pass) passes;
     KS_ARRAY(struct ks_listed_spiral) spirals;

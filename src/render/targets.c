@@ -71,6 +71,7 @@ static void visit_targets(ks_targets *targets, ks_gpu *gpu, visitor visit) {
         visit.image(gpu, &targets->rising[i]);
     }
     visit.buffer(gpu, &targets->blocks);
+    visit.buffer(gpu, &targets->sums);
 }
 
 static void visit_scratch(ks_scratch *s, ks_gpu *gpu, visitor visit) {

@@ -14,8 +14,8 @@ enum {
     CROWD_STRANDS = 256,
     CROWD_PIXELS = 32, /* of planes, which cost about as much as one segment in the lists */
     VAST = 8,          /* budgets of segments, past which only the widest few trails are stored */
-    SEGMENT_ENTRIES = 10,    /* room in the bins' lists, for each segment */
-    RADIUS_ENTRIES = 4,      /* more for each pixel of its radius, up to this many budgets */
+    SEGMENT_ENTRIES = 10, /* room in the bins' lists, for each segment */
+    RADIUS_ENTRIES = 4,   /* more for each pixel of its radius, up to this many budgets */
     MOST_WIDE_ENTRIES = 16,
     LEAST_TILE_ENTRIES = 16, /* and for each tile: one for each trail, within these */
     MOST_TILE_ENTRIES = 128,
@@ -268,7 +268,8 @@ static void reserve_room(const ks_recorder *rec, uint32_t flags) {
         .role = KS_IMAGE_STORAGE,
     };
     const VkExtent2D most = {KS_STRIPE, KS_DIV_UP(view->height, KS_BLOCK) * KS_BLOCK};
-    if (KS_STEP(rec->cmd, ks_image_fit(rec->cmd->gpu, &desc, most, &targets->picture)))
+    if (ks_raster_has_tiles(rec) &&
+        KS_STEP(rec->cmd, ks_image_fit(rec->cmd->gpu, &desc, most, &targets->picture)))
         ks_cmd_init_layout(rec->cmd, &targets->picture);
 }
 
@@ -298,8 +299,6 @@ void ks_raster_begin(const ks_recorder *rec) {
     } else if (rec->scene->trail_sets.live || rec->scene->spirals.live) {
         ks_targets_keep(rec);
     }
-    if (plan->packed)
-        ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_TRANSFER);
     ks_cmd_zero(rec->cmd, ks_buffer_whole(&scratch->counters));
     ks_cmd_barrier(rec->cmd, KS_TRANSFER | KS_COMPUTE, KS_COMPUTE); /* for the uploads too */
 }

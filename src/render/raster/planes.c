@@ -31,22 +31,17 @@ static void zero(const ks_recorder *rec, ks_buffer *plane, const char *name, VkD
         ks_cmd_zero(rec->cmd, ks_buffer_range(plane, 0, size));
 }
 
-/* Few frames carry, and clearing their cells would cost as much as drawing. So they are wiped by an
- * indirect dispatch, which the frame that dirtied them enabled. */
-static void clear_carries(const ks_recorder *rec, ks_buffer *sums, VkDeviceSize size) {
-    const ks_scratch *scratch = &rec->renderer->scratch;
+/* Settling leaves them zero, since clearing them would cost as much as drawing. */
+static void reserve_carries(const ks_recorder *rec, ks_buffer *sums, VkDeviceSize size) {
     const VkDeviceSize old_size = sums->size;
-    if (!ks_recorder_reserve(rec, sums, "kiseki sums", size, KS_TEXELS_4))
-        return;
-    if (!ks_recorder_rehearses(rec) && (!scratch->carries_known || sums->size != old_size)) {
+    if (ks_recorder_reserve(rec, sums, "kiseki sums", size, KS_TEXELS_4) &&
+        (!rec->renderer->scratch.no_carries || sums->size != old_size))
         ks_cmd_zero(rec->cmd, ks_buffer_whole(sums));
-        return;
-    }
-    const ks_binding plane = ks_storage(ks_buffer_whole(sums));
-    ks_set set = ks_cmd_set(rec->cmd, &plane, 1);
-    KS_PUSH(&set, (uint32_t){(uint32_t)(sums->size / KS_CELL_BYTES)});
-    ks_cmd_dispatch_indirect(rec->cmd, SHADER_RASTER_WIPE_COMP, 0, &set, &scratch->counters,
-                             offsetof(struct ks_counters, wipe));
+}
+
+static ks_buffer *packed_plane(const ks_recorder *rec, size_t band) {
+    return rec->targets->summed ? &rec->targets->sums
+                                : &rec->renderer->scratch.bands.items[band].packed;
 }
 
 void ks_planes_clear(const ks_recorder *rec) {
@@ -60,7 +55,11 @@ void ks_planes_clear(const ks_recorder *rec) {
     const size_t count = KS_DIV_UP(plan->plane_bottom - plan->plane_top, rows);
     if (!KS_STEP(rec->cmd, KS_RESERVE(&rec->renderer->env, scratch->bands, count)))
         return;
-    scratch->carries_known &= count == scratch->bands.count;
+    rec->targets->summed =
+        count == 1 &&
+        (ks_recorder_rehearses(rec) ? rec->renderer->packed
+                                    : plan->packed && !plan->veiled && !plan->segment_room);
+    scratch->no_carries &= count == scratch->bands.count;
     scratch->bands.count = count;
     for (uint32_t i = 0; i < count; i++) {
         ks_band *band = &scratch->bands.items[i];
@@ -69,16 +68,38 @@ void ks_planes_clear(const ks_recorder *rec) {
         const VkDeviceSize pixels = width * (band->bottom - band->top),
                            sums = pixels * plan->sum_cells;
         if (plan->packed)
-            zero(rec, &band->packed, "kiseki packed sums", sums * PACKED_BYTES, KS_TEXELS_2);
-        if (plan->packed || (ks_recorder_rehearses(rec) && rec->renderer->packed))
-            clear_carries(rec, &band->sums, sums * KS_CELL_BYTES);
-        if (!plan->packed)
+            zero(rec, packed_plane(rec, i), "kiseki packed sums", sums * PACKED_BYTES, KS_TEXELS_2);
+        if (plan->packed)
+            reserve_carries(rec, &band->sums, sums * KS_CELL_BYTES);
+        else
             zero(rec, &band->sums, "kiseki sums", sums * KS_CELL_BYTES, KS_TEXELS_4);
         if (plan->layered)
             zero(rec, &band->layers, "kiseki layers", pixels * sizeof(struct ks_layers),
                  KS_TEXELS_4);
     }
-    scratch->carries_known = plan->packed && ks_cmd_is_recording(rec->cmd);
+    scratch->no_carries = plan->packed && ks_cmd_is_recording(rec->cmd);
+}
+
+void ks_planes_settle(const ks_recorder *rec) {
+    const struct ks_raster_plan *plan = &rec->targets->plan;
+    const ks_scratch *scratch = &rec->renderer->scratch;
+    if (!scratch->bands.count ||
+        !(ks_recorder_rehearses(rec) ? rec->renderer->packed : plan->packed))
+        return;
+    for (size_t i = 0; i < scratch->bands.count; i++) {
+        const ks_band *band = &scratch->bands.items[i];
+        const ks_binding bindings[KS_MAX_BINDINGS] = {
+            [KS_BIND_OUTPUT_TEXELS] = ks_texels_of(&band->sums),
+            [KS_BIND_SUMS] = ks_storage(ks_buffer_whole(&band->sums)),
+            [KS_BIND_PACKED] = ks_storage(ks_buffer_whole(packed_plane(rec, i))),
+        };
+        ks_set set = ks_cmd_set(rec->cmd, bindings, KS_MAX_BINDINGS);
+        KS_PUSH(&set, (uint32_t){(plan->plane_right - plan->plane_left) *
+                                 (band->bottom - band->top) * plan->sum_cells});
+        ks_cmd_dispatch_indirect(rec->cmd, SHADER_RASTER_SETTLE_COMP, 0, &set, &scratch->counters,
+                                 offsetof(struct ks_counters, settle));
+    }
+    ks_cmd_barrier(rec->cmd, KS_COMPUTE, KS_COMPUTE);
 }
 
 /* `sums` are as from ks_planes_needs. Layers share the pipelines that can do it all. */
@@ -128,7 +149,7 @@ struct ks_step ks_bind_band(const ks_recorder *rec, size_t band, ks_splatter spl
     ks_bind_raster(rec, bindings);
     bindings[KS_BIND_SUMS] = ks_storage(ks_buffer_whole(surveying ? &own->layers : &own->sums));
     bindings[KS_BIND_PACKED] =
-        splatter.packed ? ks_storage(ks_buffer_whole(&own->packed)) : (ks_binding){0};
+        splatter.packed ? ks_storage(ks_buffer_whole(packed_plane(rec, band))) : (ks_binding){0};
     bindings[KS_BIND_LAYERS] = ks_texels_of(surveyed ? &own->layers : &rec->renderer->blanks.cells);
     return (struct ks_step){.band_top = own->top, .band_bottom = own->bottom};
 }

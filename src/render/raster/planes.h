@@ -19,8 +19,11 @@ void ks_planes_plan(const ks_recorder *rec, ks_area area, uint32_t modes);
 /* What a tile needs to resolve them, as needs_of_planes in raster/planes.glsl has it. */
 uint32_t ks_planes_needs(const struct ks_raster_plan *plan);
 
-/* Readies the plan's bands, by transfers and by a dispatch that reads the counters. */
+/* Readies the plan's bands by transfers, and decides whether the view is `summed`. */
 void ks_planes_clear(const ks_recorder *rec);
+
+/* After the splats: see shaders/raster/settle.comp. */
+void ks_planes_settle(const ks_recorder *rec);
 
 #define KS_RICH_NEEDS (KS_SHADED | KS_ORIENTED | KS_TEXTURED | KS_PAINTED)
 

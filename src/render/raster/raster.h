@@ -17,6 +17,10 @@ static inline bool ks_raster_surveys_splats(const ks_recorder *rec) {
            (rec->targets->plan.layered || ks_recorder_rehearses(rec));
 }
 
+static inline bool ks_raster_has_tiles(const ks_recorder *rec) {
+    return rec->targets->plan.columns && (!rec->targets->summed || ks_recorder_rehearses(rec));
+}
+
 void ks_raster_survey(const ks_recorder *rec);
 void ks_raster_draw(const ks_recorder *rec);
 

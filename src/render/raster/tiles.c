@@ -124,7 +124,7 @@ static void run_tiles(const ks_recorder *rec, uint32_t part) {
     const ks_scratch *scratch = &rec->renderer->scratch;
     const struct ks_raster_plan *plan = &rec->targets->plan;
     const bool splatted = scratch->bands.count > 0;
-    if (!plan->columns)
+    if (!ks_raster_has_tiles(rec))
         return;
     const double bound = ks_trails_bound(rec, 0, scratch->batches.count);
     ks_binding bindings[KS_MAX_BINDINGS] = {
@@ -161,5 +161,6 @@ void ks_raster_survey(const ks_recorder *rec) {
 }
 
 void ks_raster_draw(const ks_recorder *rec) {
+    ks_planes_settle(rec);
     run_tiles(rec, 1);
 }
