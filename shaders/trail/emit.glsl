@@ -8,7 +8,8 @@
 #include "trail/pass.glsl"
 #include "trail/ribs.glsl"
 
-void draw_span(uint slot, uint strand_number, Variety variety);
+// Starts at a segment of the span, and gives the one to go on from, or 0 if none is left.
+int draw_span(uint slot, uint strand_number, Variety variety, int index);
 
 // The spans that an invocation draws for each time that it opens their section. With one, little of
 // that section stays in registers.
@@ -66,6 +67,7 @@ void main() {
         return;
     uvec2 job = texelFetch(jobs, int(pass.first_splat + shuffled(number, count))).xy;
     uint left = ~0u << job.y % KS_SECTION, done = 0u;
+    int index = 0;
     do {
         // This adds 0, which keeps a compiler from opening it before the loop.
         open_section(job.x + done / KS_SECTION, job.y / KS_SECTION);
@@ -78,9 +80,10 @@ void main() {
         float lifetime = style.lifetime;
         do {
             style.lifetime = lifetime;
-            draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety);
-            left &= left - 1u;
-            done++;
+            index =
+                draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety, index);
+            left &= left - uint(index == 0);
+            done += uint(index == 0);
         } while (SPANS > 1u && done % SPANS != 0u && left != 0u);
     } while (done < pass.splat_spans && left != 0u);
     if (!HAS(KS_SURVEY) && run.band_top == raster.plane_top) {
@@ -176,7 +179,7 @@ void main() {
     float lifetime = style.lifetime;
     do {
         style.lifetime = lifetime;
-        draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety);
+        draw_span(track.first_slot + uint(findLSB(left)), strand_number, variety, 0);
         first_segment++;
         left &= left - 1u;
     } while (SPANS > 1u && ++done < SPANS && left != 0u);

@@ -6,7 +6,12 @@
 #include "trail/emit.glsl"
 #include "trail/vast.glsl"
 
-void draw_span(uint slot, uint strand_number, Variety variety) {
+// The spans of a plain ring are seldom more than one segment each. So on a GPU they are planned
+// afresh for each, and no plan stays in registers while its pixels are splatted.
+const bool PLAIN_RING = !HAS(KS_STORED | KS_GENERATED | KS_STRANDED | KS_RICH),
+           SINGLY = SPANS == 1u;
+
+int draw_span(uint slot, uint strand_number, Variety variety, int index) {
     Span span = load_narrowed_span(slot, variety);
     if (HAS(KS_STRANDED))
         enter_strand(span, strand_number);
@@ -22,12 +27,12 @@ void draw_span(uint slot, uint strand_number, Variety variety) {
     vec2 turns = vec2(half_turn(span, span.before, 0.0), half_turn(span, span.after, 1.0));
     float beside = length_beside(span, float(!tail));
     Plan plan = plan_span(span);
-    int count = make_room(plan.count), index = 0;
+    int count = make_room(plan.count);
     if (curve_kind() == CURVE_LINEAR && !is(KS_ORIENTED) && tail != has_head(span) &&
         bend_end(plan, beside, float(!tail), turns))
         flags |= KS_CURVED;
     float stride = float(plan.count) / float(max(count, 1)), s = 0.0;
-    Rib rib = make_rib(plan, turns, 0, s);
+    Rib rib = make_rib(plan, turns, index, s);
     do {
         Rib next = make_rib(plan, turns, int(float(index + 1) * stride + 0.5), s);
         uint own_ends = (index == 0 ? KS_FIRST | KS_ROUND_FIRST : 0u) |
@@ -38,5 +43,6 @@ void draw_span(uint slot, uint strand_number, Variety variety) {
         piece.shows = piece.shows && plan.count > 0;
         emit(piece, index, count);
         rib = next;
-    } while (++index < count);
+    } while (++index < count && !(SPLATS && PLAIN_RING && SINGLY));
+    return SPLATS && PLAIN_RING && SINGLY && index < count ? index : 0;
 }

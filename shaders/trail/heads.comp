@@ -5,7 +5,7 @@
 
 #include "trail/emit.glsl"
 
-void draw_span(uint slot, uint strand_number, Variety variety) {
+int draw_span(uint slot, uint strand_number, Variety variety, int index) {
     Span span = load_head_span(slot, variety);
     enter_strand(span, strand_number);
     float s = span.live.x, weight = weight_at(span, s);
@@ -31,4 +31,5 @@ void draw_span(uint slot, uint strand_number, Variety variety) {
                NO_EXTRA, flags, vec2(0.0),
                shows && color.a > 0.0 && is_finite(place.x + place.y + reach)),
          0, 1);
+    return 0;
 }
