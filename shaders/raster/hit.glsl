@@ -79,7 +79,10 @@ void interpolate(inout Hit hit, ks_segment segment, ks_detail detail, uint flags
         first_color(segment) + (last_color(segment) - first_color(segment)) * 0.999999 * share;
     vec2 weights = any_of(flags, KS_DETAILED) ? unpackHalf2x16(detail.weights) : vec2(1.0);
     hit.r = color.r, hit.g = color.g, hit.b = color.b;
-    hit.a = detail.alpha0 + (detail.alpha1 - detail.alpha0) * 0.999999 * share;
+    // With no details its light is only added, and alphas are only compared along a trail.
+    hit.a = any_of(flags, KS_DETAILED)
+                ? detail.alpha0 + (detail.alpha1 - detail.alpha0) * 0.999999 * share
+                : largest(color);
     hit.weight = HAS(KS_BLENDED | KS_LAYERED) ? LERP(weights.x, weights.y, share) : 1.0;
     hit.view_distance = LERP(segment.distance0, segment.distance1, share);
     hit.share = share;

@@ -132,6 +132,31 @@ TEST(strands_and_thin_ribbons_cover_a_corner_and_noise_once) {
     }
 }
 
+/* Only the other set's segments have details. It is too thin to light anything. */
+TEST(plain_trails_seen_from_behind_take_nothing_from_another_set) {
+    DEFAULTS(ks_wander, wander);
+    wander.count = 100;
+    wander.speed = 4;
+    look_from((vec3){0, 1, 4}, (vec3){0});
+    const picture *pictures[2];
+    for (int fade = 0; fade < 2; fade++) {
+        ks_trails_desc desc = ribbon_of(1e-9);
+        desc.softness = 1;
+        desc.fade = fade;
+        desc.lifetime = 2;
+        empty_the_scene();
+        ADD_KEYED(desc, {3, -0.1, 0, 0}, {5, 0, 0, 0});
+        desc.wander = &wander;
+        desc.softness = 0;
+        desc.fade = 1;
+        desc.opacity = 0.02;
+        desc.width = 1.5;
+        add_trails(desc);
+        pictures[fade] = shoot(5);
+    }
+    assert_same_bytes(pictures[0], pictures[1]);
+}
+
 /* A loop of this `turn`, in pixels across, on a hairpin. */
 static vec3 on_loop(const path *self, double time) {
     const double t = 3 * (time / self->length - 0.5);
@@ -160,6 +185,7 @@ int main(void) {
         STUDIO_TEST(a_soft_trail_seen_from_behind_is_smooth_and_steady),
         STUDIO_TEST(a_coil_of_smoke_seen_from_behind_has_no_edge_with_or_without_a_texture),
         STUDIO_TEST(a_tight_loop_looks_the_same_wherever_the_tiles_fall),
+        STUDIO_TEST(plain_trails_seen_from_behind_take_nothing_from_another_set),
         STUDIO_TEST(the_end_of_smoke_does_not_snap_round),
         STUDIO_TEST(blur_adds_no_light_to_noise_and_no_bead_to_a_corner),
         STUDIO_TEST(strands_and_thin_ribbons_cover_a_corner_and_noise_once),
