@@ -25,17 +25,18 @@ float uncarry(uint field, uint carried_out, uint carried_in) {
 void main() {
     uint next = gl_GlobalInvocationID.x;
     do {
-        uint cell, r, g, b;
+        uint cell;
+        bool found;
         do { // few have, so the search is a loop of its own
             cell = min(next, cells - 1u);
-            uvec4 counts = next < cells ? texelFetch(carry_cells, int(cell)) : uvec4(0u);
-            r = counts.r, g = counts.g, b = counts.b;
+            found = next < cells && texelFetch(carry_cells, int(cell)) != uvec4(0u);
             next += KS_SETTLE_GROUPS * KS_GROUP;
-        } while (next < cells && (r | g | b) == 0u);
-        if ((r | g | b) != 0u) {
-            uvec3 fields = fields_of(words[cell]);
-            words[cell] = settled(
-                vec3(uncarry(fields.r, r, 0u), uncarry(fields.g, g, r), uncarry(fields.b, b, g)));
+        } while (next < cells && !found);
+        if (found) {
+            uvec3 fields = fields_of(words[cell]), counts = texelFetch(carry_cells, int(cell)).rgb;
+            words[cell] =
+                settled(vec3(uncarry(fields.r, counts.r, 0u), uncarry(fields.g, counts.g, counts.r),
+                             uncarry(fields.b, counts.b, counts.g)));
             carries[cell] = uvec4(0u);
         }
     } while (next < cells);

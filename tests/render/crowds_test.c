@@ -108,6 +108,24 @@ TEST(spans_that_want_too_many_segments_are_cut_coarsely_and_all_drawn) {
     assert_unmoved_by_order(first, 1);
 }
 
+/* The middle of the spiral carries. The trail is too thin to light anything, but needs tiles. */
+TEST(a_summed_view_has_the_bytes_that_tiles_would_give) {
+    DEFAULTS(ks_spiral_desc, points);
+    points.count = 20000;
+    points.spacing = 0.3;
+    points.size = 3;
+    points.color[0] = 70;
+    ks_spiral spiral;
+    assert_ok(ks_spiral_create(studio.scene, &points, &spiral));
+    const picture *summed = shoot(1);
+    assert_true(RENDERER->views[0].summed == RENDERER->packed && brightest(summed) > 200);
+    ks_trails_desc desc = plain_trails();
+    desc.width = 1e-9;
+    ADD_KEYED(desc, {0, -40, 0, 0}, {1, 40, 0, 0});
+    assert_same_bytes(summed, glance(1));
+    assert_false(RENDERER->views[0].summed);
+}
+
 /* From 2,048 trails up, hairlines are splatted. */
 TEST(a_splatted_hairline_is_as_a_tile_draws_it) {
     ks_trails_desc desc = plain_trails();
@@ -126,6 +144,7 @@ TEST(a_splatted_hairline_is_as_a_tile_draws_it) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        STUDIO_TEST(a_summed_view_has_the_bytes_that_tiles_would_give),
         WITH_EACH_TUNING(lists_that_are_short_of_room_give_the_same_sums),
         STUDIO_TEST(a_crowded_tile_loses_nothing),
         STUDIO_TEST(with_no_room_for_segments_a_picture_is_rougher_but_as_exact),
