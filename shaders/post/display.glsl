@@ -8,11 +8,14 @@ const float LEAST_KNEE = 0.6;
 // alike, which keeps the hue, and the light that is lost pales the colour as a hot core does.
 vec3 tone_map(vec3 light, float knee) {
     knee = clamp(knee, LEAST_KNEE, 1.0);
+    light = min(light, 1e8); // which is white, and whose fourth power fits
     float peak = max(max(light.r, light.g), max(light.b, 1e-9));
     float excess = max(peak - knee, 0.0), room = 1.0 - knee;
-    float mapped = min(peak, knee) + room * excess / max(room + excess, 1e-9);
-    float lost = 0.12 * (peak - mapped);
-    return (light + peak * lost) * (mapped / (peak + peak * lost));
+    // The mapped peak and what is lost, times `bend`. That leaves one division, which is slow.
+    float bend = max(room + excess, 1e-9), mapped = min(peak, knee) * bend + room * excess;
+    float lost = 0.12 * excess * excess;
+    vec3 bent = (light * bend + peak * lost) * (mapped / (bend * peak * (bend + lost)));
+    return excess > 0.0 ? bent : light;
 }
 
 // The power is a fitted quartic in the fourth root, which is good to 0.01 of an 8-bit step.
