@@ -12,6 +12,7 @@
 #   counts    commands, uploads, CPU time and memory, for each source of trails
 #   blending  bench-thin and bench-wide with weighted and with over, against add
 #   tangles   noisy tracks that turn within their own width
+#   materials thirty soft trails: plain, with a texture, with one material and with ten
 #   aims      the frame of 1,000,000 pushed trails, and points a second with --lod off: of a billion
 #             on a GPU, and of ten million on a CPU driver
 set -euo pipefail
@@ -20,7 +21,7 @@ export LC_ALL=C
 
 build=$1
 shift
-all_groups=(scaling culling startup push lod gears dense counts blending tangles aims)
+all_groups=(scaling culling startup push lod gears dense counts blending tangles materials aims)
 groups=()
 while [[ $# -gt 0 && $1 != -* ]]; do
   if [[ " ${all_groups[*]} " != *" $1 "* ]]; then
@@ -218,6 +219,34 @@ tangles() {
   tangle 20 2 1.8 1
   tangle 20 10 1.8 1
   tangle 1 700 25 6
+}
+
+# styled LABEL STYLE: ten sets of three trails. STYLE is a jq object, and . the number of the set.
+styled() {
+  jq -n "{trails: [range(10) | {wander: {count: 3, seed: ., radius: 3}, width: 0.2, softness: 0.5} + $2],
+    camera: {eye: [0, 0, 12]}, bloom: 0}" >"$scratch/styled.scene"
+  bench a "$scratch/styled.scene" --time 5
+  show "$1" "$time"
+}
+
+materials() {
+  echo "Thirty soft trails"
+  local i
+  for i in {0..9}; do
+    cat >"$scratch/waves$i.glsl" <<GLSL
+#version 450
+#include <kiseki/material.glsl>
+vec4 material(ks_fragment f) {
+    vec4 waves = sin(sin(sin(vec4(1, 2, 3, 4) * 4$i.0 * f.age) - 6.0 * f.time) + f.age);
+    return f.color * (0.5 + 0.125 * dot(waves, vec4(1)));
+}
+GLSL
+  done
+  quietly "$build/kiseki" render kanata --size 64x64 -o "$scratch/texture.png"
+  styled plain '{}'
+  styled "with a texture" '{texture: "texture.png"}'
+  styled "with one material" '{material: "waves0.glsl"}'
+  styled "with ten" '{material: "waves\(.).glsl"}'
 }
 
 aims() {
