@@ -9,8 +9,8 @@
 struct spv_editor;
 typedef bool ks_spirv_step(struct spv_editor *editor, const uint32_t *instruction);
 
-/* A workaround, for code that needs no other change but its constants. */
-ks_spirv_step ks_spirv_suit_swiftshader;
+/* Workarounds, for code that needs no other change but its constants. */
+ks_spirv_step ks_spirv_suit_swiftshader, ks_spirv_empty_headers;
 
 typedef struct ks_spirv_changes {
     uint32_t output; /* if not 0, the location of the shader's one output */

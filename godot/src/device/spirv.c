@@ -72,7 +72,7 @@ static void plan_loop(spv_editor *e, const uint32_t *label) {
 static bool mend_loop(spv_editor *e, const uint32_t *op) {
     const spv_note *own = &e->notes[e->block];
     const uint32_t code = spv_code(op);
-    if (code == SPV_LABEL && own->loop_end)
+    if (code == SPV_LABEL && own->loop_merge)
         plan_loop(e, op);
     if (own->last_block && (code == SPV_PHI || code == SPV_LOOP_MERGE)) {
         uint32_t *copy = spv_copy(e, op);

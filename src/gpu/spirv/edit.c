@@ -35,6 +35,12 @@ static void note_decoration(spv_editor *e, const uint32_t *op) {
         e->notes[op[1]] = (spv_note){.is_known = true, .value = changes->constants[op[3]]};
 }
 
+static void note_loop(spv_editor *e, const uint32_t *merge) {
+    e->notes[e->block].loop_merge = merge;
+    e->notes[e->block].body = e->next_id;
+    e->next_id += 2;
+}
+
 static void take_note(spv_editor *e, const uint32_t *op) {
     const uint32_t code = spv_code(op);
     if (code == SPV_DECORATE)
@@ -60,7 +66,7 @@ static void take_note(spv_editor *e, const uint32_t *op) {
     else if (code == SPV_LABEL)
         e->notes[e->block = op[1]].label = op;
     else if (code == SPV_LOOP_MERGE)
-        e->notes[e->block].loop_end = op[1];
+        note_loop(e, op);
     else if (code == SPV_BRANCH)
         e->notes[op[1]].entries++;
     else if (code == SPV_BRANCH_CONDITIONAL)

@@ -12,8 +12,9 @@ typedef struct spv_note {
     uint32_t entries;                    /* the branches that lead there */
     uint32_t shortcut;                   /* the block that has been given one more, */
     uint32_t undefined;                  /* and the first of the values that it brings */
-    uint32_t loop_end;                   /* if it heads a loop */
-    uint32_t last_block, new_last_block; /* of that loop, if it is given another */
+    const uint32_t *loop_merge;          /* if it heads a loop, */
+    uint32_t body;                       /* and then two ids for new blocks */
+    uint32_t last_block, new_last_block; /* of that loop, if Godot needs it to have another */
     uint32_t latch;                      /* the variable that it passes through, if it is loaded */
     uint32_t variable; /* the texel buffer that it is, or that it was loaded from */
     uint32_t value;    /* if it is a constant of one word that `is_known` */

@@ -17,7 +17,7 @@ static void declare_latches(spv_editor *e, const uint32_t *op) {
     EMIT(e, SPV_SPEC_CONSTANT, e->words[1], e->hidden_zero = e->next_id++, 0);
     for (; op < e->end; op += spv_length(op)) {
         if (spv_code(op) == SPV_LABEL && (!loop_end || op[1] == loop_end))
-            loop_end = e->notes[op[1]].loop_end;
+            loop_end = e->notes[op[1]].loop_merge ? e->notes[op[1]].loop_merge[1] : 0;
         returning = spv_code(op) == SPV_FUNCTION_CALL ||
                     (returning && (spv_code(op) == SPV_LOAD || spv_code(op) == SPV_STORE));
         if (!loop_end || !gives_value(op) || e->notes[op[1]].is_intangible ||

@@ -44,7 +44,7 @@ static ks_result create_stage(ks_gpu *gpu, const ks_signature *signature,
          .stored = pipeline->program.stored,
          .unviewed = signature->unviewed},
         {.constants = is_cpu ? variant->pData : NULL,
-         .workaround = swiftshader ? ks_spirv_suit_swiftshader : NULL},
+         .workaround = swiftshader ? ks_spirv_suit_swiftshader : ks_spirv_empty_headers},
     };
     ks_shader shader = gpu->shaders[id - 1];
     uint32_t *owned = NULL;
