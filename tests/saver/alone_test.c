@@ -193,13 +193,19 @@ TEST(a_locker_stays_above_and_only_one_saver_runs) {
     assert_ends(saver);
 }
 
-TEST(a_display_of_16_bits_is_named) {
+/* Only newer drivers can draw on one. */
+TEST(a_display_of_16_bits_is_drawn_on_or_named) {
     const process *shallow =
         LAUNCH("Xvfb", "-displayfd", "1", "-screen", "0", "64x64x16", "-nolisten", "tcp");
     eventually(strchr(so_far(shallow->out), '\n'));
     char name[32];
     snprintf(name, sizeof name, "DISPLAY=:%ld", strtol(so_far(shallow->out), NULL, 10));
-    assert_exits(RUN(name, OF_THE_BAR, "--device=lavapipe"), 1, "colour depth of 24 bits");
+    process *saver = LAUNCH(name, OF_THE_BAR, "--device=lavapipe", "--validate", "--report=0.1");
+    eventually(has_ended(saver) || reported(saver, "frames") > 0);
+    if (has_ended(saver))
+        assert_exits(await(saver), 1, "colour depth of 24 bits");
+    else
+        assert_done(terminate(saver));
 }
 
 TEST(it_follows_monitors_as_they_come_and_go) {
@@ -300,7 +306,7 @@ int main(void) {
         ALONE(it_plays_and_listens_while_a_scene_loads),
         ALONE(a_dialog_stays_beneath_and_does_not_get_the_waking_key),
         ALONE(a_locker_stays_above_and_only_one_saver_runs),
-        ALONE(a_display_of_16_bits_is_named),
+        ALONE(a_display_of_16_bits_is_drawn_on_or_named),
         ALONE(it_follows_monitors_as_they_come_and_go),
         ALONE(it_keeps_to_the_rate_of_the_display_or_a_lower_cap),
         ALONE(it_runs_on_wayland),
