@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: run.sh BUILD FOLDER [TRIAL...], as root
-# Tries the zips in BUILD/packages in the Godot of FOLDER. With no name it runs all but the race.
+# Tries the zips in BUILD/packages in the Godot of FOLDER. With no name it runs all but the race and
+# the picture.
 folder=$(realpath "${2:?usage: run.sh BUILD FOLDER [TRIAL...]}")
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/../../tests/package/common.sh"
@@ -94,6 +95,14 @@ try_exported() {
 try_demo() {
   run godot --audio-driver Dummy --path /work/kiseki-demo --resolution 320x180 --fixed-fps 30 --quit-after 10
   expect_silence
+}
+
+# Draws the manual's picture of the demo again.
+try_picture() {
+  run godot --audio-driver Dummy --path /work/kiseki-demo --resolution 960x540 --fixed-fps 20 \
+    --quit-after 70 --write-movie /work/out/demo.png
+  quietly ffmpeg -y -i "$work/out/demo00000069.png" -pix_fmt rgb24 -vf scale=960:540 \
+    "$root/docs/pictures/godot.png"
 }
 
 try_race() {
