@@ -39,12 +39,16 @@ static ks_result create_stage(ks_gpu *gpu, const ks_signature *signature,
      * remembers what it has checked, which halves the time of a test on lavapipe. */
     const bool is_cpu = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
                swiftshader = gpu->properties.vendorID == SWIFTSHADER;
+    const bool may_be_validated = gpu->properties.vendorID == VK_VENDOR_ID_MESA ||
+                                  gpu->desc.features & KS_FEATURE_DEBUG_UTILS;
     const ks_spirv_changes rounds[] = {
         {.output = kind == VK_SHADER_STAGE_FRAGMENT_BIT ? pipeline->program.output : 0,
          .stored = pipeline->program.stored,
          .unviewed = signature->unviewed},
         {.constants = is_cpu ? variant->pData : NULL,
-         .workaround = swiftshader ? ks_spirv_suit_swiftshader : ks_spirv_empty_headers},
+         .workaround = swiftshader        ? ks_spirv_suit_swiftshader
+                       : may_be_validated ? ks_spirv_empty_headers
+                                          : NULL},
     };
     ks_shader shader = gpu->shaders[id - 1];
     uint32_t *owned = NULL;
