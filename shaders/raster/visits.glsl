@@ -132,7 +132,8 @@ void walk_runs(uint entry, uint end, Square square, uint mode, bool surveying) {
     uint index = entry_at(entry);
     float facing = 0.0; // of the run's last quad that had one
     do {
-        // While the trail lingers, it leaves no pixel and there is nothing to shade.
+        // While the trail lingers, it leaves no pixel and there is nothing to shade. A GPU, with a
+        // pixel to each invocation, skips that by itself, and the loop would cost it registers.
         ks_segment segment;
         ks_link link;
         ks_joint joint;
@@ -150,7 +151,7 @@ void walk_runs(uint entry, uint end, Square square, uint mode, bool surveying) {
                 goes_on && near && !is_oriented(link.flags) && runs_on(segment, joint, tile) &&
                 length(abs(vec2(tile.x, tile.y) - end_of(segment)) + tile.reach) < joint.leaving;
             index = link.next;
-        } while (lingers);
+        } while (PIXELS > 1u && lingers);
 
         // A ribbon that turns over lies on itself by right.
         float own = is_oriented(link.flags) && !any_of(link.flags, KS_CREASED)
