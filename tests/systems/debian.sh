@@ -32,6 +32,11 @@ copy_sources() {
   mkdir system/kiseki
   git -c safe.directory="$root" -C "$root" ls-files -z --cached --others --exclude-standard |
     tar -c -C "$root" --null --ignore-failed-read -T - | tar -x --no-same-owner -C system/kiseki
+  # With this the trial needs only Debian's archive. Without it, ./dev test asks PyPI.
+  if [[ -d $root/build-python/backend ]]; then
+    mkdir system/kiseki/build-python
+    cp -r "$root/build-python/backend" system/kiseki/build-python
+  fi
 }
 
 for trial in "${trials[@]}"; do
