@@ -143,3 +143,11 @@ endif()
 if(KISEKI_BUILD_APP)
   add_subdirectory(fuzz)
 endif()
+
+# What `./dev validate` runs Debian's GPU-assisted validation on.
+add_library(terse-driver MODULE systems/terse_driver.c)
+kiseki_compile(terse-driver)
+set_target_properties(terse-driver PROPERTIES C_VISIBILITY_PRESET default)
+target_link_libraries(terse-driver PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+file(GENERATE OUTPUT terse_driver.json CONTENT [[{"file_format_version": "1.0.0",
+  "ICD": {"api_version": "1.1.0", "library_path": "$<TARGET_FILE:terse-driver>"}}]])
