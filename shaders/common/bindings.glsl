@@ -34,6 +34,7 @@ layout(constant_id = 1) const uint SHAPE = 1u;
 // The driver is to unroll this loop, once it has specialised the body. A count that depends on
 // the variant keeps glslc from doing so, which would also drop `precise` from the copies.
 #define UNROLLED(i, count) [[unroll]] for (uint i = 0u; i < (count) + (VARIANT & 0u); i++)
+#define ROLLED [[dont_unroll]]
 
 // clang-format off
 #define READS_FRAME \

@@ -15,6 +15,8 @@ vec4 scene_floats(uint cell) {
 // The interval that holds a position from 0 to 1, from the ks_stop_groups at a cell.
 ks_interval interval_at(uint table, float position) {
     uint passed = 0u, groups = 0u;
+    // Unrolled, this would fetch all nine groups at the start, and keep them in registers.
+    ROLLED
     do {
         uvec4 ends = uvec4(
             lessThanEqual(scene_floats(table + groups * KS_STOP_GROUP_CELLS), vec4(position)));

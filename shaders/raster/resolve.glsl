@@ -45,7 +45,7 @@ void resolve(inout Resolved p, uint mode, Amounts sums, Layers layers) {
                      deep.b, exp(-first.a), exp(-first.a - deep_depth(layers)));
         light = light_before(p, 0.0);
         passed = vec3(p.past_all);
-    } else {
+    } else if (HAS(KS_BLENDED)) {
         // It is slipped in among the layers, which dimmed its sums by the ratio of z to x.
         bool screen = mode == BLEND_SCREEN;
         float through =

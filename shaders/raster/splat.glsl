@@ -152,8 +152,12 @@ vec4 splat_limits() {
                 min(vec2(raster.plane_right, run.band_bottom), screen_size()) - 1.0);
 }
 
-// Over the pixels of a box. `fragment` is an expression of `pixel`. A step takes three pixels of a
-// column, which share work. An excess ends the inner loop, so that it need not deal with them.
+// The pixels of a column that a step takes, which share work. Three that may be textured would not
+// fit in a GPU's registers.
+const uint ROWS = HAS(KS_TEXTURED) ? 1u : 3u;
+
+// Over the pixels of a box. `fragment` is an expression of `pixel`. An excess ends the inner loop,
+// so that it need not deal with them.
 #define FILL(paint, box, lane, lanes, fragment)                                                \
     Walk walk = walk_begin(box, splat_limits(), lane, lanes);                                  \
     if (walk_goes_on(walk))                                                                    \
@@ -161,15 +165,15 @@ vec4 splat_limits() {
             Excess excesses[3] = {NO_EXCESS, NO_EXCESS, NO_EXCESS};                            \
             do {                                                                               \
                 Adds adds[3];                                                                  \
-                UNROLLED (row, 3u) {                                                           \
+                UNROLLED (row, ROWS) {                                                         \
                     vec2 pixel = walk_place(walk, float(row));                                 \
                     Fragment f = fragment;                                                     \
                     f.area = walk_is_inside(walk, float(row)) ? f.area : 0.0;                  \
                     adds[row] = splat(paint, pixel, f);                                        \
                 }                                                                              \
-                UNROLLED (row, 3u)                                                             \
+                UNROLLED (row, ROWS)                                                           \
                     note_excess(excesses[row], adds[row]);                                     \
-                walk_step(walk, 3.0);                                                          \
+                walk_step(walk, float(ROWS));                                                  \
             } while (walk_goes_on(walk) &&                                                     \
                      (excesses[0].nibbles | excesses[1].nibbles | excesses[2].nibbles) == 0u); \
             add_excesses(excesses[0], excesses[1], excesses[2]);                               \

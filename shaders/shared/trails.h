@@ -119,17 +119,17 @@ KS_ASSERT_CELLS(ks_bundle, 2u)
  */
 #define KS_STRAND_AXES 2.0, -2.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, -2.0
 
-/* A set's ribbons, or their heads. The palette follows it, and then the table of stops. */
+/* A set's ribbons, or their heads. The palette follows it, and then the table of stops. What a
+ * plain trail needs comes first, here and in a batch, so that it reads few cells. */
 struct ks_style {
     vec4 color; /* with opacity */
 
     float half_width;
     float in_pixels; /* 1 if widths are in pixels, 0 if in world units */
-    float widest;    /* the greatest half width of any sample at any age */
     float widening;  /* the greatest value of the ramp */
+    float scale; /* of knots as they are read, and of the drift below. Other lengths have had it. */
 
-    float lifetime;
-    float interval; /* generated: seconds from one knot to the next */
+    float lifetime, lifetime_variation;
     float fade;
     float style_steps; /* segments in a lifetime that the fade and the stops need */
 
@@ -137,8 +137,9 @@ struct ks_style {
     float palette_step; /* entries from one trail to the next, or 0 to cycle */
     float palette_count;
 
+    float widest;   /* the greatest half width of any sample at any age */
+    float interval; /* generated: seconds from one knot to the next */
     float softness, sheen;
-    float lifetime_variation, head_linger;
 
     float tiles;           /* of the texture in a unit of length, or 0 to stretch it */
     float twist_amplitude; /* radians */
@@ -155,7 +156,7 @@ struct ks_style {
 
     float eddy_rate;   /* cycles a second in which it changes */
     float drift_speed; /* as in ks_rules */
-    float scale; /* of knots as they are read, and of the drift above. Other lengths have had it. */
+    float head_linger;
     float max_length; /* as knots measure it, or 0 */
 
     KS_STRUCT ks_bundle bundle;
@@ -176,36 +177,37 @@ KS_ASSERT_CELLS(ks_style, KS_STYLE_CELLS)
  * one that it lacks. Rings lie slot by slot, so that neighbouring invocations read one row. */
 struct ks_batch {
     KS_UINT first_section; /* among those of the view */
-    KS_UINT pass;
     KS_UINT flags;
-    KS_UINT finish; /* its cell in the table, if segments have details */
+    KS_UINT tracks, knots;
 
     KS_UINT ring, track_count; /* slots in each track, or if they are stored, sections in all */
     KS_UINT style, anchors;
 
-    KS_UINT tracks, knots, colors, shapes;
+    vec4 turn; /* the quaternion from the set's space to the world */
 
+    /* The eye in the set's space, and the time from its epoch, each as a sum. Generated: the time
+     * is from the knot in slot `oldest`. */
+    KS_FLOAT3(eye_high);
+    float now_high;
+    KS_FLOAT3(eye_low);
+    float now_low;
+
+    KS_UINT finish;  /* its cell in the table, if segments have details */
     KS_UINT handles; /* Bezier: the one after each knot; stored paths have the one before first */
     /* Generated: the slot of the oldest knot. Tracks from `first_late` on are one knot behind. */
     KS_UINT oldest, first_late;
+
+    KS_UINT colors, shapes, velocities, data;
+
+    KS_UINT time_rests;  /* the second float of each time, from the epoch, four to a cell */
     KS_UINT twist_angle; /* the number of the control angle that the time has last passed */
-
-    float twist_phase; /* 0 to 1: how far the time is from that angle to the next */
-    /* The time from the set's epoch, as their sum. Generated: from the knot in slot `oldest`. */
-    float now_high, now_low;
-    KS_UINT time_rests; /* the second float of each time, from the epoch, four to a cell */
-
-    vec4 turn; /* the quaternion from the set's space to the world */
-
-    KS_FLOAT3(eye_high); /* in the set's space, as their sum */
-    KS_UINT velocities;
-    KS_FLOAT3(eye_low);
-    float eddy_phase; /* 0 to 1 */
+    float twist_phase;   /* 0 to 1: how far the time is from that angle to the next */
+    float eddy_phase;    /* 0 to 1 */
 
     KS_FLOAT3(strand_phase); /* of the strands' waves at the eye, along each of their axes */
     float scroll;            /* the fraction of a tile that the texture has moved */
 
-    KS_UINT data, unused0, unused1, unused2;
+    KS_UINT pass, unused0, unused1, unused2;
 };
 #define KS_BATCH_CELLS 10u
 KS_ASSERT_CELLS(ks_batch, KS_BATCH_CELLS)

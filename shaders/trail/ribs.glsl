@@ -14,15 +14,23 @@ const bool SPLATS = false;
 // A cut across a ribbon, in clip space.
 struct Rib {
     vec3 point;
-    vec3 side;    // oriented: from there to its edge
-    float radius; // a stroke's, as from clip_radius
-    vec2 heading; // a stroke's, on the screen, of any length
+    // Oriented: from there to its edge. A stroke has no such vector, and keeps here its heading on
+    // the screen, of any length, and its radius as from clip_radius.
+    vec3 side;
     vec4 color;
     float u, age, weight;
     uint light; // as in ks_detail
     vec4 data;  // as in ks_extra
     uint tangent, normal;
 };
+
+vec2 heading_of(Rib rib) {
+    return rib.side.xy;
+}
+
+float radius_of(Rib rib) {
+    return rib.side.z;
+}
 
 // How fast a clip-space point moves on the screen, in pixels.
 vec2 screen_velocity(vec3 point, vec3 velocity) {
@@ -94,34 +102,30 @@ Rib make_rib(Plan plan, vec2 turns, int index, inout float s) {
     s = max(s, rib_parameter(plan, index));
     Look look = look_at(span, s, plan.spread);
     Motion stray = stray_from(span, s);
+    vec3 place = position_at(span.curve, s) + stray.place;
     vec3 point = position_at(plan.curve, s), velocity = velocity_at(plan.curve, s);
-    if (HAS(KS_RICH)) { // which needs the other curve anyway, and is short of registers
-        point = project(position_at(span.curve, s));
-        velocity = project_vector(velocity_at(span.curve, s));
-    }
-    if (HAS(KS_STRANDED)) {
-        point += project_vector(stray.place);
-        velocity += project_vector(stray.velocity);
+    if (HAS(KS_RICH | KS_STRANDED)) { // which need the other curve, and are short of registers
+        point = project(place);
+        velocity = project_vector(velocity_at(span.curve, s) + stray.velocity);
     }
     // Tilting every rib a little keeps a joint's from crossing the ones beside it.
     vec2 heading = screen_velocity(point, velocity);
     turns = mix(turns, vec2(0.0), equal(turns, vec2(FOLD)));
     float tilt = LERP(turns.x, turns.y, (s - span.live.x) / max(span.live.y - span.live.x, 1e-30));
-    Rib rib = Rib(point, vec3(0.0), clip_radius(look.half_width, point.z),
-                  heading + perpendicular(heading) * tilt, look.color, look.u, look.age,
-                  weight_at(span, s), 0u, vec4(0.0), 0u, 0u);
+    Rib rib = Rib(
+        point, vec3(heading + perpendicular(heading) * tilt, clip_radius(look.half_width, point.z)),
+        look.color, look.u, look.age, weight_at(span, s), 0u, vec4(0.0), 0u, 0u);
     if (is(KS_PAINTED)) {
         rib.data = LERP(span.data0, span.data1, s);
         rib.tangent = pack_side(to_world(tube_tangent(plan, s)));
     }
 
     int step = index - plan.lead;
-    vec3 place = position_at(span.curve, s) + stray.place;
     if (is(KS_ORIENTED)) {
         orient(rib, plan, s, place, look.half_width,
                float(step - clamp(step, 0, plan.body)) * (0.5 * PI / float(CAP_SEGMENTS)));
     } else if (is(KS_SHADED)) {
-        float w = clip_w(point.z), radius = rib.radius / w, deep = abs(velocity.z);
+        float w = clip_w(point.z), radius = radius_of(rib) / w, deep = abs(velocity.z);
         float end_on = end_on_of(1e3 * deep / pixel_size(point.z), 1e3 * length(heading),
                                  1e3 * radius * deep * frame.perspective / w, radius);
         rib.light = pack_side(light_on_tube(place, tube_tangent(plan, s), end_on));
@@ -142,7 +146,7 @@ void keep_positive(inout vec2 range, float a, float b) {
 Rib rib_between(Rib a, Rib b, float t) {
     vec3 point = LERP(a.point, b.point, t);
     point.z = max(point.z, frame.near_distance);
-    return Rib(point, vec3(0.0), max(LERP(a.radius, b.radius, t), 0.0), vec2(0.0),
+    return Rib(point, vec3(0.0, 0.0, max(LERP(radius_of(a), radius_of(b), t), 0.0)),
                LERP(a.color, b.color, t), LERP(a.u, b.u, t), LERP(a.age, b.age, t),
                LERP(a.weight, b.weight, t), t < 0.5 ? a.light : b.light, LERP(a.data, b.data, t),
                t < 0.5 ? a.tangent : b.tangent, 0u);
@@ -155,7 +159,7 @@ bool clip_stroke(inout Rib a, inout Rib b, inout uint flags) {
     keep_positive(range, a.point.z - frame.near_distance, b.point.z - frame.near_distance);
     keep_positive(range, frame.far_distance - a.point.z, frame.far_distance - b.point.z);
     vec2 w = vec2(clip_w(a.point.z), clip_w(b.point.z));
-    vec2 margin = 8.0 * vec2(a.radius, b.radius) + (64.0 + 2.0 * blur_margin()) * w;
+    vec2 margin = 8.0 * vec2(radius_of(a), radius_of(b)) + (64.0 + 2.0 * blur_margin()) * w;
     [[unroll]] for (int axis = 0; axis < 2; axis++) {
         vec2 x = vec2(a.point[axis], b.point[axis]);
         vec2 low = x + margin, high = w * screen_size()[axis] - x + margin;
@@ -260,17 +264,17 @@ Piece make_piece(Rib a, Rib b, uint flags, vec2 corners) {
         vec2 ws = vec2(clip_w(a.point.z), clip_w(b.point.z));
         a.point.xy /= ws.x;
         b.point.xy /= ws.y;
-        radii = vec2(a.radius, b.radius) / ws;
+        radii = vec2(radius_of(a), radius_of(b)) / ws;
         // One that is too short to have a direction takes the trail's.
         vec2 chord = b.point.xy - a.point.xy;
         float size = length(chord), change = abs(ws.x - ws.y) / largest(ws);
         if (size < 0.02)
-            b.point.xy =
-                a.point.xy + max(size, 0.002) * unit_or(a.heading + b.heading, vec2(1.0, 0.0));
+            b.point.xy = a.point.xy +
+                         max(size, 0.002) * unit_or(heading_of(a) + heading_of(b), vec2(1.0, 0.0));
         chord = b.point.xy - a.point.xy;
-        tilts = vec2(tilt_of(a.heading, chord), tilt_of(b.heading, chord));
-        a.side.x = radii.x;
-        b.side.x = radii.y;
+        tilts = vec2(tilt_of(heading_of(a), chord), tilt_of(heading_of(b), chord));
+        a.side = vec3(radii.x, 0.0, 0.0);
+        b.side = vec3(radii.y, 0.0, 0.0);
         float end_on = end_on_of(abs(b.point.z - a.point.z) / pixel_size(max(a.point.z, b.point.z)),
                                  size, largest(radii) * change, largest(radii));
         // One that only recedes steeply may still lie within the discs of those that are nearer.

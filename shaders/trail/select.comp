@@ -44,15 +44,15 @@ void main() {
                    pixel * (2.0 + blur_margin() + (whole_node ? 2.0 * KS_LONGEST_MERGE : 0.0));
     bool needed = track.count > 0u && (track.first_slot & (size - 1u)) == 0u &&
                   is_in_view(center, radius + margin) && may_be_alive(steps);
-    Choice choice = Choice(whole_node ? 1u : ~0u, whole_node && needed ? 1u : 0u);
-    if (needed && !whole_node)
-        choice = choose_knots(steps);
 
     // A hairline that may come near enough to be very wide is none.
     bool may_be_wide = width_class(max(middle - radius, frame.near_distance)) >= 2u * KS_HAIRLINE;
     uint width = max(width_class(max(middle, 0.25 * radius)), may_be_wide ? KS_HAIRLINE : 0u);
     uint strands = strands_drawn(length(center) - bulk);
-    sections[index] =
-        ks_section(choice.kept, choice.drawn, KS_NONE,
-                   uint(findMSB(size)) | width << KS_WIDTH_SHIFT | strands << KS_STRANDS_SHIFT);
+    uint sizes = uint(findMSB(size)) | width << KS_WIDTH_SHIFT | strands << KS_STRANDS_SHIFT;
+
+    Choice choice = Choice(whole_node ? 1u : ~0u, whole_node && needed ? 1u : 0u);
+    if (needed && !whole_node)
+        choice = choose_knots(steps);
+    sections[index] = ks_section(choice.kept, choice.drawn, KS_NONE, sizes);
 }

@@ -264,6 +264,9 @@ uint stops_cell() {
     return batch.style + KS_STYLE_CELLS + whole_number(style.palette_count);
 }
 
+// Only the knots of a rich set differ, and a compiler may not take a - a for 0.
+#define ATTRIBUTE(a, b, s) (HAS(KS_RICH) ? LERP(a, b, s) : (a))
+
 // The style at one place on a span.
 struct Look {
     vec4 color; // premultiplied
@@ -288,14 +291,14 @@ Look look_at(Span span, float s, float spread) {
         tint = LERP(young_tint, tint, share);
         width = LERP(young_width, width, share);
     }
-    vec4 color = LERP(span.color0, span.color1, s) * tint;
+    vec4 color = ATTRIBUTE(span.color0, span.color1, s) * tint;
     color.a *= style.fade == 0.0   ? 1.0
                : style.fade == 1.0 ? left
                                    : pow(max(left, 1e-30), style.fade);
     float u = is(KS_FITTED) || style.tiles > 0.0 ? LERP(span.tiles.x, span.tiles.y, s) : left;
     return Look(vec4(color.rgb * color.a, color.a), color.rgb,
-                LERP(span.half_widths.x, span.half_widths.y, s) * max(width, 0.0), u - batch.scroll,
-                age);
+                ATTRIBUTE(span.half_widths.x, span.half_widths.y, s) * max(width, 0.0),
+                u - batch.scroll, age);
 }
 
 // The span that a head is on, or rests at the start of. Its live range is the head's one place.
