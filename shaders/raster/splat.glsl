@@ -152,9 +152,9 @@ vec4 splat_limits() {
                 min(vec2(raster.plane_right, run.band_bottom), screen_size()) - 1.0);
 }
 
-// The pixels of a column that a step takes, which share work. Three that may be textured, or have
-// two cells each, would not fit in a GPU's registers.
-const uint ROWS = HAS(KS_TEXTURED | KS_BLENDED | KS_LAYERED) ? 1u : 3u;
+// The pixels of a column that a step takes, which share work. The more that a shader holds, the
+// fewer fit in a GPU's registers.
+const uint ROWS = HAS(KS_TEXTURED | KS_BLENDED | KS_LAYERED) ? 1u : HAS(KS_STRANDED) ? 2u : 3u;
 
 // Over the pixels of a box. `fragment` is an expression of `pixel`. An excess ends the inner loop,
 // so that it need not deal with them.
