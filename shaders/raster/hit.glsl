@@ -8,7 +8,7 @@
 
 // A pipeline keeps only what it needs. Lengths are in widths of the pixel's filter.
 struct Hit {
-    float rank;  // of all the segments in one visit to the pixel, the least is drawn; 1 is a miss
+    float rank;  // how far it is from the middle line, from 0 to 1, which is a miss
     float kept;  // the share of the pixel that no cut takes off; a quad's own area
     float cover; // without KS_SOFT, and of a quad: what the whole trail covers
     float r, g, b, a, weight;
@@ -19,6 +19,7 @@ struct Hit {
     float light_out, light_z; // a tube's: towards the pixel, and towards the eye
     float u, u_rate, age;
     float share; // of the way along the segment, in the world
+    float claim; // its alpha, if the pixel is abreast of it or on the trail's cap; or else 0
 #ifdef MATERIALS
     float x, y; // the pixel's centre
     float data_x, data_y, data_z, data_w, trail;
@@ -28,7 +29,7 @@ struct Hit {
 
 #define NO_HIT                                                                                     \
     1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, \
-        0.0
+        0.0, 0.0
 #ifdef MATERIALS
 const Hit MISS = Hit(NO_HIT, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
 

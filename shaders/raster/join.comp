@@ -1,7 +1,7 @@
 #version 450
 // One invocation for each queued segment. If it is tangled, this looks a bounded way along its
 // run, and notes how the two meet. A tangle has no mitres: it is the discs that are swept along it,
-// less what its caps cut off, and each pass over a pixel gives the light of its nearest point.
+// less what its caps cut off, and each pass over a pixel gives the light of one point.
 #include "common/bindings.glsl"
 
 layout(local_size_x = KS_GROUP) in;

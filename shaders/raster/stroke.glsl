@@ -101,6 +101,12 @@ Hit hit_stroke(Stroke stroke, vec2 place) {
                               mitred && stroke.lean.x == 0.0 ? from0 / (from0 + from1) : t);
     interpolate(hit, stroke.segment, detail, stroke.flags, share);
 
+    // Outside a joint, each segment has the pixels as far as its tilted rib.
+    bool abreast =
+        (any_of(stroke.flags, KS_FIRST) || u + max(v * stroke.tilts.x, 0.0) > -0.5) &&
+        (any_of(stroke.flags, KS_LAST) || u + min(v * stroke.tilts.y, 0.0) < stroke.size + 0.5);
+    bool end_on = HAS(KS_SOFT) && stroke.flags >> KS_END_ON_SHIFT >= 64u;
+    hit.claim = abreast && !end_on ? hit.a : 0.0;
     hit.along = beyond;
     hit.across = v;
     hit.radius = max(stroke.radii.x + stroke.radii.y * s + narrowing, 0.0);

@@ -1,8 +1,8 @@
 // Walks the runs of a tile, for the PIXELS of one invocation. Needs raster/pixels.glsl.
 //
-// A trail *visits* a pixel for as long as its middle line stays near. Of each visit only the hit of
-// least rank is shaded, so corners and noise cover a pixel once, and a crossing covers it twice.
-// The cost is one hit for each segment, however they overlap.
+// A trail *visits* a pixel for as long as its middle line stays near. Of each visit only the best
+// hit is shaded, so corners and noise cover a pixel once, and a crossing covers it twice. The cost
+// is one hit for each segment, however they overlap.
 #ifndef VISITS_GLSL
 #define VISITS_GLSL
 
@@ -13,6 +13,7 @@ struct Haze {
     float r, g, b, a, weight;
 };
 
+const float HAZE_SHARE = 10.0; // of each weight, against the hit that is shaded
 const Haze NO_HAZE = Haze(0.0, 0.0, 0.0, 0.0, 0.0);
 
 // What earlier visits covered still counts as covered, less and less as the trail goes away.
@@ -26,10 +27,20 @@ Haze hazes[PIXELS];
 Memory memories[PIXELS];
 float nearness[PIXELS]; // 1 until the trail leaves the pixel, and 0 once that has forgotten it
 
+// The nearer of two hits is shaded, unless the other has a claim to give more light. So where a
+// fading trail folds back, its dim arm does not cut into its bright one. Both have `haze` added
+// to their alphas.
+bool outranks(Hit hit, Hit other, float haze) {
+    vec2 alphas = vec2(hit.a, other.a), inside = 1.0 - vec2(hit.rank, other.rank);
+    vec2 favours = (max(vec2(hit.claim, other.claim), alphas.yx) + haze) * (alphas + haze);
+    vec2 lights = inside * inside * min(favours, 1e37);
+    return lights.x > lights.y;
+}
+
 void note_hit(uint i, Hit hit, ks_extra extra, float haze, bool near) {
     add_extra(hit, extra, vec2(pixel_of(i)) + 0.5);
     hit.rank = near ? hit.rank : 1.0;
-    if (hit.rank < hits[i].rank)
+    if (outranks(hit, hits[i], (HAS(KS_SOFT) ? HAZE_SHARE * hazes[i].a : 0.0) + 1e-9))
         hits[i] = hit;
     float weight = haze * (1.0 - hit.rank);
     if (HAS(KS_SOFT))
@@ -83,22 +94,25 @@ void shade_visit(uint i, float share, uint flags, ks_finish finish, uint mode, b
     Haze haze = hazes[i];
     if (HAS(KS_SOFT)) {
         vec4 mean =
-            (vec4(hit.r, hit.g, hit.b, hit.a) + 10.0 * vec4(haze.r, haze.g, haze.b, haze.a)) /
-            (1.0 + 10.0 * haze.weight);
+            (vec4(hit.r, hit.g, hit.b, hit.a) + HAZE_SHARE * vec4(haze.r, haze.g, haze.b, haze.a)) /
+            (1.0 + HAZE_SHARE * haze.weight);
         hit.r = mean.r, hit.g = mean.g, hit.b = mean.b, hit.a = mean.a;
     }
     Fragment f = shade(hit, finish, flags, is_oriented(flags), haze.weight / (haze.weight + 0.25));
     float covered = memories[i].covered * memories[i].share;
     bool flat_quad = is_oriented(flags) && !any_of(flags, KS_CREASED);
-    f.area = clamp((flat_quad ? f.area / max(hit.kept, 1e-9) : f.cover) - covered, 0.0, f.area);
+    float whole = f.area;
+    f.area = clamp((flat_quad ? f.area / max(hit.kept, 1e-9) : f.cover) - covered, 0.0, whole);
     Memory earlier = memories[i];
     memories[i] = Memory(covered + f.area, share, hit.a, haze.weight);
-    if (HAS(KS_SOFT)) { // had the two been one visit, this one's haze would have brightened the
-                        // other
-        f.area += covered * haze.weight / (haze.weight + earlier.haze + 0.1) *
-                  saturate(1.0 - earlier.alpha / (hit.a + 1e-9));
-        f.cover = max(f.cover, f.area);
-    }
+    // Had the two been one visit, this one's haze would have brightened the other, or its claim
+    // would have prevailed.
+    float excess = covered * saturate(1.0 - earlier.alpha / (hit.a + 1e-9));
+    if (HAS(KS_SOFT))
+        f.area += excess * haze.weight / (haze.weight + earlier.haze + 0.1);
+    if (!is_oriented(flags))
+        f.area = max(f.area, min(f.cover - covered + excess, whole));
+    f.cover = max(f.cover, f.area);
     hits[i].rank = 1.0;
     hazes[i] = NO_HAZE;
     f.area *= hit.weight;

@@ -179,12 +179,36 @@ TEST(a_tight_loop_looks_the_same_wherever_the_tiles_fall) {
     }
 }
 
+/* An orbit seen almost edge-on looks so. Alone, the newer arm is a straight ribbon. */
+TEST(the_dim_arm_of_a_fold_does_not_cut_into_the_bright_one) {
+    ks_trails_desc desc = ribbon_of(20);
+    desc.lifetime = 110;
+    desc.fade = 2;
+    for (int i = 0; i < 8; i++) {
+        desc.softness = i % 2 * 0.75;
+        const path fold = {on_corner, 110, 0.8 * i, KS_PI - 0.05 - 0.07 * i};
+        show_path(desc, &fold, (sampling){55, .seed = 1});
+        look_flat((vec3){0}, SIDE);
+        const picture *both = shoot(110);
+        empty_the_scene();
+        const vec3 head = on_corner(&fold, 110);
+        ADD_KEYED(desc, {55, 0, 0, 0}, {110, head.x, head.y, 0});
+        const picture *alone = glance(110);
+        EACH_PIXEL(x, y) {
+            const vec3 place = {x + 0.5 - SIDE / 2.0, SIDE / 2.0 - y - 0.5, 0};
+            if (vec3_length(vec3_cross(place, vec3_unit(head))) < 5 && vec3_dot(place, head) > 0)
+                assert_true(both->at[y][x][0] >= 0.7 * alone->at[y][x][0]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_EACH_TUNING(a_tube_that_points_at_the_eye_is_a_disc_from_either_side),
         STUDIO_TEST(a_soft_trail_seen_from_behind_is_smooth_and_steady),
         STUDIO_TEST(a_coil_of_smoke_seen_from_behind_has_no_edge_with_or_without_a_texture),
         STUDIO_TEST(a_tight_loop_looks_the_same_wherever_the_tiles_fall),
+        WITH_EACH_TUNING(the_dim_arm_of_a_fold_does_not_cut_into_the_bright_one),
         STUDIO_TEST(plain_trails_seen_from_behind_take_nothing_from_another_set),
         STUDIO_TEST(the_end_of_smoke_does_not_snap_round),
         STUDIO_TEST(blur_adds_no_light_to_noise_and_no_bead_to_a_corner),
